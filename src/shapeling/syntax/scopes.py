@@ -1,0 +1,101 @@
+"""Scopes and variables, as scope analysis leaves them for the compiler.
+
+Besides the program's own names, a function that is not an arrow declares these when its code,
+its arrows or its direct evals may use them:
+
+    this          the receiver; it has a dead zone in a derived constructor
+    new.target
+    .callee       the function itself, for `super`
+    arguments     the arguments object
+
+At the top of a script or module `this` resolves to no variable.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .nodes import FunctionDeclaration
+
+
+class Mode(Enum):
+    VAR = auto()  # Also functions at the top of a function, script or eval.
+    PARAMETER = auto()
+    LET = auto()  # Also classes, functions in blocks and modules, and catch parameters.
+    CONST = auto()  # Also `using`, and a class's own name inside it.
+    IMPORT = auto()
+    FUNCTION_NAME = auto()  # A function expression's own name: sloppy stores are ignored.
+    ARGUMENTS = auto()
+    PRIVATE_NAME = auto()
+    HIDDEN = auto()
+
+
+class ScopeKind(Enum):
+    SCRIPT = auto()
+    MODULE = auto()
+    EVAL = auto()
+    FUNCTION = auto()
+    FUNCTION_BODY = auto()
+    BLOCK = auto()
+    CATCH = auto()
+    CLASS = auto()
+    WITH = auto()
+
+
+class Variable:
+    __slots__ = ("mode", "name", "scope", "slot", "uses", "writes")
+
+    def __init__(self, name: str, mode: Mode, scope: Scope) -> None:
+        self.name = name
+        self.mode = mode
+        self.scope = scope
+        # Its index in the scope's context, or 0 for a Python local. A variable has a slot if
+        # another function or a direct eval can see it, if it is a module's, or if it is a
+        # parameter that a mapped arguments object aliases.
+        self.slot = 0
+        self.uses = 0  # How many `Identifier`s resolve to it.
+        # Ascending offsets of the `Identifier`s that store to it, initialising ones included.
+        # A plain parameter's own name and the name in a bare `var x` do not store.
+        self.writes: list[int] = []
+
+
+class Scope:
+    __slots__ = (
+        "calls_eval",
+        "context_size",
+        "extension",
+        "function_name",
+        "functions",
+        "global_functions_in_blocks",
+        "global_lexicals",
+        "kind",
+        "outer",
+        "outer_vars",
+        "strict",
+        "variables",
+    )
+
+    def __init__(self, kind: ScopeKind, outer: Scope | None, strict: bool) -> None:
+        self.kind = kind
+        self.outer = outer
+        self.strict = strict
+        self.variables: dict[str, Variable] = {}
+        # The declarations to instantiate on entry, in source order.
+        self.functions: list[FunctionDeclaration] = []
+        # 0 if no variable has a slot; otherwise their count plus one for the outer context.
+        self.context_size = 0
+        # A direct eval stands in this scope or in one inside it.
+        self.calls_eval = False
+        # Holds a `with` statement's object, or the variables that a sloppy direct eval adds.
+        self.extension: Variable | None = None
+        # A function expression's own name. Everything else in the function shadows it.
+        self.function_name: Variable | None = None
+
+        # A script's top-level names, and the `var`s and functions of a sloppy eval, are not
+        # `variables`: they are declared at run time, in the global environment or the caller's.
+        self.outer_vars: dict[str, None] = {}
+        self.global_lexicals: dict[str, Mode] = {}
+        # Annex B adds these to the `outer_vars` unless a global lexical has the name.
+        self.global_functions_in_blocks: dict[str, None] = {}
