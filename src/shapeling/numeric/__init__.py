@@ -1,0 +1,1 @@
+"""Conversions between numbers and text, with no knowledge of JavaScript objects."""
