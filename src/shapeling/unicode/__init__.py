@@ -1,0 +1,1 @@
+"""Unicode 17 data and the text algorithms built on it."""

@@ -1,0 +1,45 @@
+"""Conversion between Python text and JavaScript strings, which hold UTF-16 code units."""
+
+import re
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+def from_code_point(code_point: int) -> str:
+    """https://tc39.es/ecma262/#sec-utf16encodecodepoint"""
+    if code_point < 0x10000:
+        return chr(code_point)
+    return chr(0xD7C0 + (code_point >> 10)) + chr(0xDC00 | code_point & 0x3FF)
+
+
+def code_point_at(units: str, index: int) -> int:
+    """https://tc39.es/ecma262/#sec-codepointat"""
+    lead = ord(units[index])
+    if 0xD800 <= lead <= 0xDBFF and index + 1 < len(units):
+        trail = ord(units[index + 1])
+        if 0xDC00 <= trail <= 0xDFFF:
+            return (lead - 0xD7C0) << 10 | trail & 0x3FF
+    return lead
+
+
+def splits_pair(units: str, index: int) -> bool:
+    """Whether `index` falls between the two halves of a surrogate pair."""
+    return (
+        0 < index < len(units)
+        and "\udc00" <= units[index] <= "\udfff"
+        and "\ud800" <= units[index - 1] <= "\udbff"
+    )
+
+
+def to_utf16(text: str) -> str:
+    """Split each astral character into a surrogate pair."""
+    if text.isascii():
+        return text
+    return _ASTRAL.sub(lambda match: from_code_point(ord(match[0])), text)
+
+
+def from_utf16(units: str) -> str:
+    """Join each surrogate pair into one character, keeping lone surrogates."""
+    if units.isascii():
+        return units
+    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
