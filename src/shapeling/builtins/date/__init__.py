@@ -1,0 +1,1 @@
+"""Date: https://tc39.es/ecma262/#sec-date-objects"""
