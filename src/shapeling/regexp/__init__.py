@@ -1,0 +1,1 @@
+"""ECMAScript regular expressions over strings of UTF-16 code units."""

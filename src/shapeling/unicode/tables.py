@@ -1,0 +1,21 @@
+"""Reading the files that tools/generate_unicode.py writes, each when first needed."""
+
+from functools import cache
+
+
+@cache
+def load_table(name: str) -> dict[str, str]:
+    """The rows of a table, still encoded, under their names and aliases."""
+    from importlib.resources import files
+
+    text = files("shapeling.unicode").joinpath("data").joinpath(f"{name}.txt").read_text("ascii")
+    rows = [line.split(":") for line in text.splitlines() if not line.startswith("#")]
+    return {alias: row for names, row in rows for alias in names.split()}
+
+
+def decode_numbers(row: str) -> list[int]:
+    return [int(number, 16) for number in row.split()]
+
+
+def decode_sequences(row: str) -> list[list[int]]:
+    return [decode_numbers(sequence) for sequence in row.split(",")]
