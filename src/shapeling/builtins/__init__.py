@@ -1,0 +1,66 @@
+"""The standard library. A module is imported when a script first needs something in it."""
+
+from importlib import import_module
+from typing import Final
+
+_TYPED_ARRAYS: Final = (
+    "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "
+    "Float16Array Float32Array Float64Array BigInt64Array BigUint64Array"
+)
+_ERRORS: Final = (
+    "Error AggregateError EvalError RangeError ReferenceError SuppressedError SyntaxError "
+    "TypeError URIError"
+)
+
+# Each module, with the globals and then the hidden intrinsics that it declares.
+_MODULES: Final = {
+    "object": ("Object", ""),
+    "function": ("Function", "ThrowTypeError"),
+    "array": ("Array", "ArrayIteratorPrototype"),
+    "number": ("Number", ""),
+    "boolean": ("Boolean", ""),
+    "string": ("String", "StringIteratorPrototype"),
+    "symbol": ("Symbol", ""),
+    "bigint": ("BigInt", ""),
+    "date": ("Date", ""),
+    "promise": ("Promise", ""),
+    "regexp": ("RegExp", "RegExpStringIteratorPrototype"),
+    "error": (_ERRORS, ""),
+    "json": ("JSON", ""),
+    "math": ("Math", ""),
+    "array_buffer": ("ArrayBuffer SharedArrayBuffer", ""),
+    "typed_array": (_TYPED_ARRAYS, "TypedArray"),
+    "data_view": ("DataView", ""),
+    "atomics": ("Atomics", ""),
+    "map": ("Map", "MapIteratorPrototype"),
+    "set": ("Set", "SetIteratorPrototype"),
+    "weak_collections": ("WeakMap WeakSet", ""),
+    "weak_ref": ("WeakRef FinalizationRegistry", ""),
+    "proxy": ("Proxy", ""),
+    "reflect": ("Reflect", ""),
+    "iterator": ("Iterator", "IteratorHelperPrototype WrapForValidIteratorPrototype"),
+    "disposable_stack": ("DisposableStack AsyncDisposableStack", ""),
+    "generator": ("", "GeneratorFunction GeneratorPrototype"),
+    "async_function": ("", "AsyncFunction"),
+    "async_generator": ("", "AsyncGeneratorFunction AsyncGeneratorPrototype AsyncIteratorPrototype"),
+    "eval": ("", "Eval"),
+    "global_functions": ("", "GlobalFunctions"),
+}
+_GLOBAL_FUNCTIONS: Final = (
+    "parseFloat parseInt isFinite isNaN decodeURI decodeURIComponent encodeURI "
+    "encodeURIComponent escape unescape"
+)
+
+GLOBALS: Final = {
+    **{name: name for names, _ in _MODULES.values() for name in names.split()},
+    **{name: f"GlobalFunctions.{name}" for name in _GLOBAL_FUNCTIONS.split()},
+    "eval": "Eval.eval",
+}
+_HOMES: Final = {
+    name: module for module, groups in _MODULES.items() for name in " ".join(groups).split()
+}
+
+
+def declare(name: str) -> None:
+    if name in _HOMES:
+        import_module(f"{__name__}.{_HOMES[name]}")

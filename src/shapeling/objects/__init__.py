@@ -1,0 +1,1 @@
+"""Values and V8's object model: maps, dictionaries, elements and the caches on them."""

@@ -1,0 +1,90 @@
+"""Enumeration: `Object.keys`, for-in, and the enum cache behind both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from .named import prototype_info_of
+from .object import JSObject
+from .properties import DONT_ENUM
+from .values import Key, Symbol, string_key
+
+
+def enumerable_names(holder: JSObject) -> Sequence[str]:
+    """The enumerable string keys, indices aside, of an object that is not exotic."""
+    map = holder.map
+    if map.is_dictionary:
+        return [
+            key
+            for key, entry in holder.properties.items()
+            if type(key) is str and not entry.attributes & DONT_ENUM
+        ]
+    if map.enum_cache is None:
+        map.enum_cache = tuple(
+            each.key
+            for each in map.own_descriptors()
+            if type(each.key) is str and not each.attributes & DONT_ENUM
+        )
+    return map.enum_cache
+
+
+def is_enumerable(holder: JSObject, key: Key) -> bool:
+    if holder.exotic:
+        descriptor = holder.get_own_property(key)
+        return descriptor is not None and bool(descriptor.enumerable)
+    found = holder.find_own(key)
+    return found is not None and not found.attributes & DONT_ENUM
+
+
+def enumerable_own_keys(holder: JSObject) -> Sequence[str]:
+    """What `Object.keys` lists. Indices come as strings: use `string_key` to look one up."""
+    if holder.exotic:
+        keys = holder.own_keys()
+        return [str(k) for k in keys if not isinstance(k, Symbol) and is_enumerable(holder, k)]
+    indices = holder.own_indices()
+    if not indices:
+        return enumerable_names(holder)
+    if type(holder.elements) is not list:
+        indices = [index for index in indices if is_enumerable(holder, index)]
+    return [*map(str, indices), *enumerable_names(holder)]
+
+
+def _inherits_enumerable_keys(receiver: JSObject) -> bool:
+    prototype = receiver.map.prototype
+    while prototype is not None:
+        if prototype.exotic or prototype.own_indices():
+            return True
+        info = prototype_info_of(prototype)
+        if info.has_enumerable_keys is None:
+            info.has_enumerable_keys = bool(enumerable_names(prototype))
+        if info.has_enumerable_keys:
+            return True
+        prototype = prototype.map.prototype
+    return False
+
+
+def _collect_keys(receiver: JSObject) -> list[str]:
+    keys = []
+    seen: set[Key] = set()
+    holder: JSObject | None = receiver
+    while holder is not None:
+        for key in holder.own_keys():
+            if not isinstance(key, Symbol) and key not in seen:
+                seen.add(key)
+                if is_enumerable(holder, key):
+                    keys.append(str(key))
+        holder = holder.get_prototype_of()
+    return keys
+
+
+def for_in_keys(receiver: JSObject) -> Iterator[str]:
+    """The keys are collected first; one that has gone by its turn is skipped."""
+    if receiver.exotic or _inherits_enumerable_keys(receiver):
+        keys: Sequence[str] = _collect_keys(receiver)
+    else:
+        keys = enumerable_own_keys(receiver)
+    # While the map that gave the enum cache stays, all of its keys are still there.
+    unchanged = type(receiver) if keys is receiver.map.enum_cache else None
+    for key in keys:
+        if type(receiver) is unchanged or receiver.has_property(string_key(key)):
+            yield key

@@ -1,0 +1,1 @@
+"""The specification's abstract operations, realms, and what compiled code calls at run time."""

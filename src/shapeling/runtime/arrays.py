@@ -1,0 +1,95 @@
+"""https://tc39.es/ecma262/#sec-array-exotic-objects"""
+
+from __future__ import annotations
+
+from shapeling.objects.elements import MAX_FAST_LENGTH, normalize_elements, put_element
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import (
+    DONT_DELETE,
+    DONT_ENUM,
+    READ_ONLY,
+    AccessorInfo,
+    PropertyDescriptor,
+    Stored,
+)
+from shapeling.objects.values import Key, Value
+
+from .conversions import to_number, to_uint32
+from .messages import invalid_array_length
+
+
+class JSArray(JSObject):
+    """If `elements` is a list, its size is `length`, and the array may grow and shrink freely.
+
+    Code that resizes the list must set `length` too.
+    """
+
+    __slots__ = ("length",)
+    length: int
+
+    def _length_is_writable(self) -> bool:
+        if type(self.elements) is list:
+            return True
+        found = self.find_own("length")
+        return found is not None and not found.attributes & READ_ONLY
+
+    def add_element(self, index: int, value: Stored, attributes: int) -> bool:
+        if index >= self.length:
+            if not self._length_is_writable():
+                return False
+            self.length = index + 1
+        put_element(self, index, value, attributes, self.length)
+        return True
+
+    def set_length(self, length: int) -> bool:
+        """False if an element that cannot be deleted is in the way."""
+        elements = self.elements
+        if type(elements) is list and length <= max(MAX_FAST_LENGTH, self.length):
+            del elements[length:]
+            elements += [None] * (length - len(elements))
+            self.length = length
+        elif length < self.length:
+            self.length = normalize_elements(self).remove_number_entries(length, self.length)
+        elif length > self.length:
+            normalize_elements(self)
+            self.length = length
+        return self.length == length
+
+    def _store_length(self, value: Value) -> bool:
+        length = _to_array_length(value)
+        # Converting the value may have frozen the array.
+        return length == self.length or (self._length_is_writable() and self.set_length(length))
+
+    def define_own_property(self, key: Key, descriptor: PropertyDescriptor) -> bool:
+        """https://tc39.es/ecma262/#sec-arraysetlength"""
+        if key != "length":
+            return super().define_own_property(key, descriptor)
+        length = None if descriptor.value is None else _to_array_length(descriptor.value)
+        converted = PropertyDescriptor(
+            length,
+            descriptor.writable,
+            descriptor.enumerable,
+            descriptor.configurable,
+            descriptor.get,
+            descriptor.set,
+        )
+        if not super().define_own_property(key, converted):
+            return False
+        if descriptor.writable is False and not (self.length and type(self.elements) is tuple):
+            normalize_elements(self).requires_slow_elements = True
+        return length in (None, self.length)
+
+    initial_properties = (
+        (
+            "length",
+            DONT_ENUM | DONT_DELETE,
+            AccessorInfo(lambda array: array.length, _store_length, slot="length"),
+        ),
+    )
+
+
+def _to_array_length(value: Value) -> int:
+    length = to_uint32(value)
+    if length != to_number(value):
+        raise invalid_array_length()
+    return length

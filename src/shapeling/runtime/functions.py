@@ -1,0 +1,157 @@
+"""The instance types of function objects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
+from shapeling.objects.maps import Map
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import (
+    CONSTANT,
+    DONT_DELETE,
+    DONT_ENUM,
+    READ_ONLY,
+    AccessorInfo,
+)
+from shapeling.objects.values import Key, PrivateName, Symbol, Value, null
+
+if TYPE_CHECKING:
+    from .closures import SharedFunctionInfo
+    from .realm import Realm
+    from .scripts import Context
+
+
+class Builtin(JSCallable):
+    """A function written in Python. Its behaviour gets it as `callee`, and from it the realm."""
+
+    __slots__ = ("length", "name", "realm")
+    initial_properties = (
+        ("length", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.length, slot="length")),
+        ("name", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.name, slot="name")),
+    )
+
+    length: int
+    name: str
+    realm: Realm
+
+    def function_realm(self) -> Realm:
+        return self.realm
+
+
+class JSFunction(JSCallable):
+    """A closure: compiled code and the context that it was made in."""
+
+    __slots__ = ("context", "home_object", "shared")
+    initial_properties = (
+        ("length", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.shared.length)),
+        ("name", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.shared.name)),
+    )
+
+    context: Context
+    home_object: JSObject  # Set on methods that use `super`.
+    shared: SharedFunctionInfo
+
+    @property
+    def realm(self) -> Realm:
+        return self.shared.realm
+
+    def function_realm(self) -> Realm:
+        return self.shared.realm
+
+
+class JSFunctionWithPrototype(JSFunction):
+    """A closure that can be a constructor or a generator. Its `prototype` is made on first use."""
+
+    __slots__ = ("construction_count", "initial_map", "instance_class", "prototype")
+
+    prototype: Value | None
+    # The root map of its instances, and once slack tracking is over the class to allocate.
+    initial_map: Map
+    instance_class: type[JSObject]
+    construction_count: int
+
+    def get_prototype_property(self) -> Value:
+        if self.prototype is None:
+            self.prototype = self.shared.create_prototype(self)
+        return self.prototype
+
+    @property
+    def expected_fields(self) -> int:
+        """How many fields this constructor and its base classes are seen to add."""
+        count = 0
+        constructor: JSObject | None = self
+        while isinstance(constructor, JSFunction):
+            count += constructor.shared.expected_fields
+            constructor = constructor.map.prototype
+        return min(count, MAX_IN_OBJECT_PROPERTIES)
+
+    def set_prototype_property(self, value: Value) -> bool:
+        self.prototype = value
+        for slot in ("initial_map", "instance_class"):
+            if hasattr(self, slot):
+                delattr(self, slot)
+        return True
+
+    prototype_accessor = AccessorInfo(get_prototype_property, set_prototype_property)
+    initial_properties = (  # type: ignore[assignment]
+        *JSFunction.initial_properties,
+        ("prototype", DONT_ENUM | DONT_DELETE, prototype_accessor),
+    )
+
+
+class JSSloppyFunction(JSFunctionWithPrototype):
+    __slots__ = ()
+    initial_properties = (  # type: ignore[assignment]
+        *JSFunction.initial_properties,
+        ("arguments", CONSTANT, AccessorInfo(lambda _: null)),
+        ("caller", CONSTANT, AccessorInfo(lambda _: null)),
+        JSFunctionWithPrototype.initial_properties[-1],
+    )
+
+
+class JSClassConstructor(JSFunctionWithPrototype):
+    __slots__ = ("brand", "initializer")
+    initial_properties = (
+        *JSFunction.initial_properties,
+        ("prototype", CONSTANT, JSFunctionWithPrototype.prototype_accessor),
+    )
+
+    brand: PrivateName | None  # Marks instances, if there are private methods.
+    initializer: JSFunction | None  # Defines an instance's fields.
+
+
+class JSBoundFunction(JSCallable):
+    """https://tc39.es/ecma262/#sec-bound-function-exotic-objects"""
+
+    __slots__ = ("bound_arguments", "bound_this", "length", "name", "target")
+    initial_properties = Builtin.initial_properties
+
+    bound_arguments: tuple[Value, ...]
+    bound_this: Value
+    length: int | float
+    name: str
+    target: JSCallable
+
+    def function_realm(self) -> Realm:
+        return self.target.function_realm()  # type: ignore[no-any-return]
+
+
+def function_name(key: Key, prefix: str = "") -> str:
+    """https://tc39.es/ecma262/#sec-setfunctionname"""
+    if isinstance(key, Symbol):
+        name = key.description
+        if type(key) is Symbol:
+            name = "" if name is None else f"[{name}]"
+    else:
+        name = str(key)
+    return f"{prefix} {name}" if prefix else str(name)
+
+
+def function_text(function: JSCallable) -> str:
+    """https://tc39.es/ecma262/#sec-function.prototype.tostring"""
+    if isinstance(function, JSFunction):
+        return function.shared.source_text()
+    name = function.name if isinstance(function, Builtin) else ""
+    return f"function {name}() {{ [native code] }}"

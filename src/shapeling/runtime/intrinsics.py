@@ -1,0 +1,213 @@
+"""Built-in objects declared as data, and made by each realm on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from shapeling.objects import symbols
+from shapeling.objects.function import CallBehavior, ConstructBehavior
+from shapeling.objects.named import (
+    lazy_property,
+    migrate_slow_to_fast,
+    normalize_properties,
+    prototype_info_of,
+)
+from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.properties import (
+    CONSTANT,
+    DONT_ENUM,
+    READ_ONLY,
+    AccessorPair,
+    Property,
+    Stored,
+)
+from shapeling.objects.values import Name, Value, undefined
+
+from .functions import Builtin, function_name
+from .messages import requires_new
+
+if TYPE_CHECKING:
+    from .realm import Realm
+
+B = TypeVar("B", bound=CallBehavior)
+Setup = Callable[["Realm", Any], None]
+
+declarations: dict[str, Intrinsic] = {}
+
+
+class Intrinsic:
+    """The description of one built-in object. Its decorators return the function unchanged."""
+
+    def __init__(
+        self,
+        name: str,
+        prototype: str | None = "Object.prototype",
+        instance_type: type[JSObject] = JSObject,
+    ) -> None:
+        declarations[name] = self
+        self.name = name
+        self.prototype = prototype
+        self.instance_type = instance_type
+        self.members: dict[Name, tuple[Callable[[Realm], Stored], int]] = {}
+        self._accessors: dict[Name, dict[str, CallBehavior]] = {}
+        self._protected: list[tuple[str, object]] = []
+        self._setups: list[Setup] = []
+
+    def method(self, key: Name, length: int, attributes: int = DONT_ENUM) -> Callable[[B], B]:
+        """The function is also the intrinsic "<this one's name>.<its own name>"."""
+        name = function_name(key)
+
+        def record(behavior: B) -> B:
+            def make(realm: Realm) -> Stored:
+                function = realm.create_function(behavior, name, length)
+                realm.intrinsics[f"{self.name}.{name}"] = function
+                return function
+
+            self.members[key] = (make, attributes)
+            return behavior
+
+        return record
+
+    def getter(self, key: Name) -> Callable[[B], B]:
+        return partial(self._accessor, key, "get")
+
+    def setter(self, key: Name) -> Callable[[B], B]:
+        return partial(self._accessor, key, "set")
+
+    def _accessor(self, key: Name, kind: str, behavior: B) -> B:
+        halves = self._accessors.setdefault(key, {})
+        halves[kind] = behavior
+
+        def make(realm: Realm) -> Stored:
+            getter, setter = (
+                realm.create_function(halves[half], function_name(key, half), length)
+                if half in halves
+                else None
+                for length, half in enumerate(("get", "set"))
+            )
+            return AccessorPair(getter, setter)
+
+        self.members[key] = (make, DONT_ENUM)
+        return behavior
+
+    def value(self, key: Name, value: Value, attributes: int = CONSTANT) -> None:
+        self.members[key] = (lambda _: value, attributes)
+
+    def reference(self, key: Name, intrinsic: str, attributes: int = DONT_ENUM) -> None:
+        """A property whose value is another intrinsic, which is not made until it is read."""
+
+        def make(realm: Realm) -> Stored:
+            return lazy_property(key, lambda: realm.intrinsics[intrinsic])
+
+        self.members[key] = (make, attributes)
+
+    def to_string_tag(self, tag: str) -> None:
+        self.value(symbols.to_string_tag, tag, READ_ONLY | DONT_ENUM)
+
+    def protect(self, protector: str, *keys: object) -> None:
+        """Any change to one of these keys, or to the object's prototype, ends the protector."""
+        self._protected += [(protector, key) for key in keys]
+
+    def setup(self, function: Setup) -> Setup:
+        """Run `function(realm, object)` on the new object, to fill its internal slots."""
+        self._setups.append(function)
+        return function
+
+    def _allocate(self, realm: Realm, in_object: int) -> JSObject:
+        if self.prototype is None:
+            created = realm.null_prototype_info.root_map(self.instance_type, 0).instance_class()()
+            created.elements = ()
+            return created
+        return allocate(self.instance_type, realm.intrinsics[self.prototype], in_object)
+
+    def create(self, realm: Realm) -> JSObject:
+        stays_slow = self.name.endswith(("prototype", "Prototype")) or self._protected
+        created = self._allocate(realm, 0 if stays_slow else len(self.members))
+        if self.name in realm.intrinsics:  # Making its prototype needed it.
+            return realm.intrinsics[self.name]
+        realm.intrinsics[self.name] = created
+        dictionary = normalize_properties(created)
+        for setup in self._setups:
+            setup(realm, created)
+        for key, (make, attributes) in self.members.items():
+            dictionary[key] = Property(make(realm), attributes)
+        for protector, watched in self._protected:
+            ended = partial(realm.protectors.invalidate, protector)
+            prototype_info_of(created).watch(watched, ended)
+        if not stays_slow:
+            for key in self.members:
+                if not isinstance(dictionary[key].value, AccessorPair):
+                    created.get(key)  # Only a dictionary can hold a lazy value.
+            migrate_slow_to_fast(created)
+        return created
+
+
+class Constructor(Intrinsic):
+    """A constructor, linked both ways with the intrinsic that is its `prototype` property."""
+
+    def __init__(
+        self,
+        name: str,
+        length: int,
+        instances: Intrinsic | None,
+        prototype: str = "Function.prototype",
+    ) -> None:
+        super().__init__(name, prototype, Builtin)
+        self.length = length
+        self._call: CallBehavior = _refuse_call
+        self._construct: ConstructBehavior | None = None
+        self.setup(self._fill_slots)
+        if instances is not None:
+            self.reference("prototype", instances.name, CONSTANT)
+            instances.reference("constructor", name)
+
+    def call(self, behavior: B) -> B:
+        """`behavior(callee, this, *arguments)`. Without one, a call without `new` is an error."""
+        self._call = behavior
+        return behavior
+
+    def construct(self, behavior: B) -> B:
+        """`behavior(callee, new_target, *arguments)`"""
+        self._construct = behavior  # type: ignore[assignment]
+        return behavior
+
+    def species(self) -> None:
+        self.getter(symbols.species)(_return_this)
+
+    def _fill_slots(self, realm: Realm, function: Builtin) -> None:
+        assert self._construct is not None, f"{self.name} has no [[Construct]]"
+        function.realm = realm
+        function.name = self.name
+        function.length = self.length
+        function.call = self._call
+        function.construct = self._construct
+
+
+def _refuse_call(callee: Builtin, *_: Value) -> Value:
+    raise requires_new(callee.name)
+
+
+def _return_this(callee: Builtin, this: Value = undefined, *_: Value) -> Value:
+    return this
+
+
+class Intrinsics(dict[str, JSObject]):
+    """A realm's intrinsics by name, such as "Map", "Map.prototype" or "Map.prototype.get"."""
+
+    def __init__(self, realm: Realm, declare: Callable[[str], None]) -> None:
+        self._realm = realm
+        self._declare = declare
+
+    def __missing__(self, name: str) -> JSObject:
+        if name not in declarations:
+            self._declare(name.partition(".")[0])
+        if name in declarations:
+            return declarations[name].create(self._realm)
+        owner = name[: name.index(".[")] if name.endswith("]") else name.rpartition(".")[0]
+        if owner and owner not in self:
+            self.__missing__(owner)
+        if name not in self:
+            raise KeyError(name)
+        return self[name]

@@ -1,0 +1,168 @@
+"""https://tc39.es/ecma262/#sec-operations-on-objects"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Final, TypeVar
+
+from shapeling.objects import symbols
+from shapeling.objects.function import JSCallable, is_constructor
+from shapeling.objects.keys import is_enumerable
+from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.properties import PropertyDescriptor
+from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, undefined
+
+from .arrays import JSArray
+from .conversions import to_length, to_object
+from .exceptions import range_error, type_error
+from .messages import (
+    cannot_define,
+    cannot_delete,
+    cannot_read,
+    not_a_constructor,
+    not_a_function,
+    store_refused,
+)
+
+if TYPE_CHECKING:
+    from .realm import Realm
+
+T = TypeVar("T", bound=JSObject)
+
+MAX_ARGUMENTS: Final = 2**22
+
+
+def get_v(realm: Realm, base: Value, key: Key) -> Value:
+    """A property of any value. No wrapper is made for a primitive."""
+    if isinstance(base, JSObject):
+        return base.get(key)
+    if isinstance(base, Oddball):
+        raise cannot_read(base, key)
+    if isinstance(base, str | ConsString):
+        if key == "length":
+            return len(base)
+        if isinstance(key, int) and key < len(base):
+            return (base if isinstance(base, str) else base.flatten())[key]
+    return realm.prototype_of_primitive(base).get(key, base)
+
+
+def get_method(realm: Realm, base: Value, key: Key) -> JSCallable | None:
+    method = get_v(realm, base, key)
+    return None if isinstance(method, Oddball) else require_callable(method)
+
+
+def require_callable(value: Value) -> JSCallable:
+    if isinstance(value, JSCallable):
+        return value
+    raise not_a_function(value)
+
+
+def require_constructor(value: Value) -> JSCallable:
+    if is_constructor(value):
+        return value
+    raise not_a_constructor(value)
+
+
+def call(function: Value, this: Value, *arguments: Value) -> Value:
+    return call_with(require_callable(function), this, arguments)
+
+
+def call_with(function: JSCallable, this: Value, arguments: Sequence[Value]) -> Value:
+    # A starred call goes through C, which is slower and uses up the C stack.
+    behavior = function.call
+    count = len(arguments)
+    if count == 0:
+        return behavior(function, this)
+    if count == 1:
+        return behavior(function, this, arguments[0])
+    if count == 2:
+        return behavior(function, this, arguments[0], arguments[1])
+    if count == 3:
+        return behavior(function, this, arguments[0], arguments[1], arguments[2])
+    return behavior(function, this, *arguments)
+
+
+def construct(constructor: Value, *arguments: Value) -> JSObject:
+    function = require_constructor(constructor)
+    return function.construct(function, function, *arguments)
+
+
+def invoke(realm: Realm, base: Value, key: Key, *arguments: Value) -> Value:
+    return call_with(require_callable(get_v(realm, base, key)), base, arguments)
+
+
+def set_or_throw(target: JSObject, key: Key, value: Value) -> None:
+    if not target.set(key, value):
+        raise store_refused(target, key, target)
+
+
+def create_data_property_or_throw(target: JSObject, key: Key, value: Value) -> None:
+    if not target.create_data_property(key, value):
+        raise cannot_define(target, key)
+
+
+def define_property_or_throw(target: JSObject, key: Key, descriptor: PropertyDescriptor) -> None:
+    if not target.define_own_property(key, descriptor):
+        raise cannot_define(target, key)
+
+
+def delete_property_or_throw(target: JSObject, key: Key) -> None:
+    if not target.delete(key):
+        raise cannot_delete(target, key)
+
+
+def length_of_array_like(target: JSObject) -> int:
+    return target.length if isinstance(target, JSArray) else to_length(target.get("length"))
+
+
+def create_list_from_array_like(value: Value) -> list[Value]:
+    if not isinstance(value, JSObject):
+        raise type_error("CreateListFromArrayLike called on non-object")
+    length = length_of_array_like(value)
+    if length > MAX_ARGUMENTS:
+        raise range_error("Maximum call stack size exceeded")
+    elements = value.elements
+    if type(elements) is list and len(elements) == length and None not in elements:
+        return elements[:]  # type: ignore[return-value]
+    return [value.get(index_key(index)) for index in range(length)]
+
+
+def copy_data_properties(
+    realm: Realm, target: JSObject, source: Value, excluded: Collection[Key] = ()
+) -> JSObject:
+    if not isinstance(source, Oddball):
+        origin = to_object(realm, source)
+        for key in origin.own_keys():
+            if key not in excluded and is_enumerable(origin, key):
+                target.create_data_property(key, origin.get(key))
+    return target
+
+
+def species_constructor(instance: JSObject, default: JSObject) -> JSCallable:
+    constructor = instance.get("constructor")
+    if constructor is undefined:
+        return require_constructor(default)
+    if not isinstance(constructor, JSObject):
+        raise type_error("The .constructor property is not an object")
+    species = constructor.get(symbols.species)
+    if isinstance(species, Oddball):
+        return require_constructor(default)
+    if not is_constructor(species):
+        raise type_error("object.constructor[Symbol.species] is not a constructor")
+    return species
+
+
+def get_prototype_from_constructor(constructor: JSCallable, default: str) -> JSObject:
+    prototype = constructor.get("prototype")
+    if isinstance(prototype, JSObject):
+        return prototype
+    realm: Realm = constructor.function_realm()
+    return realm.intrinsics[default]
+
+
+def ordinary_create_from_constructor(
+    instance_type: type[T], constructor: JSCallable, default: str
+) -> T:
+    """`default` names the intrinsic prototype. The caller fills the internal slots."""
+    prototype = get_prototype_from_constructor(constructor, default)
+    return allocate(instance_type, prototype, getattr(constructor, "expected_fields", 0))

@@ -1,0 +1,156 @@
+"""https://tc39.es/ecma262/#sec-code-realms"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Final, Protocol
+
+from shapeling.objects.function import CallBehavior
+from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
+from shapeling.objects.maps import Map
+from shapeling.objects.named import add_named, lazy_property, prototype_info_of
+from shapeling.objects.object import JSObject, allocate, instance_class
+from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE
+from shapeling.objects.protectors import Protectors
+from shapeling.objects.prototypes import PrototypeInfo
+from shapeling.objects.dictionary import NameDictionary
+from shapeling.objects.values import (
+    INFINITY,
+    NAN,
+    BigInt,
+    ConsString,
+    Name,
+    Primitive,
+    Symbol,
+    Value,
+    undefined,
+)
+
+from .agent import Agent
+from .arrays import JSArray
+from .functions import Builtin
+from .global_environment import GlobalEnvironment
+from .intrinsics import Intrinsics
+
+if TYPE_CHECKING:
+    from .closures import Compiler
+
+EMPTY_OBJECT_SLOTS: Final = 4
+MAX_FAST_LITERAL_PROPERTIES: Final = 127
+
+_WRAPPER_PROTOTYPES: Final[dict[type, str]] = {
+    str: "String.prototype",
+    ConsString: "String.prototype",
+    int: "Number.prototype",
+    float: "Number.prototype",
+    bool: "Boolean.prototype",
+    Symbol: "Symbol.prototype",
+    BigInt: "BigInt.prototype",
+}
+
+
+class Library(Protocol):
+    """The built-ins that a realm is handed."""
+
+    @property
+    def GLOBALS(self) -> Mapping[str, str]:
+        """The intrinsic that each property of the global object holds."""
+
+    def declare(self, name: str) -> None:
+        """Declare the intrinsics whose names start with `name`."""
+
+
+class Realm:
+    def __init__(self, library: Library, compiler: Compiler, agent: Agent | None = None) -> None:
+        self.library = library
+        self.compiler = compiler
+        self.agent = agent or Agent()
+        self.protectors = Protectors()
+        self.null_prototype_info = PrototypeInfo(None)
+        self.intrinsics = Intrinsics(self, library.declare)
+        # What a built-in or the host keeps per realm, under a key of its own.
+        self.data: dict[object, Any] = {}
+        self._literal_maps: dict[tuple[Name, ...], Map] = {}
+        self.global_environment = GlobalEnvironment(self)
+        self.global_object = self.global_environment.object
+        for name, value in (("undefined", undefined), ("NaN", NAN), ("Infinity", INFINITY)):
+            add_named(self.global_object, name, value, CONSTANT)
+        add_named(self.global_object, "globalThis", self.global_object, DONT_ENUM)
+        for name, intrinsic in library.GLOBALS.items():
+            self.define_lazy_global(name, lambda key=intrinsic: self.intrinsics[key])  # type: ignore[misc]
+
+    def define_lazy_global(self, name: str, make: Callable[[], Value]) -> None:
+        add_named(self.global_object, name, lazy_property(name, make), DONT_ENUM)
+
+    @cached_property
+    def object_class(self) -> type[JSObject]:
+        return instance_class(JSObject, self.intrinsics["Object.prototype"], EMPTY_OBJECT_SLOTS)
+
+    @cached_property
+    def array_class(self) -> type[JSArray]:
+        """An array of this class has the original prototype and no named property but `length`."""
+        return instance_class(JSArray, self.intrinsics["Array.prototype"])
+
+    @cached_property
+    def builtin_class(self) -> type[Builtin]:
+        return instance_class(Builtin, self.intrinsics["Function.prototype"])
+
+    @cached_property
+    def iterator_result_class(self) -> type[JSObject]:
+        return self.literal_map(("value", "done")).instance_class()
+
+    def prototype_of_primitive(self, value: Primitive) -> JSObject:
+        return self.intrinsics[_WRAPPER_PROTOTYPES[type(value)]]
+
+    def create_object(self) -> JSObject:
+        """`{}`"""
+        created = self.object_class()
+        created.elements = ()
+        return created
+
+    def object_create(self, prototype: JSObject | None) -> JSObject:
+        """`Object.create(prototype)`. With no prototype, an object is born a dictionary."""
+        if prototype is not None:
+            return allocate(JSObject, prototype, EMPTY_OBJECT_SLOTS)
+        created = self.null_prototype_info.dictionary_map(JSObject, True).instance_class()()
+        created.elements = ()
+        created.properties = NameDictionary()
+        return created
+
+    def literal_map(self, names: tuple[Name, ...]) -> Map:
+        """The map of an object literal. The names are distinct, and none is an array index."""
+        found = self._literal_maps.get(names)
+        if found is None:
+            info = prototype_info_of(self.intrinsics["Object.prototype"])
+            size = min(len(names), MAX_IN_OBJECT_PROPERTIES) or EMPTY_OBJECT_SLOTS
+            steps = ((name, NONE, None) for name in names)
+            found = self._literal_maps[names] = info.root_map(JSObject, size).replay(steps, True)
+        return found
+
+    def create_literal(self, names: tuple[Name, ...], values: Sequence[Value]) -> JSObject:
+        """An object with these properties, as `literal_map` takes them."""
+        if len(names) <= MAX_FAST_LITERAL_PROPERTIES:
+            return self.literal_map(names).instantiate(values)
+        created = self.object_create(None)
+        created.set_prototype_of(self.intrinsics["Object.prototype"])
+        for name, value in zip(names, values, strict=True):
+            add_named(created, name, value, NONE)
+        return created
+
+    def create_array(self, items: list[Any]) -> JSArray:
+        """An array that takes over the list, in which None is a hole."""
+        array = self.array_class()
+        array.elements = items
+        array.length = len(items)
+        return array
+
+    def create_function(self, behavior: CallBehavior, name: str = "", length: int = 0) -> Builtin:
+        """https://tc39.es/ecma262/#sec-createbuiltinfunction"""
+        function = self.builtin_class()
+        function.elements = ()
+        function.call = behavior
+        function.realm = self
+        function.name = name
+        function.length = length
+        return function

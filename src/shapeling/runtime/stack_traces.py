@@ -1,0 +1,136 @@
+"""JavaScript stack traces, read off Python's own frames.
+
+Every function, compiled or built in, has its function object as a first parameter named
+`callee`. Nothing is recorded until an error is made.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from types import CodeType, FrameType
+from typing import TYPE_CHECKING, Any
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Oddball, Value
+
+from .functions import Builtin
+from .messages import constructor_name, get_data_property
+
+if TYPE_CHECKING:
+    from .closures import SharedFunctionInfo
+    from .realm import Realm
+
+
+class CallSite:
+    """One frame. `shared` is None in a built-in."""
+
+    __slots__ = ("code", "instruction", "is_construct", "name", "receiver", "shared")
+
+    def __init__(self, frame: FrameType, innermost: FrameType, instruction: int) -> None:
+        variables = frame.f_locals
+        self.shared: SharedFunctionInfo | None = frame.f_globals.get("__shared__")
+        self.name: str = (self.shared or variables["callee"]).name
+        self.is_construct = frame.f_code.co_varnames[1:2] == ("new_target",)
+        self.receiver: Value | None = variables.get("this")
+        self.code: CodeType = innermost.f_code
+        self.instruction = instruction
+
+    def location(self) -> tuple[str, int, int] | None:
+        """File, line and column."""
+        if self.shared is None:
+            return None
+        source = self.shared.script.source
+        offset = self.shared.source_offset(self.code, self.instruction)
+        return (source.filename, *source.locate(offset))
+
+    def _type_name(self) -> str | None:
+        receiver = self.receiver
+        if receiver is None or isinstance(receiver, Oddball):
+            return None
+        if not isinstance(receiver, JSObject):
+            return "String" if isinstance(receiver, str) else None
+        if self.shared is not None and receiver is self.shared.realm.global_object:
+            return None
+        return constructor_name(receiver)
+
+    def __str__(self) -> str:
+        location = self.location()
+        place = "<anonymous>" if location is None else "{}:{}:{}".format(*location)
+        name = self.name or (self.shared.inferred_name if self.shared else "")
+        if self.is_construct:
+            return f"new {name or '<anonymous>'} ({place})"
+        type_name = self._type_name()
+        if type_name is not None and not name.startswith((f"{type_name}.", "get ", "set ")):
+            name = f"{type_name}.{name.rpartition('.')[2] or '<anonymous>'}"
+        return f"{name} ({place})" if name else place
+
+
+def _unwound_frames(exception: BaseException) -> list[tuple[FrameType, int]]:
+    """The frames that an exception has left, innermost first, each where it first saw it."""
+    frames: dict[FrameType, int] = {}
+    traceback = exception.__traceback__
+    while traceback is not None:
+        frames[traceback.tb_frame] = traceback.tb_lasti
+        traceback = traceback.tb_next
+    return list(reversed(frames.items()))
+
+
+def _python_frames(exception: BaseException | None) -> Iterator[tuple[FrameType, int]]:
+    frame: FrameType | None = sys._getframe()
+    if exception is not None and exception.__traceback__ is not None:
+        yield from _unwound_frames(exception)
+        frame = exception.__traceback__.tb_frame.f_back
+    while frame is not None:
+        yield frame, frame.f_lasti
+        frame = frame.f_back
+
+
+def _callee(frame: FrameType) -> Any:
+    return frame.f_locals.get("callee") if frame.f_code.co_varnames[:1] == ("callee",) else None
+
+
+def capture_stack(
+    realm: Realm, above: JSCallable | None = None, exception: BaseException | None = None
+) -> list[CallSite] | None:
+    """The innermost frames, or None if `Error.stackTraceLimit` is not a number."""
+    limit = get_data_property(realm.intrinsics["Error"], "stackTraceLimit")
+    if type(limit) is not int and type(limit) is not float:
+        return None
+    sites: list[CallSite] = []
+    position = None
+    last_builtin = None
+    for frame, instruction in _python_frames(exception):
+        if not len(sites) + 1 <= limit:
+            break
+        callee = _callee(frame)
+        if "__shared__" in frame.f_globals:
+            # An outlined part gives the position, and the function around it the rest.
+            position = position or (frame, instruction)
+            if frame.f_code.co_varnames[:1] != ("callee",) or frame.f_code.co_argcount == 0:
+                continue
+            last_builtin = None
+        elif not isinstance(callee, Builtin) or callee is last_builtin or not callee.name:
+            continue
+        else:
+            last_builtin = callee
+        if above is None:
+            sites.append(CallSite(frame, *(position or (frame, instruction))))
+        elif callee is above:
+            above, last_builtin = None, callee
+        position = None
+    return sites
+
+
+def format_stack(header: str, sites: list[CallSite]) -> str:
+    return "\n    at ".join([header, *map(str, sites)])
+
+
+def throwing_realm(exception: BaseException) -> Realm | None:
+    """The realm of the function that was running when the exception was raised."""
+    for frame, _ in _unwound_frames(exception):
+        realm: Realm | None = getattr(frame.f_globals.get("__shared__") or _callee(frame), "realm", None)
+        if realm is not None:
+            return realm
+    return None
