@@ -13,11 +13,16 @@ At the top of a script or module `this` resolves to no variable.
 
 from __future__ import annotations
 
+import sys
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .nodes import FunctionDeclaration
+    from .nodes import FunctionDeclaration, FunctionKind, Identifier
+
+# The extremes of `Variable.initialized_at`.
+ALWAYS = -1
+UNKNOWN = sys.maxsize
 
 
 class Mode(Enum):
@@ -45,7 +50,7 @@ class ScopeKind(Enum):
 
 
 class Variable:
-    __slots__ = ("mode", "name", "scope", "slot", "uses", "writes")
+    __slots__ = ("initialized_at", "mode", "name", "scope", "slot", "uses", "writes")
 
     def __init__(self, name: str, mode: Mode, scope: Scope) -> None:
         self.name = name
@@ -59,25 +64,37 @@ class Variable:
         # Ascending offsets of the `Identifier`s that store to it, initialising ones included.
         # A plain parameter's own name and the name in a bare `var x` do not store.
         self.writes: list[int] = []
+        # The offset at which its dead zone ends, or `ALWAYS` if it has none.
+        self.initialized_at = ALWAYS
 
 
 class Scope:
     __slots__ = (
+        "body_start",
         "calls_eval",
+        "children",
         "context_size",
+        "depth",
         "extension",
+        "forbids_arguments",
+        "function_kind",
         "function_name",
         "functions",
         "global_functions_in_blocks",
         "global_lexicals",
+        "has_parameter_expressions",
+        "is_heritage",
+        "is_hoisted",
         "kind",
         "outer",
         "outer_vars",
+        "references",
+        "start",
         "strict",
         "variables",
     )
 
-    def __init__(self, kind: ScopeKind, outer: Scope | None, strict: bool) -> None:
+    def __init__(self, kind: ScopeKind, outer: Scope | None, strict: bool, start: int = -1) -> None:
         self.kind = kind
         self.outer = outer
         self.strict = strict
@@ -99,3 +116,16 @@ class Scope:
         self.global_lexicals: dict[str, Mode] = {}
         # Annex B adds these to the `outer_vars` unless a global lexical has the name.
         self.global_functions_in_blocks: dict[str, None] = {}
+
+        # The rest serves scope analysis, of this code and of its direct evals.
+        self.start = start
+        self.body_start = -2  # The offset of the `{` of a function or a catch clause.
+        self.depth = 0
+        self.function_kind: FunctionKind | None = None
+        self.has_parameter_expressions = False
+        self.forbids_arguments = False  # A class's initialiser or static block.
+        self.is_heritage = False  # An empty scope that hides its class's private names.
+        self.is_hoisted = False  # A declared function, callable before its text is reached.
+        # Emptied once the references are resolved.
+        self.references: list[Identifier] = []
+        self.children: list[Scope] = []

@@ -1,0 +1,74 @@
+"""The entry points. Each returns a tree with its scopes resolved, or raises `ParseError`.
+
+Nesting takes Python stack, so very deep input raises `RecursionError` instead.
+"""
+
+from __future__ import annotations
+
+from .modules import ModuleParser
+from .nodes import ExpressionStatement, Program
+from .resolver import resolve
+from .scopes import Scope, ScopeKind
+from .source import Source
+from .statements import StatementParser
+from .tokens import END
+
+
+def parse_script(source: Source) -> Program:
+    """https://tc39.es/ecma262/#sec-parse-script"""
+    return _parse_statements(source, Scope(ScopeKind.SCRIPT, None, False))
+
+
+def parse_eval(source: Source, caller: Scope | None) -> Program:
+    """Parses eval code. `caller` is a direct eval's `Call.eval_scope`, or None if it is indirect.
+
+    https://tc39.es/ecma262/#sec-performeval
+    """
+    strict = caller is not None and caller.strict
+    return _parse_statements(source, Scope(ScopeKind.EVAL, caller, strict))
+
+
+def parse_module(source: Source) -> Program:
+    """https://tc39.es/ecma262/#sec-parsemodule"""
+    program = Program(0, len(source.text), [], Scope(ScopeKind.MODULE, None, True), source)
+    parser = ModuleParser(source, program.scope)
+    program.module = parser.parse_module_items(program.body)
+    return _finish(parser, program)
+
+
+def parse_dynamic_function(prefix: str, params: str, body: str) -> Program:
+    """A script whose one statement is the function expression that `Function(...)` makes.
+
+    https://tc39.es/ecma262/#sec-createdynamicfunction
+    """
+    head = f"{prefix} anonymous({params}\n) "
+    source = Source(f"{head}{{\n{body}\n}}", "<anonymous>")
+    scope = Scope(ScopeKind.SCRIPT, None, False)
+    parser = StatementParser(source, scope)
+    function = parser.parse_function_expression(bind_name=False)
+    # Both parts stand alone just if the braces that were added are the function's own.
+    body_start = function.scope.body_start
+    if body_start < len(head):
+        raise parser.error("Arg string terminates parameters early", body_start)
+    if body_start > len(head):
+        raise parser.error("Unexpected end of arg string", len(head))
+    if parser.type != END:
+        raise parser.unexpected()
+    statement = ExpressionStatement(0, function.end, function)
+    return _finish(parser, Program(0, function.end, [statement], scope, source))
+
+
+def _parse_statements(source: Source, scope: Scope) -> Program:
+    program = Program(0, len(source.text), [], scope, source)
+    parser = StatementParser(source, scope)
+    parser.parse_directives(program.body)
+    parser.parse_statement_list(program.body, END)
+    parser.hoist_block_functions()
+    return _finish(parser, program)
+
+
+def _finish(parser: StatementParser, program: Program) -> Program:
+    if parser.pending_errors:
+        raise min(parser.pending_errors.values(), key=lambda error: error.offset)
+    resolve(parser, program.scope)
+    return program
