@@ -30,7 +30,6 @@ _FLAGS = frozenset("dgimsuvy")
 _LOOKAROUNDS: tuple[GroupKind, ...] = ("=", "!", "<=", "<!")
 _QUANTIFIERS = {"*": (0, UNBOUNDED), "+": (1, UNBOUNDED), "?": (0, 1)}
 _SPECIAL = frozenset("^$\\.*+?()[]{}|")
-_QUANTIFIER_STARTS = frozenset("*+?{")
 _BRACED_QUANTIFIER = re.compile(r"\{([0-9]+)(,([0-9]+)?)?\}")
 _DECIMAL_ESCAPE = re.compile("[1-9][0-9]*")
 _MODIFIERS = re.compile("([ims]*)(?:-([ims]*))?")
@@ -167,15 +166,15 @@ class _Parser(ClassParser):
         self.open_groups[-1].alternatives[-1].append(term)
 
     def _add_atom(self, atom: Node, groups_before: int) -> None:
-        if self.peek() in _QUANTIFIER_STARTS and (counts := self._read_quantifier()):
+        if counts := self._read_quantifier():
             captures = range(groups_before + 1, self.group_count + 1)
             atom = Repeat(atom, *counts, not self.eat("?"), captures)
         self._add(atom)
 
     def _read_quantifier(self) -> tuple[int, int] | None:
-        if counts := _QUANTIFIERS.get(self.peek()):
-            self.position += 1
-            return counts
+        if (char := self.peek()) != "{":
+            self.position += char in _QUANTIFIERS
+            return _QUANTIFIERS.get(char)
         if not (braces := self.scan(_BRACED_QUANTIFIER)):
             if self.unicode:
                 self.fail("Incomplete quantifier")

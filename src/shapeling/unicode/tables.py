@@ -6,10 +6,11 @@ from functools import cache
 @cache
 def load_table(name: str) -> dict[str, str]:
     """The rows of a table, still encoded, under their names and aliases."""
-    from importlib.resources import files
+    import pkgutil
 
-    text = files("shapeling.unicode").joinpath("data").joinpath(f"{name}.txt").read_text("ascii")
-    rows = [line.split(":") for line in text.splitlines() if not line.startswith("#")]
+    data = pkgutil.get_data("shapeling.unicode", f"data/{name}.txt")
+    assert data
+    rows = [line.split(":") for line in data.decode().splitlines() if not line.startswith("#")]
     return {alias: row for names, row in rows for alias in names.split()}
 
 
