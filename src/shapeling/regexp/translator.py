@@ -79,13 +79,18 @@ class _Translator:
         self.by_code_point = pattern.unicode and not ascii_only
         self.may_start_inside_pair = False
         self.closed_groups: dict[int, Node] = {}
-        self.referenced: set[int] = set()
+        self.certain: frozenset[int] = frozenset()
+        """Groups that every way to this point sets, in the latest iteration of their loops."""
+        self.negated: set[int] = set()
+        """Groups in negative lookarounds, which no match keeps."""
+        self.has_references = False
+        self.risky_references: set[int] = set()
         self.suspects: set[int] = set()
 
     def translate(self) -> Translation:
         body = self.pattern.body
         source = self.disjunction(body)
-        if self.referenced and self.suspects & {_WHOLE_MATCH, *self.referenced}:
+        if self.has_references and self.suspects & {_WHOLE_MATCH, *self.risky_references}:
             raise _UntranslatableError
         if self.by_code_point and (self.may_start_inside_pair or can_be_empty(body)):
             source = f"{NOT_INSIDE_PAIR}(?:{source})"
@@ -93,8 +98,15 @@ class _Translator:
 
     def disjunction(self, node: Node) -> str:
         if isinstance(node, Disjunction):
-            return "|".join([self.term(alternative) for alternative in node.alternatives])
+            return "|".join([self.optional(alternative) for alternative in node.alternatives])
         return self.term(node)
+
+    def optional(self, node: Node) -> str:
+        """Translate a node whose groups may be unset afterwards."""
+        certain = self.certain
+        source = self.disjunction(node)
+        self.certain = certain
+        return source
 
     def term(self, node: Node) -> str:
         match node:
@@ -107,6 +119,7 @@ class _Translator:
             case Capture():
                 source = self.disjunction(node.body)
                 self.closed_groups[node.number] = node.body
+                self.certain |= {node.number}
                 return f"({source})"
             case Repeat():
                 return self.repeat(node)
@@ -171,28 +184,32 @@ class _Translator:
                 # A run of whole characters is a run of units that does not stop inside a pair.
                 return spell_units(body.ranges, self.limit) + quantifier + NOT_INSIDE_PAIR
             return self.characters(body.ranges) + quantifier
-        if node.max > node.min and can_be_empty(body):
-            if node.min == 0 and (consuming := _without_empty_matches(body)):
-                body = consuming
-            elif node.greedy and not _tries_empty_last(body):
-                self.suspects.add(_WHOLE_MATCH)
-            else:
-                self.suspects.update(node.captures)
         if node.min > _MAX_EMPTY_ITERATIONS and can_be_empty(body):
             raise _UntranslatableError  # Nothing would bound the memory that `re` takes.
-        if node.max > 1 and node.captures:
-            self.suspects |= set(node.captures) - _certain_captures(body)
-        return f"(?:{self.disjunction(body)}){quantifier}"
+        if node.min == 0:
+            body = _without_empty_matches(body) or body
+        certain = self.certain
+        source = self.disjunction(body)
+        kept = set(node.captures) - self.negated
+        if node.max > 1:
+            self.suspects |= kept - self.certain
+        if node.max > node.min and can_be_empty(body):
+            self.suspects |= kept if not node.greedy or _tries_empty_last(body) else {_WHOLE_MATCH}
+        if node.min == 0:
+            self.certain = certain
+        return f"(?:{source}){quantifier}"
 
     def lookahead(self, node: Lookaround) -> str:
-        return f"(?{'!' if node.negated else '='}{self.disjunction(node.body)})"
+        if not node.negated:
+            return f"(?={self.disjunction(node.body)})"
+        self.negated.update(_group_numbers(node))
+        return f"(?!{self.optional(node.body)})"
 
     def lookbehind(self, node: Lookaround) -> str:
         """`re` looks behind by a fixed width, so make one assertion for each way to match."""
-        inner = list(walk(node.body))
-        if any(isinstance(part, Backreference) for part in inner):
+        if any(isinstance(part, Backreference) for part in walk(node)):
             raise _UntranslatableError
-        numbers = sorted(part.number for part in inner if isinstance(part, Capture))
+        numbers = _group_numbers(node)
         if numbers and not node.negated:
             self.suspects.add(_WHOLE_MATCH)
         by_width: dict[int, list[str]] = {}
@@ -234,15 +251,17 @@ class _Translator:
             case Repeat():
                 raise _UntranslatableError
             case _:
-                if any(isinstance(part, Capture) for part in walk(node)):
+                if _group_numbers(node):
                     raise _UntranslatableError
                 return [(0, self.term(node))]
         return options
 
     def reference(self, number: int, node: Backreference) -> str:
-        self.referenced.add(number)
+        self.has_references = True
         if number not in self.closed_groups:
             return ""  # A group that has not closed has no value: loops clear it.
+        if number in self.suspects or number not in self.certain:
+            self.risky_references.add(number)
         if number > _MAX_REFERENCED_GROUP:
             raise _UntranslatableError
         source = f"\\{number}"
@@ -319,10 +338,5 @@ def _tries_empty_last(node: Node) -> bool:
     return False not in [_tries_empty_last(child) for child in children(node)]
 
 
-def _certain_captures(node: Node) -> set[int]:
-    """The groups that every match of the node sets."""
-    match node:
-        case Disjunction() | Repeat(min=0) | Lookaround(negated=True):
-            return set()
-    own = {node.number} if isinstance(node, Capture) else set()
-    return own.union(*[_certain_captures(child) for child in children(node)])
+def _group_numbers(node: Node) -> list[int]:
+    return [part.number for part in walk(node) if isinstance(part, Capture)]
