@@ -152,6 +152,8 @@ class ClassParser(FunctionParser):
         key = self.parse_private_name()
         name = key.name
         if name == "#constructor":
+            if self.type == "(":
+                raise self.error("Class constructor may not be a private method", key.start)
             raise self.error("Classes may not have a field named 'constructor'", key.start)
         if name not in self.scope.variables:
             variable = self.scope.variables[name] = Variable(name, Mode.PRIVATE_NAME, self.scope)

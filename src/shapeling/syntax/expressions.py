@@ -1,4 +1,7 @@
-"""Expressions, by precedence climbing. https://tc39.es/ecma262/#sec-ecmascript-language-expressions"""
+"""Expressions, by precedence climbing.
+
+https://tc39.es/ecma262/#sec-ecmascript-language-expressions
+"""
 
 from __future__ import annotations
 
@@ -37,7 +40,6 @@ from .nodes import (
     Yield,
     node,
 )
-from .terminals import MISPLACED_AWAIT
 from .tokens import (
     END,
     IDENTIFIER_NAMES,
@@ -157,7 +159,6 @@ class ExpressionParser(LiteralParser):
             operator = self.type
             if no_in and operator == "in":
                 break
-            operator_start = self.start
             self.advance()
             right_start = self.start
             right = self._parse_unary()
@@ -168,7 +169,7 @@ class ExpressionParser(LiteralParser):
                 following = _PRECEDENCE.get(self.type, 0)
             if precedence <= _LAST_LOGICAL:
                 if operator == "??" or self.type == "??":
-                    self._check_coalescing(operator, operator_start, right)
+                    self._check_coalescing(operator, right)
                 left = Logical(start, self.last_end, operator, left, right)
             elif operator == "in" and isinstance(left, Identifier) and left in self.pending_errors:
                 del self.pending_errors[left]
@@ -178,7 +179,7 @@ class ExpressionParser(LiteralParser):
             precedence = following
         return left
 
-    def _check_coalescing(self, operator: str, offset: int, right: Expression) -> None:
+    def _check_coalescing(self, operator: str, right: Expression) -> None:
         """`??` does not mix with `&&` or `||`."""
         if operator != "??" or self.type == "||":
             raise self.unexpected()
@@ -319,8 +320,6 @@ class ExpressionParser(LiteralParser):
         if kind in IDENTIFIERS:
             if self.raw == "async":
                 return self._parse_async(in_new)
-            if self.raw == "await" and self.is_module and not self.state.is_async:
-                raise self.error(MISPLACED_AWAIT)
             return self.add_reference(self.parse_identifier())
         if kind == "new":
             return self._parse_new()

@@ -8,6 +8,7 @@ from .declarations import FunctionState
 from .expressions import ArrowHead, ExpressionParser
 from .literals import Modifiers
 from .nodes import (
+    Assignment,
     Constant,
     Element,
     ExpressionStatement,
@@ -26,6 +27,7 @@ from .tokens import LEGACY_STRING, STRINGS
 
 DEFAULT_EXPORT = "*default*"
 _REST_NOT_LAST = "Rest parameter must be last formal parameter"
+_REST_DEFAULT = "Rest parameter may not have a default initializer"
 
 
 def _has_simple_parameters(function: Function) -> bool:
@@ -135,6 +137,8 @@ class FunctionParser(ExpressionParser):
         function = self.open_function(head.start, FunctionKind.ARROW, head.is_async)
         for item in head.items:
             if isinstance(item, Spread):
+                if isinstance(item.argument, Assignment):
+                    raise self.error(_REST_DEFAULT, item.argument.start)
                 function.rest = self.to_rest(item, True, _REST_NOT_LAST)
             else:
                 function.params.append(self.to_element(item, True))
@@ -155,7 +159,8 @@ class FunctionParser(ExpressionParser):
             if self.type == "...":
                 self.advance()
                 function.rest = self.parse_binding_target()
-                self.check_rest_is_last(function.rest, _REST_NOT_LAST)
+                if self.type in ("=", ","):
+                    raise self.error(_REST_DEFAULT if self.type == "=" else _REST_NOT_LAST)
             else:
                 function.params.append(self.parse_binding_element())
             if self.type == ",":
@@ -170,7 +175,7 @@ class FunctionParser(ExpressionParser):
         if state.last_yield >= start:
             raise self.error("Yield expression not allowed in formal parameter", state.last_yield)
         if state.last_await >= start:
-            message = "Illegal await-expression in formal parameters of an async function"
+            message = "Illegal await-expression in formal parameters of async function"
             raise self.error(message, state.last_await)
 
     def _declare_parameters(self, function: Function) -> list[Identifier]:

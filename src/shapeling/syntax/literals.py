@@ -22,7 +22,6 @@ from .nodes import (
 from .patterns import PatternParser
 from .tokens import (
     IDENTIFIER_NAMES,
-    IDENTIFIERS,
     NUMBERS,
     PRIVATE_NAME,
     REGEXP,
@@ -126,8 +125,7 @@ class LiteralParser(PatternParser):
     def _parse_property(self) -> Property:
         start = self.start
         modifiers = self.parse_modifiers()
-        first = self.type
-        computed = first == "["
+        computed = self.type == "["
         key = self.parse_property_key()
         if self.type == "(" or modifiers is not NO_MODIFIERS:
             method = self.parse_method(start, FunctionKind.METHOD, modifiers)
@@ -138,7 +136,7 @@ class LiteralParser(PatternParser):
             if not computed and isinstance(key, Constant) and key.value == "__proto__":
                 return Property(start, self.last_end, "proto", key, False, value)
             return Property(start, self.last_end, "init", key, computed, value)
-        if first not in IDENTIFIERS:
+        if self.type not in (",", "}", "="):
             raise self.unexpected()
         # A shorthand: read the name again, as a reference.
         self.resume_at(start)
@@ -154,7 +152,7 @@ class LiteralParser(PatternParser):
         return item
 
     def parse_regexp(self) -> RegExpLiteral:
-        from shapeling.regexp.parser import RegExpSyntaxError, validate
+        from shapeling.regexp.parser import RegExpSyntaxError, are_valid_flags, validate
 
         start = self.start
         match = re.compile(REGEXP).match(self.source.text, start)
@@ -162,13 +160,11 @@ class LiteralParser(PatternParser):
             raise self.error("Invalid regular expression: missing /")
         pattern, flags = match.groups()
         try:
-            validate("", flags)
-        except RegExpSyntaxError:
-            raise self.error("Invalid regular expression flags", match.start(2)) from None
-        try:
             validate(pattern, flags)
         except RegExpSyntaxError as error:
-            raise self.error(str(error)) from None
+            raise self.error(
+                str(error), start if are_valid_flags(flags) else match.start(2)
+            ) from None
         self.resume_at(match.end())
         return RegExpLiteral(start, match.end(), pattern, flags)
 

@@ -202,7 +202,8 @@ class ModuleParser(StatementParser):
             for name, imported in specifiers.items():
                 self._exports.entries.indirect_exports[name] = request, imported.name
         elif string_start:
-            raise self.error("Invalid module export name without 'from' clause", string_start)
+            message = "String literal module export names must be followed by a 'from' clause"
+            raise self.error(message, string_start)
         else:
             self.end_statement()
             self._exports.local.update(specifiers)

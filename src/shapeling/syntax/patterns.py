@@ -30,7 +30,7 @@ from .source import ParseError, Source
 from .terminals import TerminalParser
 from .tokens import IDENTIFIER_NAMES, IDENTIFIERS, NUMBERS, STRINGS
 
-INVALID_TARGET = "Invalid destructuring assignment target"
+_INVALID_TARGET = "Invalid destructuring assignment target"
 _REST_NOT_LAST = "Rest element must be last element"
 _MEMBERS = (Member, Index, PrivateMember, SuperMember)
 
@@ -132,7 +132,7 @@ class PatternParser(TerminalParser, ABC):
         while self.type != "]":
             if self.eat("..."):
                 rest = self.parse_binding_target()
-                self.check_rest_is_last(rest, _REST_NOT_LAST)
+                self._check_rest_is_last(rest)
                 break
             elements.append(None if self.type == "," else self.parse_binding_element())
             if self.type != "]":
@@ -152,7 +152,7 @@ class PatternParser(TerminalParser, ABC):
                         "`...` must be followed by an identifier in declaration contexts"
                     )
                 rest = self.parse_binding_identifier()
-                self.check_rest_is_last(rest, _REST_NOT_LAST)
+                self._check_rest_is_last(rest)
                 break
             key_start = self.start
             key: Expression
@@ -170,11 +170,11 @@ class PatternParser(TerminalParser, ABC):
         self.expect("}")
         return ObjectPattern(start, self.last_end, properties, rest)
 
-    def check_rest_is_last(self, rest: Node, message: str) -> None:
+    def _check_rest_is_last(self, rest: Node) -> None:
         if self.type == "=":
-            raise self.error("Rest parameter may not have a default initializer")
+            raise self.error(_INVALID_TARGET, rest.start)
         if self.type == ",":
-            raise self.error(message, rest.start)
+            raise self.error(_REST_NOT_LAST, rest.start)
 
     # Expressions read again as targets
 
@@ -217,7 +217,7 @@ class PatternParser(TerminalParser, ABC):
                     if target.rest is not None:
                         self.to_pattern(target.rest, binding)
                 return target
-        raise self.error(INVALID_TARGET, target.start)
+        raise self.error(_INVALID_TARGET, target.start)
 
     def to_element(self, item: Expression, binding: bool) -> Element:
         if isinstance(item, Assignment) and item.operator == "=" and item not in self.parenthesized:
@@ -259,13 +259,9 @@ class PatternParser(TerminalParser, ABC):
 
 
 def _numeric_key(literal: Constant | BigIntLiteral) -> str:
-    value = literal.value
-    if isinstance(value, float):
-        from shapeling.numeric.printing import number_to_string
+    from shapeling.numeric.printing import bigint_to_string, number_to_string
 
-        return number_to_string(value)
     if isinstance(literal, BigIntLiteral):
-        from decimal import Decimal
-
-        return str(Decimal(literal.value))  # `str` alone refuses long integers.
-    return str(value)
+        return bigint_to_string(literal.value)
+    assert isinstance(literal.value, int | float)
+    return number_to_string(literal.value)

@@ -23,8 +23,8 @@ from .tokens import (
     legacy_escape_error,
 )
 
-MISPLACED_AWAIT = "await is only valid in async functions and the top level bodies of modules"
-ESCAPED_KEYWORD = "Keyword must not contain escaped characters"
+_MISPLACED_AWAIT = "await is only valid in async functions and the top level bodies of modules"
+_ALL_KEYWORDS = KEYWORDS | STRICT_RESERVED | {"async", "await"}
 _RESERVED = "Unexpected reserved word"
 _STRICT_RESERVED = "Unexpected strict mode reserved word"
 
@@ -40,10 +40,10 @@ class TerminalParser(DeclarationParser):
             message = "Unexpected string"
         elif kind == "`":
             message = "Unexpected template string"
-        elif kind == "enum" or (self.raw == "await" and self.state.await_reserved):
+        elif kind == "enum" or (self.value == "await" and self.state.await_reserved):
             message = _RESERVED
-        elif kind == WORD and self.value in KEYWORDS:
-            message = ESCAPED_KEYWORD
+        elif kind == WORD and self.raw != self.value and self.value in _ALL_KEYWORDS:
+            message = "Keyword must not contain escaped characters"
         elif kind == WORD and self.value in STRICT_RESERVED and self.scope.strict:
             message = _STRICT_RESERVED
         elif kind in IDENTIFIERS or kind == PRIVATE_NAME:
@@ -61,6 +61,8 @@ class TerminalParser(DeclarationParser):
 
     def expect(self, raw: str) -> None:
         if self.raw != raw:
+            if self.type == WORD and self.value == raw:
+                raise self.error(f"'{raw}' must not contain escaped characters")
             raise self.unexpected()
         self.advance()
 
@@ -74,7 +76,7 @@ class TerminalParser(DeclarationParser):
         elif self.type != "}" and not self.at_statement_end():
             await_start = self.state.last_await_name
             if await_start >= 0 and await_start + len("await") == self.last_end:
-                raise self.error(MISPLACED_AWAIT, await_start)
+                raise self.error(_MISPLACED_AWAIT, await_start)
             raise self.unexpected()
         return self.last_end
 
@@ -88,11 +90,10 @@ class TerminalParser(DeclarationParser):
                 or name in KEYWORDS
                 or (name in STRICT_RESERVED and self.scope.strict)
                 or (name == "yield" and state.is_generator)
+                or (name == "await" and state.await_reserved)
             ):
                 raise self.unexpected()
             if name == "await":
-                if state.await_reserved:
-                    raise self.error(_RESERVED if self.raw == name else ESCAPED_KEYWORD)
                 state.last_await_name = self.start
         identifier = Identifier(self.start, self.end, name)
         self.advance()
@@ -160,5 +161,5 @@ class TerminalParser(DeclarationParser):
     def legacy_string_error(self, raw: str, start: int) -> ParseError:
         _, escape = cook(raw)
         assert escape
-        error = legacy_escape_error(escape, "strict mode.")
+        error = legacy_escape_error(escape, "strict mode")
         return self.error(error.message, start + error.index)

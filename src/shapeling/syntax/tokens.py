@@ -9,6 +9,9 @@ import re
 import sys
 from typing import Any, TypeAlias
 
+from shapeling.numeric.parsing import digits_to_integer, integer_to_number, narrow
+from shapeling.unicode.utf16 import code_point_at, from_code_point
+
 # A keyword's or punctuator's type is its own text. These are the other types.
 NAME = "<name>"  # An identifier that is valid anywhere.
 WORD = "<word>"  # One that depends on its context, or is written with escapes.
@@ -99,10 +102,8 @@ _SINGLE_ESCAPES = {
     **dict(zip("bfnrtv0", "\b\f\n\r\t\v\0", strict=True)),
     **dict.fromkeys(["\n", "\r", "\r\n", "\u2028", "\u2029"], ""),
 }
-_MAX_SAFE_INTEGER = 2**53 - 1
 
 INVALID_TOKEN = "Invalid or unexpected token"
-_INVALID_UNICODE_ESCAPE = "Invalid Unicode escape sequence"
 
 
 class TokenError(Exception):
@@ -140,18 +141,15 @@ def _read_name(text: str, start: int) -> str:
         piece = match[0]
         if piece[0] == "\\":
             code = _unicode_escape(piece, match.start())
-        elif len(piece) == 2:
-            code = ord(piece.encode("utf-16-le", "surrogatepass").decode("utf-16-le"))
         else:
-            code = ord(piece)
+            code = code_point_at(piece, 0)
         if name:
             valid = chr(code) in "$\u200c\u200d" or is_id_continue(code)
         else:
             valid = chr(code) in "$_" or is_id_start(code)
         if not valid:
-            message = _INVALID_UNICODE_ESCAPE if piece[0] == "\\" else INVALID_TOKEN
-            raise TokenError(message, match.start())
-        name.append(_code_units(code))
+            raise TokenError(INVALID_TOKEN, match.start())
+        name.append(from_code_point(code))
     if not name:
         raise TokenError(INVALID_TOKEN)
     return "".join(name)
@@ -159,17 +157,11 @@ def _read_name(text: str, start: int) -> str:
 
 def _unicode_escape(escape: str, index: int) -> int:
     if len(escape) <= 2:
-        raise TokenError(_INVALID_UNICODE_ESCAPE, index)
+        raise TokenError("Invalid Unicode escape sequence", index)
     code = int(escape[2:].strip("{}"), 16)
     if code > 0x10FFFF:
         raise TokenError("Undefined Unicode code-point", index)
     return code
-
-
-def _code_units(code: int) -> str:
-    if code < 0x10000:
-        return chr(code)
-    return chr(0xD7C0 + (code >> 10)) + chr(0xDC00 + (code & 0x3FF))
 
 
 def cook(text: str) -> tuple[str, re.Match[str] | None]:
@@ -183,7 +175,7 @@ def cook(text: str) -> tuple[str, re.Match[str] | None]:
             first_legacy = first_legacy or match
             value = digits if digits in "89" else chr(int(digits, 8))
         elif escape[1] == "u":
-            value = _code_units(_unicode_escape(escape, match.start()))
+            value = from_code_point(_unicode_escape(escape, match.start()))
         elif escape[1] == "x":
             if len(escape) == 2:
                 raise TokenError("Invalid hexadecimal escape sequence", match.start())
@@ -198,7 +190,7 @@ def cook(text: str) -> tuple[str, re.Match[str] | None]:
 
 def legacy_escape_error(escape: re.Match[str], place: str) -> TokenError:
     what = "\\8 and \\9" if escape["legacy"] in "89" else "Octal escape sequences"
-    return TokenError(f"{what} are not allowed in {place}", escape.start())
+    return TokenError(f"{what} are not allowed in {place}.", escape.start())
 
 
 def _read_number(text: str) -> Token:
@@ -207,37 +199,23 @@ def _read_number(text: str) -> Token:
     match = re.fullmatch(_NUMBER, text)
     if match is None:
         raise _number_error(text)
+    digits = text.replace("_", "")
     if text[-1] == "n":
-        return BIGINT, int(text[:-1], 0) if match["radix"] else _decimal(text[:-1].replace("_", ""))
-    value: int | float
-    if match["radix"] or match["octal"]:
-        try:
-            value = float(int(text, 0 if match["radix"] else 8))
-        except OverflowError:
-            value = float("inf")
-    else:
-        value = float(text)
-    if value <= _MAX_SAFE_INTEGER and value.is_integer():
-        value = int(value)
-    return LEGACY_NUMBER if match["octal"] or match["padded"] else NUMBER, value
-
-
-def _decimal(digits: str) -> int:
-    # `int` refuses long decimal strings.
-    if len(digits) <= sys.int_info.str_digits_check_threshold:
-        return int(digits)
-    half = len(digits) // 2
-    scale: int = 10**half
-    return _decimal(digits[:-half]) * scale + _decimal(digits[-half:])
+        return BIGINT, int(digits[:-1], 0) if match["radix"] else digits_to_integer(digits[:-1])
+    if match["radix"]:
+        return NUMBER, integer_to_number(int(digits, 0))
+    if match["octal"]:
+        return LEGACY_NUMBER, integer_to_number(int(digits, 8))
+    return LEGACY_NUMBER if match["padded"] else NUMBER, narrow(float(digits))
 
 
 def _number_error(text: str) -> TokenError:
     if text.startswith("0_"):
-        return TokenError("Numeric separator can not be used after leading 0", 1)
+        return TokenError("Numeric separator can not be used after leading 0.", 1)
     if "__" in text:
         message = "Only one underscore is allowed as numeric separator"
         return TokenError(message, text.index("__") + 1)
-    if match := re.search("[0-9A-Fa-f]_(?![0-9A-Fa-f])", text):
+    if match := re.search("[0-9A-Fa-f]_(?![0-9])", text):
         message = "Numeric separators are not allowed at the end of numeric literals"
         return TokenError(message, match.start() + 1)
     return TokenError(INVALID_TOKEN)
