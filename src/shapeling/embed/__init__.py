@@ -1,0 +1,1 @@
+"""The Python API: contexts, handles to their objects, and conversion of values."""

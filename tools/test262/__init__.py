@@ -1,0 +1,1 @@
+"""Runs test262, the ECMAScript conformance suite: `python -m tools.test262 --help`."""
