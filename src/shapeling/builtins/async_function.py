@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-async-function-constructor"""
+
+from .function_kinds import declare_function_kind
+
+declare_function_kind("AsyncFunction", "async function")

@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-iterator-objects"""
+
+from . import adapters, constructor, consumers, zipping
+
+__all__ = ["adapters", "constructor", "consumers", "zipping"]

@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-promise-objects"""
+
+from . import combinators, constructor, prototype
+
+__all__ = ["combinators", "constructor", "prototype"]

@@ -1,0 +1,15 @@
+"""https://tc39.es/ecma262/#sec-modules"""
+
+from .imports import dynamic_import, import_meta
+from .loader import ModuleLoader, load_module, set_module_loader
+from .records import Module, SyntheticModule
+
+__all__ = [
+    "Module",
+    "ModuleLoader",
+    "SyntheticModule",
+    "dynamic_import",
+    "import_meta",
+    "load_module",
+    "set_module_loader",
+]
