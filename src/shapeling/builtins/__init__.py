@@ -25,7 +25,7 @@ _MODULES: Final = {
     "date": ("Date", ""),
     "promise": ("Promise", ""),
     "regexp": ("RegExp", "RegExpStringIteratorPrototype"),
-    "error": (_ERRORS, ""),
+    "error": (_ERRORS, "CallSitePrototype"),
     "json": ("JSON", ""),
     "math": ("Math", ""),
     "array_buffer": ("ArrayBuffer SharedArrayBuffer", ""),

@@ -25,6 +25,7 @@ class JSCallable(JSObject):
     """
 
     __slots__ = ("call", "construct")
+    class_name = "Function"
 
     call: CallBehavior
     construct: ConstructBehavior

@@ -55,6 +55,8 @@ class JSObject:
     initial_properties: ClassVar[tuple[tuple[Name, int, Accessor], ...]] = ()
     # An exotic type overrides the internal methods, so lookups along a chain must call them.
     exotic: ClassVar[bool] = False
+    # The built-in tag that `Object.prototype.toString` shows.
+    class_name: ClassVar[str] = "Object"
 
     elements: Elements
     # A NameDictionary in dictionary mode; else the list of overflow fields, if there are any.

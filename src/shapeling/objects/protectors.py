@@ -8,6 +8,7 @@ class Protectors:
     __slots__ = (
         "array_iterator",
         "array_species",
+        "concat_spreadable",
         "map_iterator",
         "no_elements",
         "promise_species",
@@ -31,6 +32,8 @@ class Protectors:
         self.promise_species = True
         self.typed_array_species = True
         self.promise_then = True
+        # Neither Array.prototype nor Object.prototype has `Symbol.isConcatSpreadable`.
+        self.concat_spreadable = True
         # RegExp.prototype's `exec`, flags and symbol methods, and its species, are the originals.
         self.regexp = True
 

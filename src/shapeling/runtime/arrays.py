@@ -25,6 +25,7 @@ class JSArray(JSObject):
     """
 
     __slots__ = ("length",)
+    class_name = "Array"
     length: int
 
     def _length_is_writable(self) -> bool:

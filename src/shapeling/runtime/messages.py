@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeling.numeric.printing import bigint_to_string, number_to_string
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import READ_ONLY, AccessorPair, Property
-from shapeling.objects.values import BigInt, ConsString, Key, Oddball, Symbol, Value, undefined
+from shapeling.objects.values import (
+    BigInt,
+    ConsString,
+    Key,
+    Oddball,
+    Symbol,
+    Value,
+    null,
+    undefined,
+)
 
 from .exceptions import PendingError, range_error, type_error
 from .functions import function_text
@@ -111,6 +122,34 @@ def called_on_nullish(method: str) -> PendingError:
     return type_error(f"{method} called on null or undefined")
 
 
+def called_on_non_object(method: str) -> PendingError:
+    return type_error(f"{method} called on non-object")
+
+
+def cannot_apply(value: Value) -> PendingError:
+    kind = "null" if value is null else type_of(value)
+    article = "" if isinstance(value, Oddball) else "an " if kind == "object" else "a "
+    return type_error(
+        f"Function.prototype.apply was called on {describe(value)}, "
+        f"which is {article}{kind} and not a function"
+    )
+
+
+def _past_proxies(holder: Any, trap: str) -> JSObject:
+    """The object that really performs an operation, which proxies without the trap hand on."""
+    while getattr(holder, "handler", None) and not get_data_property(holder.handler, trap):
+        holder = holder.target
+    return holder  # type: ignore[no-any-return]
+
+
+def operation_refused(holder: JSObject, trap: str, key: Key | None = None) -> PendingError | None:
+    """The error for an internal method that gave false, if a proxy's trap is the reason."""
+    if not hasattr(_past_proxies(holder, trap), "handler"):
+        return None
+    suffix = "" if key is None else f" for property '{describe(key)}'"
+    return type_error(f"'{trap}' on proxy: trap returned falsish{suffix}")
+
+
 def invalid_array_length() -> PendingError:
     return range_error("Invalid array length")
 
@@ -128,10 +167,14 @@ def cannot_set(base: Value, key: Value) -> PendingError:
 
 
 def cannot_delete(holder: JSObject, key: Key) -> PendingError:
-    return type_error(f"Cannot delete property '{describe(key)}' of {describe(holder)}")
+    return operation_refused(holder, "deleteProperty", key) or type_error(
+        f"Cannot delete property '{describe(key)}' of {describe(holder)}"
+    )
 
 
 def cannot_define(holder: JSObject, key: Key) -> PendingError:
+    if refusal := operation_refused(holder, "defineProperty", key):
+        return refusal
     if holder.exotic or holder.map.extensible or holder.find_own(key) is not None:
         return type_error(f"Cannot redefine property: {describe(key)}")
     return type_error(f"Cannot define property {describe(key)}, object is not extensible")
@@ -139,8 +182,10 @@ def cannot_define(holder: JSObject, key: Key) -> PendingError:
 
 def store_refused(holder: JSObject, key: Key, receiver: Value) -> PendingError:
     """Why [[Set]] gave false."""
+    if refusal := operation_refused(holder, "set", key):
+        return refusal
     name, target = describe(key), describe(receiver)
-    found = _find(holder, key)
+    found = _find(_past_proxies(holder, "set"), key)
     if found is not None and isinstance(found[1].value, AccessorPair):
         return type_error(f"Cannot set property {name} of {target} which has only a getter")
     if found is not None and found[1].attributes & READ_ONLY:

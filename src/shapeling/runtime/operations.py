@@ -10,7 +10,7 @@ from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.keys import is_enumerable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import PropertyDescriptor
-from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, undefined
+from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, null, undefined
 
 from .arrays import JSArray
 from .conversions import to_length, to_object
@@ -19,6 +19,7 @@ from .messages import (
     cannot_define,
     cannot_delete,
     cannot_read,
+    describe,
     not_a_constructor,
     not_a_function,
     store_refused,
@@ -44,6 +45,19 @@ def get_v(realm: Realm, base: Value, key: Key) -> Value:
         if isinstance(key, int) and key < len(base):
             return (base if isinstance(base, str) else base.flatten())[key]
     return realm.prototype_of_primitive(base).get(key, base)
+
+
+def get_if_present(holder: JSObject, key: Key) -> Value | None:
+    """HasProperty and then Get. None if there is no such property."""
+    return holder.get(key) if holder.has_property(key) else None
+
+
+def to_prototype(value: Value) -> JSObject | None:
+    if isinstance(value, JSObject):
+        return value
+    if value is not null:
+        raise type_error(f"Object prototype may only be an Object or null: {describe(value)}")
+    return None
 
 
 def get_method(realm: Realm, base: Value, key: Key) -> JSCallable | None:

@@ -7,9 +7,9 @@ Every function, compiled or built in, has its function object as a first paramet
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -22,30 +22,47 @@ if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
     from .realm import Realm
 
+B = TypeVar("B", bound=Callable[..., Value])
+
+_hidden_behaviors: set[object] = set()
+
+
+def hidden_from_traces(behavior: B) -> B:
+    """Marks a built-in that only forwards a call, and so has no line in a stack trace."""
+    _hidden_behaviors.add(behavior)
+    return behavior
+
 
 class CallSite:
     """One frame. `shared` is None in a built-in."""
 
-    __slots__ = ("code", "instruction", "is_construct", "name", "receiver", "shared")
+    __slots__ = ("code", "function", "instruction", "is_construct", "name", "receiver", "shared")
 
     def __init__(self, frame: FrameType, innermost: FrameType, instruction: int) -> None:
         variables = frame.f_locals
         self.shared: SharedFunctionInfo | None = frame.f_globals.get("__shared__")
         self.name: str = (self.shared or variables["callee"]).name
+        self.function: Value | None = variables.get("callee")
         self.is_construct = frame.f_code.co_varnames[1:2] == ("new_target",)
         self.receiver: Value | None = variables.get("this")
         self.code: CodeType = innermost.f_code
         self.instruction = instruction
+
+    def position(self) -> int:
+        """The offset in the source."""
+        return 0 if self.shared is None else self.shared.source_offset(self.code, self.instruction)
+
+    def function_name(self) -> str:
+        return self.name or (self.shared.inferred_name if self.shared else "")
 
     def location(self) -> tuple[str, int, int] | None:
         """File, line and column."""
         if self.shared is None:
             return None
         source = self.shared.script.source
-        offset = self.shared.source_offset(self.code, self.instruction)
-        return (source.filename, *source.locate(offset))
+        return (source.filename, *source.locate(self.position()))
 
-    def _type_name(self) -> str | None:
+    def type_name(self) -> str | None:
         receiver = self.receiver
         if receiver is None or isinstance(receiver, Oddball):
             return None
@@ -58,10 +75,10 @@ class CallSite:
     def __str__(self) -> str:
         location = self.location()
         place = "<anonymous>" if location is None else "{}:{}:{}".format(*location)
-        name = self.name or (self.shared.inferred_name if self.shared else "")
+        name = self.function_name()
         if self.is_construct:
             return f"new {name or '<anonymous>'} ({place})"
-        type_name = self._type_name()
+        type_name = self.type_name()
         if type_name is not None and not name.startswith((f"{type_name}.", "get ", "set ")):
             name = f"{type_name}.{name.rpartition('.')[2] or '<anonymous>'}"
         return f"{name} ({place})" if name else place
@@ -91,6 +108,12 @@ def _callee(frame: FrameType) -> Any:
     return frame.f_locals.get("callee") if frame.f_code.co_varnames[:1] == ("callee",) else None
 
 
+def _is_listed(callee: object) -> bool:
+    return (
+        isinstance(callee, Builtin) and callee.name != "" and callee.call not in _hidden_behaviors
+    )
+
+
 def capture_stack(
     realm: Realm, above: JSCallable | None = None, exception: BaseException | None = None
 ) -> list[CallSite] | None:
@@ -111,7 +134,7 @@ def capture_stack(
             if frame.f_code.co_varnames[:1] != ("callee",) or frame.f_code.co_argcount == 0:
                 continue
             last_builtin = None
-        elif not isinstance(callee, Builtin) or callee is last_builtin or not callee.name:
+        elif not _is_listed(callee) or callee is last_builtin:
             continue
         else:
             last_builtin = callee
@@ -127,10 +150,20 @@ def format_stack(header: str, sites: list[CallSite]) -> str:
     return "\n    at ".join([header, *map(str, sites)])
 
 
-def throwing_realm(exception: BaseException) -> Realm | None:
-    """The realm of the function that was running when the exception was raised."""
-    for frame, _ in _unwound_frames(exception):
-        realm: Realm | None = getattr(frame.f_globals.get("__shared__") or _callee(frame), "realm", None)
+def _innermost_realm(frames: Iterable[tuple[FrameType, int]]) -> Realm | None:
+    for frame, _ in frames:
+        function = frame.f_globals.get("__shared__") or _callee(frame)
+        realm: Realm | None = getattr(function, "realm", None)
         if realm is not None:
             return realm
     return None
+
+
+def running_realm() -> Realm | None:
+    """The realm of the function that is running now."""
+    return _innermost_realm(_python_frames(None))
+
+
+def throwing_realm(exception: BaseException) -> Realm | None:
+    """The realm of the function that was running when the exception was raised."""
+    return _innermost_realm(_unwound_frames(exception))

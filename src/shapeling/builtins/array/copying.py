@@ -1,0 +1,195 @@
+"""The methods that make a new array out of parts of others."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shapeling.objects import symbols
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Value, undefined
+from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
+from shapeling.runtime.exceptions import range_error, type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.messages import describe
+from shapeling.runtime.operations import length_of_array_like, set_or_throw
+from shapeling.runtime.proxies import is_array
+
+from .array_likes import (
+    array_species,
+    array_species_create,
+    copy_elements,
+    create_with,
+    define_element,
+    element_if_present,
+    fast_elements,
+    occupied,
+    read_elements,
+    require_array_length,
+    require_safe_length,
+    this_array_like,
+    this_object,
+)
+from .mutators import splice_range
+from .prototype import array_prototype
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+array_prototype.protect("concat_spreadable", symbols.is_concat_spreadable)
+
+
+@array_prototype.method("slice", length=2)
+def slice_(
+    callee: Builtin, this: Value, start: Value = undefined, end: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.slice"""
+    realm = callee.realm
+    if type(this) is realm.array_class and realm.protectors.array_species:
+        # Python's slices clamp, and count from the end, just as JavaScript's do.
+        low, high = 0 if start is undefined else start, this.length if end is undefined else end
+        elements = fast_elements(realm, this)
+        if elements is not None and type(low) is int and type(high) is int:
+            return realm.create_array(elements[low:high])
+    source, length = this_array_like(callee, this)
+    first = relative_index(start, length)
+    final = max(first, relative_index(end, length, length))
+    species = array_species(realm, source)
+    stored = source.elements
+    if species is None and type(stored) is list and final <= len(stored):
+        part = stored[first:final]
+        if None not in part:
+            return realm.create_array(part)
+    result = create_with(realm, species, final - first)
+    copy_elements(source, range(first, final), result, 0)
+    set_or_throw(result, "length", final - first)
+    return result
+
+
+def _is_concat_spreadable(realm: Realm, item: JSObject) -> bool:
+    """https://tc39.es/ecma262/#sec-isconcatspreadable"""
+    if type(item) is realm.array_class and realm.protectors.concat_spreadable:
+        return True
+    spreadable = item.get(symbols.is_concat_spreadable)
+    return is_array(item) if spreadable is undefined else to_boolean(spreadable)
+
+
+@array_prototype.method("concat", length=1)
+def concat(callee: Builtin, this: Value, *items: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.concat"""
+    realm = callee.realm
+    first = this if isinstance(this, JSObject) else this_object(callee, this)
+    species = array_species(realm, first)
+    result = create_with(realm, species, 0)
+    # No script can see a plain result, so it is a list until a sparse part turns up.
+    gathered = result.elements if species is None else None
+    count = 0
+    for item in (first, *items):
+        if not isinstance(item, JSObject) or not _is_concat_spreadable(realm, item):
+            define_element(result, require_safe_length(count + 1) - 1, item)
+            count += 1
+            continue
+        elements = fast_elements(realm, item)
+        if elements is not None and type(gathered) is list:
+            gathered += elements
+            result.length = count = len(gathered)  # type: ignore[attr-defined]
+            continue
+        length = length_of_array_like(item)
+        require_safe_length(count + length)
+        copy_elements(item, range(length), result, count)
+        count += length
+        if result.elements is not gathered or len(gathered) != count:  # type: ignore[arg-type]
+            gathered = None
+    if gathered is None:
+        set_or_throw(result, "length", count)
+    return result
+
+
+def _flatten_into(
+    result: JSObject,
+    count: int,
+    source: JSObject,
+    length: int,
+    depth: float,
+    mapper: JSCallable | None = None,
+    receiver: Value = undefined,
+) -> int:
+    """https://tc39.es/ecma262/#sec-flattenintoarray"""
+    for index in occupied(source, range(length)):
+        value = element_if_present(source, index)
+        if value is None:
+            continue
+        if mapper is not None:
+            value = mapper.call(mapper, receiver, value, index, source)
+        if depth > 0 and isinstance(value, JSObject) and is_array(value):
+            count = _flatten_into(result, count, value, length_of_array_like(value), depth - 1)
+        else:
+            define_element(result, count, value)
+            count += 1
+    return count
+
+
+@array_prototype.method("flat", length=0)
+def flat(callee: Builtin, this: Value, depth: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.flat"""
+    source, length = this_array_like(callee, this)
+    levels = 1 if depth is undefined else to_integer_or_infinity(depth)
+    result = array_species_create(callee.realm, source, 0)
+    _flatten_into(result, 0, source, length, levels)
+    return result
+
+
+@array_prototype.method("flatMap", length=1)
+def flat_map(
+    callee: Builtin, this: Value, mapper: Value = undefined, receiver: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.flatmap"""
+    source, length = this_array_like(callee, this)
+    if not isinstance(mapper, JSCallable):
+        raise type_error("flatMap mapper function is not callable")
+    result = array_species_create(callee.realm, source, 0)
+    _flatten_into(result, 0, source, length, 1, mapper, receiver)
+    return result
+
+
+@array_prototype.method("toReversed", length=0)
+def to_reversed(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.toreversed"""
+    source, length = this_array_like(callee, this)
+    indices = range(require_array_length(length))[::-1]
+    return callee.realm.create_array(read_elements(callee.realm, source, indices))
+
+
+def _copy_replacing(
+    realm: Realm, source: JSObject, length: int, replaced: range, items: tuple[Value, ...]
+) -> Value:
+    require_array_length(require_safe_length(length - replaced.stop + replaced.start + len(items)))
+    before = read_elements(realm, source, range(replaced.start))
+    after = read_elements(realm, source, range(replaced.stop, length))
+    return realm.create_array([*before, *items, *after])
+
+
+@array_prototype.method("toSpliced", length=2)
+def to_spliced(
+    callee: Builtin,
+    this: Value,
+    start: Value | None = None,
+    count: Value | None = None,
+    *items: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.tospliced"""
+    source, length = this_array_like(callee, this)
+    return _copy_replacing(callee.realm, source, length, splice_range(length, start, count), items)
+
+
+@array_prototype.method("with", length=2)
+def with_(
+    callee: Builtin, this: Value, index: Value = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.with"""
+    source, length = this_array_like(callee, this)
+    relative = to_integer_or_infinity(index)
+    if not -length <= relative < length:
+        raise range_error(f"Invalid index : {describe(index)}")
+    position = int(relative) % length
+    return _copy_replacing(callee.realm, source, length, range(position, position + 1), (value,))

@@ -1,0 +1,225 @@
+"""The methods that change an array in place."""
+
+from __future__ import annotations
+
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
+from shapeling.runtime.arrays import JSArray
+from shapeling.runtime.conversions import clamp_integer, relative_index
+from shapeling.runtime.exceptions import type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.operations import delete_property_or_throw, set_or_throw
+
+from .array_likes import (
+    array_species,
+    copy_elements,
+    create_with,
+    element_if_present,
+    fast_elements,
+    occupied,
+    require_safe_length,
+    this_array_like,
+)
+from .prototype import array_prototype
+
+
+def _store(target: JSObject, index: int, value: Value | None) -> None:
+    if value is None:
+        delete_property_or_throw(target, index_key(index))
+    else:
+        set_or_throw(target, index_key(index), value)
+
+
+def _move(target: JSObject, sources: range, distance: int) -> None:
+    """Copy elements and holes alike, in the order of `sources`."""
+    for index in occupied(target, sources, lambda present: present - distance):
+        _store(target, index + distance, element_if_present(target, index))
+
+
+def delete_elements(target: JSObject, indices: range) -> None:
+    for index in occupied(target, indices):
+        _store(target, index, None)
+
+
+def _replace(
+    target: JSObject, length: int, start: int, removed: int, items: tuple[Value, ...]
+) -> int:
+    """Put `items` in place of `removed` elements of any object. Returns the new length."""
+    growth = len(items) - removed
+    tail = range(start + removed, length)
+    if growth > 0:
+        _move(target, tail[::-1], growth)
+    elif growth < 0:
+        _move(target, tail, growth)
+        delete_elements(target, range(length + growth, length)[::-1])
+    for index, value in enumerate(items, start):
+        _store(target, index, value)
+    set_or_throw(target, "length", length + growth)
+    return length + growth
+
+
+@array_prototype.method("push", length=1)
+def push(callee: Builtin, this: Value, *items: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.push"""
+    realm = callee.realm
+    if type(this) is realm.array_class and realm.protectors.no_elements:
+        elements: object = this.elements
+    else:
+        elements = fast_elements(realm, this)
+    if type(elements) is list:
+        elements += items
+        this.length = length = len(elements)  # type: ignore[union-attr]
+        return length
+    target, length = this_array_like(callee, this)
+    if length + len(items) > MAX_SAFE_INTEGER:
+        raise type_error(
+            f"Pushing {len(items)} elements on an array-like of length {length} is disallowed, "
+            "as the total surpasses 2**53-1"
+        )
+    return _replace(target, length, length, 0, items)
+
+
+@array_prototype.method("pop", length=0)
+def pop(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.pop"""
+    if isinstance(this, JSArray) and type(elements := this.elements) is list:
+        if not elements:
+            return undefined
+        if (last := elements[-1]) is not None:
+            del elements[-1]
+            this.length -= 1
+            return last
+    target, length = this_array_like(callee, this)
+    if not length:
+        set_or_throw(target, "length", 0)
+        return undefined
+    last = target.get(index_key(length - 1))
+    _replace(target, length, length - 1, 1, ())
+    return last
+
+
+@array_prototype.method("shift", length=0)
+def shift(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.shift"""
+    if elements := fast_elements(callee.realm, this):
+        first = elements.pop(0)
+        this.length -= 1  # type: ignore[union-attr]
+        return undefined if first is None else first
+    if elements is not None:
+        return undefined
+    target, length = this_array_like(callee, this)
+    first = target.get(0) if length else undefined
+    _replace(target, length, 0, min(length, 1), ())
+    return first
+
+
+@array_prototype.method("unshift", length=1)
+def unshift(callee: Builtin, this: Value, *items: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.unshift"""
+    elements = fast_elements(callee.realm, this)
+    if elements is not None:
+        elements[:0] = items
+        this.length = length = len(elements)  # type: ignore[union-attr]
+        return length
+    target, length = this_array_like(callee, this)
+    require_safe_length(length + len(items))
+    return _replace(target, length, 0, 0, items)
+
+
+def splice_range(length: int, start: Value | None, count: Value | None) -> range:
+    """The indices that `splice` and `toSpliced` take out."""
+    if start is None:
+        return range(0)
+    first = relative_index(start, length)
+    if count is None:
+        return range(first, length)
+    return range(first, first + clamp_integer(count, 0, length - first))
+
+
+@array_prototype.method("splice", length=2)
+def splice(
+    callee: Builtin,
+    this: Value,
+    start: Value | None = None,
+    count: Value | None = None,
+    *items: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.splice"""
+    realm = callee.realm
+    target, length = this_array_like(callee, this)
+    doomed = splice_range(length, start, count)
+    first, end = doomed.start, doomed.stop
+    require_safe_length(length + len(items) - (end - first))
+    species = array_species(realm, target)
+    elements = fast_elements(realm, target)
+    if species is None and elements is not None and len(elements) == length:
+        taken = elements[first:end]
+        elements[first:end] = items
+        target.length = len(elements)  # type: ignore[attr-defined]
+        return realm.create_array(taken)
+    result = create_with(realm, species, end - first)
+    copy_elements(target, doomed, result, 0)
+    set_or_throw(result, "length", end - first)
+    _replace(target, length, first, end - first, items)
+    return result
+
+
+@array_prototype.method("reverse", length=0)
+def reverse(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.reverse"""
+    elements = fast_elements(callee.realm, this)
+    if elements is not None:
+        elements.reverse()
+        return this
+    target, length = this_array_like(callee, this)
+    last = length - 1
+    for index in occupied(target, range(length // 2), lambda present: last - present):
+        lower = element_if_present(target, index)
+        upper = element_if_present(target, last - index)
+        if lower is not None or upper is not None:
+            _store(target, index, upper)
+            _store(target, last - index, lower)
+    return target
+
+
+@array_prototype.method("fill", length=1)
+def fill(
+    callee: Builtin,
+    this: Value,
+    value: Value = undefined,
+    start: Value = undefined,
+    end: Value = undefined,
+    *_: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.fill"""
+    target, length = this_array_like(callee, this)
+    first, final = relative_index(start, length), relative_index(end, length, length)
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and final <= len(elements):
+        elements[first:final] = [value] * (final - first)
+    else:
+        for index in range(first, final):
+            _store(target, index, value)
+    return target
+
+
+@array_prototype.method("copyWithin", length=2)
+def copy_within(
+    callee: Builtin,
+    this: Value,
+    destination: Value = undefined,
+    start: Value = undefined,
+    end: Value = undefined,
+    *_: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.copywithin"""
+    target, length = this_array_like(callee, this)
+    to, first = relative_index(destination, length), relative_index(start, length)
+    count = max(0, min(relative_index(end, length, length) - first, length - to))
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and length <= len(elements):
+        elements[to : to + count] = elements[first : first + count]
+    else:
+        sources = range(first, first + count)
+        _move(target, sources[::-1] if first < to < first + count else sources, to - first)
+    return target

@@ -1,0 +1,102 @@
+"""The methods that look for an element by its index or its value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Value, index_key, undefined
+from shapeling.runtime.conversions import clamp_integer, relative_index, to_integer_or_infinity
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.operators import is_strictly_equal
+
+from .array_likes import element_if_present, fast_elements, occupied, this_array_like
+from .prototype import array_prototype
+
+
+def _find_in(elements: Sequence[Value | None], wanted: Value, start: int = 0) -> int:
+    """The first index that is strictly equal to `wanted`, or -1."""
+    # To Python a NaN is in a list that holds that very object, and True equals 1.
+    if wanted != wanted or wanted not in elements:
+        return -1
+    try:
+        index = elements.index(wanted, start)
+        while (type(elements[index]) is bool) != (type(wanted) is bool):
+            index = elements.index(wanted, index + 1)
+    except ValueError:
+        return -1
+    return index
+
+
+def _search(target: JSObject, indices: range, wanted: Value) -> int:
+    for index in occupied(target, indices):
+        value = element_if_present(target, index)
+        if value is not None and is_strictly_equal(value, wanted):
+            return index
+    return -1
+
+
+@array_prototype.method("at", length=1)
+def at(callee: Builtin, this: Value, index: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.at"""
+    target, length = this_array_like(callee, this)
+    relative = to_integer_or_infinity(index)
+    if not -length <= relative < length:
+        return undefined
+    return target.get(index_key(int(relative) % length))
+
+
+@array_prototype.method("indexOf", length=1)
+def index_of(
+    callee: Builtin, this: Value, wanted: Value = undefined, start: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.indexof"""
+    if start is undefined and (elements := fast_elements(callee.realm, this)) is not None:
+        return _find_in(elements, wanted)
+    target, length = this_array_like(callee, this)
+    if not length:
+        return -1
+    first = relative_index(start, length)
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and len(elements) <= length:
+        return _find_in(elements, wanted, first)
+    return _search(target, range(first, length), wanted)
+
+
+@array_prototype.method("lastIndexOf", length=1)
+def last_index_of(
+    callee: Builtin, this: Value, wanted: Value = undefined, start: Value | None = None, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.lastindexof"""
+    target, length = this_array_like(callee, this)
+    if not length:
+        return -1
+    last = -1 if start is None else clamp_integer(start, -length - 1, length - 1)
+    end = last + 1 + (length if last < 0 else 0)
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and 0 < end <= len(elements):
+        distance = _find_in(elements[end - 1 :: -1], wanted)
+        return -1 if distance < 0 else end - 1 - distance
+    return _search(target, range(end)[::-1], wanted)
+
+
+@array_prototype.method("includes", length=1)
+def includes(
+    callee: Builtin, this: Value, wanted: Value = undefined, start: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.includes"""
+    target, length = this_array_like(callee, this)
+    if not length:
+        return False
+    first = 0 if start is undefined else relative_index(start, length)
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and len(elements) == length and wanted == wanted:
+        if wanted is undefined and None in elements[first:]:
+            return True
+        return _find_in(elements, wanted, first) >= 0
+    indices = range(first, length)
+    for index in indices if wanted is undefined else occupied(target, indices):
+        value = target.get(index_key(index))
+        if is_strictly_equal(value, wanted) or (value != value and wanted != wanted):
+            return True
+    return False

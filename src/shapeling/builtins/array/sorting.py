@@ -1,0 +1,143 @@
+"""`sort` and `toSorted`.
+
+A comparator is script code, which `list.sort` would call through C, so it gets a merge sort
+written here. Runs are found and extended as V8 does it: below 64 elements even an inconsistent
+comparator gives the same order.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.values import Value, index_key, undefined
+from shapeling.runtime.conversions import to_number, to_string
+from shapeling.runtime.exceptions import type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.operations import set_or_throw
+
+from .array_likes import (
+    element_if_present,
+    fast_elements,
+    occupied,
+    read_elements,
+    require_array_length,
+    this_array_like,
+)
+from .mutators import delete_elements
+from .prototype import array_prototype
+
+_RUN_LENGTH: Final = 63
+
+
+def _precedes(comparator: JSCallable, a: Value, b: Value) -> bool:
+    return to_number(comparator.call(comparator, undefined, a, b)) < 0
+
+
+def _next_run(values: list[Value], start: int, comparator: JSCallable) -> list[Value]:
+    """The values from `start` that are in order already, made up to a minimum by insertion."""
+    end = start + 2
+    if end > len(values):
+        return values[start:]
+    descending = _precedes(comparator, values[start + 1], values[start])
+    while end < len(values) and _precedes(comparator, values[end], values[end - 1]) is descending:
+        end += 1
+    run = values[start:end]
+    if descending:
+        run.reverse()
+    compare = comparator.call
+    for pivot in values[end : start + _RUN_LENGTH]:
+        low, high = 0, len(run)
+        while low < high:
+            middle = (low + high) >> 1
+            order = compare(comparator, undefined, pivot, run[middle])
+            if (order if type(order) is int or type(order) is float else to_number(order)) < 0:
+                high = middle
+            else:
+                low = middle + 1
+        run.insert(low, pivot)
+    return run
+
+
+def _merge(left: list[Value], right: list[Value], comparator: JSCallable) -> list[Value]:
+    if not _precedes(comparator, right[0], left[-1]):
+        return left + right
+    compare = comparator.call
+    merged: list[Value] = []
+    rest = iter(right)
+    candidate: Value | None = next(rest)
+    for index, value in enumerate(left):
+        while True:
+            order = compare(comparator, undefined, candidate, value)
+            if not (order if type(order) is int or type(order) is float else to_number(order)) < 0:
+                break
+            merged.append(candidate)  # type: ignore[arg-type]
+            candidate = next(rest, None)
+            if candidate is None:
+                return merged + left[index:]
+        merged.append(value)
+    return [*merged, candidate, *rest]  # type: ignore[list-item]
+
+
+def sort_with(values: list[Value], comparator: JSCallable) -> list[Value]:
+    """A stable sort by a script's comparator, into a new list."""
+    runs = []
+    start = 0
+    while start < len(values):
+        runs.append(_next_run(values, start, comparator))
+        start += len(runs[-1])
+    while len(runs) > 1:
+        pairs = range(0, len(runs) - 1, 2)
+        runs = [_merge(runs[i], runs[i + 1], comparator) for i in pairs] + runs[2 * len(pairs) :]
+    return runs[0] if runs else []
+
+
+def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:
+    """https://tc39.es/ecma262/#sec-comparearrayelements"""
+    result = [value for value in values if value is not undefined]
+    if len(result) < 2:
+        pass
+    elif comparator is not None:
+        result = sort_with(result, comparator)
+    elif set(map(type, result)) == {str}:
+        result.sort()
+    else:
+        texts = [to_string(value) for value in result]
+        result = [result[index] for index in sorted(range(len(texts)), key=texts.__getitem__)]
+    return result + [undefined] * (len(values) - len(result))
+
+
+def require_comparator(comparator: Value) -> JSCallable | None:
+    if isinstance(comparator, JSCallable):
+        return comparator
+    if comparator is not undefined:
+        raise type_error("The comparison function must be either a function or undefined")
+    return None
+
+
+@array_prototype.method("sort", length=1)
+def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.sort"""
+    function = require_comparator(comparator)
+    target, length = this_array_like(callee, this)
+    found = fast_elements(callee.realm, target)
+    if found is None:
+        found = [element_if_present(target, index) for index in occupied(target, range(length))]
+    values = _sorted([value for value in found if value is not None], function)
+    elements = fast_elements(callee.realm, target)
+    if elements is not None and len(elements) == length:
+        elements[:] = [*values, *[None] * (length - len(values))]
+        return target
+    for index, value in enumerate(values):
+        set_or_throw(target, index_key(index), value)
+    delete_elements(target, range(len(values), length))
+    return target
+
+
+@array_prototype.method("toSorted", length=1)
+def to_sorted(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-array.prototype.tosorted"""
+    function = require_comparator(comparator)
+    source, length = this_array_like(callee, this)
+    values = read_elements(callee.realm, source, range(require_array_length(length)))
+    return callee.realm.create_array(_sorted(values, function))

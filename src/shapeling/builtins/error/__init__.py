@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-error-objects"""
+
+from . import call_sites, constructors
+
+__all__ = ["call_sites", "constructors"]
