@@ -6,9 +6,12 @@ import pytest
 
 from shapeling.builtins.date import calendar, formatting
 from shapeling.builtins.date.parsing import parse_date
-from shapeling.builtins.date.zones import find_zone, local_zone
+from shapeling.builtins.date.zones import local_zone
 
-NEW_YORK = find_zone("America/New_York")
+
+@pytest.fixture(autouse=True)
+def in_new_york(monkeypatch):
+    monkeypatch.setenv("TZ", "America/New_York")
 
 
 def test_the_calendar_agrees_with_python():
@@ -45,7 +48,7 @@ def test_the_ends_of_the_range():
     ],
 )
 def test_parsing(text, iso):
-    assert formatting.iso_string(parse_date(text, NEW_YORK)) == iso
+    assert formatting.iso_string(parse_date(text)) == iso
 
 
 @pytest.mark.parametrize(
@@ -54,7 +57,7 @@ def test_parsing(text, iso):
     ids=lambda text: text[:20],
 )
 def test_what_is_not_a_date(text):
-    assert parse_date(text, NEW_YORK) is None
+    assert parse_date(text) is None
 
 
 @pytest.mark.parametrize(

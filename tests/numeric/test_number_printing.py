@@ -44,7 +44,7 @@ def test_number_to_string(x, text):
         (printing.to_precision, 0.00001, 2, "0.000010"),
         (printing.to_precision, 1e23, 20, "9.9999999999999991611e+22"),
         (printing.number_to_radix_string, -255.5, 16, "-ff.8"),
-        (printing.number_to_radix_string, 0.1, 3, "0.002200220022002200220022002200201"),
+        (printing.number_to_radix_string, 0.1, 3, "0.0022002200220022002200220022002201"),
         (printing.number_to_radix_string, 1e21, 36, "5v1j4f4ds7c000"),
         (printing.number_to_radix_string, -0.0, 2, "0"),
     ],

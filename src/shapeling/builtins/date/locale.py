@@ -26,8 +26,8 @@ OPTION_VALUES = {
     "timeStyle": _STYLES,
 }
 
-DATE_FIELDS = ("year", "month", "day", "weekday")
-TIME_FIELDS = ("hour", "minute", "second", "fractionalSecondDigits")
+DATE_FIELDS = ("year", "month", "day", "weekday", "dateStyle")
+TIME_FIELDS = ("hour", "minute", "second", "fractionalSecondDigits", "timeStyle")
 DEFAULT_DATE = dict.fromkeys(DATE_FIELDS[:3], "numeric")
 DEFAULT_TIME = dict.fromkeys(TIME_FIELDS[:3], "numeric")
 

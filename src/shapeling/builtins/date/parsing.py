@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shapeling.numeric.parsing import WHITESPACE
 
 from .calendar import MONTH_NAMES, MS_PER_MINUTE, make_date, time_clip
-from .zones import TimeZone
+from .zones import local_zone
 
 # As much of an ISO date as the text starts with. A dash before a bad field is swallowed.
 _ISO_DATE = re.compile(
@@ -37,14 +37,14 @@ class _NotADateError(Exception):
     pass
 
 
-def parse_date(text: str, zone: TimeZone) -> int | None:
-    """The time value that `text` denotes. `zone` applies where it names none of its own."""
+def parse_date(text: str) -> int | None:
+    """The time value that `text` denotes. It is local time unless it says otherwise."""
     text = text.partition("\0")[0]
     try:
         local_time, offset = _parse(text)
     except _NotADateError:
         return None
-    return time_clip(zone.to_utc(local_time) if offset is None else local_time - offset)
+    return time_clip(local_zone().to_utc(local_time) if offset is None else local_time - offset)
 
 
 def _parse(text: str) -> tuple[int, int | None]:

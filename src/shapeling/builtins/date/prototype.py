@@ -1,0 +1,211 @@
+"""https://tc39.es/ecma262/#sec-properties-of-the-date-prototype-object"""
+
+import math
+from collections.abc import Callable, Sequence
+
+from shapeling.builtins.locale_options import LocaleOptions
+from shapeling.numeric.parsing import narrow
+from shapeling.objects import symbols
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import DONT_ENUM, READ_ONLY
+from shapeling.objects.values import NAN, Number, Value, null, undefined
+from shapeling.runtime.conversions import (
+    ordinary_to_primitive,
+    to_number,
+    to_object,
+    to_primitive,
+)
+from shapeling.runtime.exceptions import range_error, type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.messages import describe, incompatible_receiver
+from shapeling.runtime.operations import invoke
+
+from . import formatting, locale
+from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_time
+from .instance import JSDate
+from .zones import find_zone, local_zone
+
+# In the order of `Fields`, each with how many fields its setter takes.
+_FIELD_NAMES = (
+    ("FullYear", 3),
+    ("Month", 2),
+    ("Date", 1),
+    ("Hours", 4),
+    ("Minutes", 3),
+    ("Seconds", 2),
+    ("Milliseconds", 1),
+    ("Day", 0),
+)
+
+date_prototype = Intrinsic("Date.prototype")
+
+
+def _this_date(callee: Builtin, this: Value) -> JSDate:
+    if isinstance(this, JSDate):
+        return this
+    if callee.name.startswith("get") or callee.name == "valueOf":
+        raise type_error("this is not a Date object.")
+    raise incompatible_receiver(f"Date.prototype.{callee.name}", this)
+
+
+def _declare_format(name: str, format: Callable[[int], str]) -> None:
+    @date_prototype.method(name, length=0)
+    def behavior(callee: Builtin, this: Value, *_: Value) -> Value:
+        time = _this_date(callee, this).time
+        return formatting.INVALID_DATE if time is None else format(time)
+
+
+_declare_format("toString", lambda time: formatting.date_time_string(time, local_zone()))
+_declare_format("toDateString", lambda time: formatting.date_string(time, local_zone()))
+_declare_format("toTimeString", lambda time: formatting.time_string(time, local_zone()))
+_declare_format("toUTCString", formatting.utc_string)
+date_prototype.reference("toGMTString", "Date.prototype.toUTCString")
+
+
+@date_prototype.method("toISOString", length=0)
+def to_iso_string(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.toisostring"""
+    time = _this_date(callee, this).time
+    if time is None:
+        raise range_error("Invalid time value")
+    return formatting.iso_string(time)
+
+
+def _declare_field(name: str, index: int, arity: int, local: bool) -> None:
+    read = JSDate.local_fields if local else JSDate.utc_fields
+
+    @date_prototype.method(f"get{name}", length=0)
+    def get_field(callee: Builtin, this: Value, *_: Value) -> Value:
+        fields = read(this if isinstance(this, JSDate) else _this_date(callee, this))
+        return NAN if fields is None else fields[index]
+
+    def set_fields(callee: Builtin, this: Value, first: Value = undefined, *rest: Value) -> Value:
+        date = _this_date(callee, this)
+        # The fields come first: converting an argument may change the date.
+        fields = read(date)
+        numbers = [to_number(value) for value in (first, *rest)[:arity]]
+        return _replace_fields(date, fields, index, numbers, local)
+
+    if arity:
+        date_prototype.method(f"set{name}", length=arity)(set_fields)
+
+
+def _replace_fields(
+    date: JSDate, fields: Fields | None, start: int, numbers: Sequence[Number], local: bool
+) -> Number:
+    if fields is None:
+        if start:
+            return NAN
+        fields = split_time(0)  # Setting the year revives an invalid date.
+    time = make_date(*fields[:start], *numbers, *fields[start + len(numbers) : 7])
+    return date.set_time(local_zone().to_utc(time) if local and time is not None else time)
+
+
+for _index, (_name, _arity) in enumerate(_FIELD_NAMES):
+    _declare_field(_name, _index, _arity, local=True)
+    _declare_field(f"UTC{_name}", _index, _arity, local=False)
+
+
+@date_prototype.method("valueOf", length=0)
+@date_prototype.method("getTime", length=0)
+def get_time(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.gettime"""
+    time = (this if isinstance(this, JSDate) else _this_date(callee, this)).time
+    return NAN if time is None else time
+
+
+@date_prototype.method("setTime", length=1)
+def set_time(callee: Builtin, this: Value, time: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.settime"""
+    return _this_date(callee, this).set_time(to_number(time))
+
+
+@date_prototype.method("getTimezoneOffset", length=0)
+def get_timezone_offset(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset"""
+    time = _this_date(callee, this).time
+    return NAN if time is None else narrow(-local_zone().offset_at(time) / MS_PER_MINUTE)
+
+
+@date_prototype.method("getYear", length=0)
+def get_year(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.getyear"""
+    fields = _this_date(callee, this).local_fields()
+    return NAN if fields is None else fields.year - 1900
+
+
+@date_prototype.method("setYear", length=1)
+def set_year(callee: Builtin, this: Value, year: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.setyear"""
+    date = _this_date(callee, this)
+    fields = date.local_fields()
+    return _replace_fields(date, fields, 0, [make_full_year(to_number(year))], local=True)
+
+
+@date_prototype.method("toJSON", length=1)
+def to_json(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype.tojson"""
+    holder = to_object(callee.realm, this)
+    time = to_primitive(holder, "number")
+    if type(time) is float and not math.isfinite(time):
+        return null
+    return invoke(callee.realm, holder, "toISOString")
+
+
+@date_prototype.method(symbols.to_primitive, length=1, attributes=READ_ONLY | DONT_ENUM)
+def date_to_primitive(callee: Builtin, this: Value, hint: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-date.prototype-%symbol.toprimitive%"""
+    if not isinstance(this, JSObject):
+        raise incompatible_receiver("Date.prototype [ @@toPrimitive ]", this)
+    if hint not in ("number", "string", "default"):
+        raise type_error(f"Invalid hint: {describe(hint)}")
+    return ordinary_to_primitive(this, "number" if hint == "number" else "string")
+
+
+def _declare_locale_format(name: str, required: Sequence[str], defaults: dict[str, str]) -> None:
+    """`defaults` are shown unless the options ask for a style or one of the `required` fields."""
+
+    @date_prototype.method(name, length=0)
+    def behavior(
+        callee: Builtin,
+        this: Value,
+        locales: Value = undefined,
+        options: Value = undefined,
+        *_: Value,
+    ) -> Value:
+        time = _this_date(callee, this).time
+        if time is None:
+            return formatting.INVALID_DATE
+        reader = LocaleOptions(callee.realm, f"Date.prototype.{name}", locales, options)
+        hour12 = reader.boolean("hour12")
+        zone_name = reader.string("timeZone")
+        zone = local_zone() if zone_name is None else find_zone(zone_name)
+        if zone is None:
+            raise range_error(f"Invalid time zone specified: {zone_name}")
+        chosen = reader.choices(locale.OPTION_VALUES)
+        _check_styles(chosen, required)
+        if chosen.keys().isdisjoint(required):
+            chosen |= defaults
+        if hour12 is not None:
+            chosen["hourCycle"] = "h12" if hour12 else "h23"
+        return locale.locale_string(time, zone, chosen)
+
+
+def _check_styles(chosen: dict[str, str], required: Sequence[str]) -> None:
+    styles = [name for name in chosen if name.endswith("Style")]
+    fields = [name for name in chosen if name not in (*styles, "hourCycle")]
+    for style in styles:
+        if fields:
+            raise type_error(f"Can't set option {fields[0]} when {style} is used")
+        if style not in required:
+            raise type_error(f"Invalid option : {style}")
+
+
+_declare_locale_format(
+    "toLocaleString",
+    locale.DATE_FIELDS + locale.TIME_FIELDS,
+    locale.DEFAULT_DATE | locale.DEFAULT_TIME,
+)
+_declare_locale_format("toLocaleDateString", locale.DATE_FIELDS, locale.DEFAULT_DATE)
+_declare_locale_format("toLocaleTimeString", locale.TIME_FIELDS, locale.DEFAULT_TIME)

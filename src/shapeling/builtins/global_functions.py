@@ -1,0 +1,130 @@
+"""https://tc39.es/ecma262/#sec-function-properties-of-the-global-object, but for `eval`."""
+
+import math
+import re
+from functools import cache
+
+from shapeling.numeric import parsing
+from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
+from shapeling.runtime.conversions import to_int32, to_number, to_string
+from shapeling.runtime.exceptions import uri_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.messages import invalid_string_length
+from shapeling.unicode.utf16 import from_utf16, to_utf16
+
+_URI_MARKS = "-_.!~*'()"
+_URI_RESERVED = ";/?:@&=+$,#"
+_MALFORMED = "URI malformed"
+
+global_functions = Intrinsic("GlobalFunctions")
+
+
+@global_functions.method("parseFloat", length=1)
+def parse_float(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-parsefloat-string"""
+    return parsing.parse_float(to_string(string))
+
+
+@global_functions.method("parseInt", length=2)
+def parse_int(
+    callee: Builtin, this: Value, string: Value = undefined, radix: Value = 0, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-parseint-string-radix"""
+    text = string if type(string) is str else to_string(string)
+    small = type(radix) is int and 0 <= radix <= 36
+    return parsing.parse_int(text, radix if small else to_int32(radix))  # type: ignore[arg-type]
+
+
+@global_functions.method("isFinite", length=1)
+def is_finite(callee: Builtin, this: Value, number: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-isfinite-number"""
+    return type(number) is int or math.isfinite(to_number(number))
+
+
+@global_functions.method("isNaN", length=1)
+def is_nan(callee: Builtin, this: Value, number: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-isnan-number"""
+    return type(number) is not int and math.isnan(to_number(number))
+
+
+@global_functions.method("decodeURI", length=1)
+def decode_uri(callee: Builtin, this: Value, uri: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-decodeuri-encodeduri"""
+    # Escapes of reserved characters stay as they were written.
+    pieces = re.split("(%(?:2[346BCFbcf]|3[ABDFabdf]|40))", to_string(uri))
+    pieces[::2] = [_decode(piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+@global_functions.method("decodeURIComponent", length=1)
+def decode_uri_component(callee: Builtin, this: Value, part: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-decodeuricomponent-encodeduricomponent"""
+    return _decode(to_string(part))
+
+
+@global_functions.method("encodeURI", length=1)
+def encode_uri(callee: Builtin, this: Value, uri: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-encodeuri-uri"""
+    return _encode(to_string(uri), _URI_MARKS + _URI_RESERVED)
+
+
+@global_functions.method("encodeURIComponent", length=1)
+def encode_uri_component(callee: Builtin, this: Value, part: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-encodeuricomponent-uricomponent"""
+    return _encode(to_string(part), _URI_MARKS)
+
+
+@global_functions.method("escape", length=1)
+def escape(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-escape-string"""
+    text = to_string(string).translate(_escapes("@*_+-./"))
+    return _within_limit(re.sub("[^\0-\xff]", lambda match: f"%u{ord(match[0]):04X}", text))
+
+
+@global_functions.method("unescape", length=1)
+def unescape(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-unescape-string"""
+    pattern = "%(?:u([0-9A-Fa-f]{4})|([0-9A-Fa-f]{2}))"
+    return re.sub(pattern, lambda match: chr(int(match[1] or match[2], 16)), to_string(string))
+
+
+@cache
+def _escapes(unescaped: str) -> list[str]:
+    """What each byte becomes, for `str.translate`."""
+    return [
+        chr(byte) if bytes([byte]).isalnum() or chr(byte) in unescaped else f"%{byte:02X}"
+        for byte in range(256)
+    ]
+
+
+def _encode(text: str, unescaped: str) -> str:
+    """https://tc39.es/ecma262/#sec-encode"""
+    try:
+        octets = from_utf16(text).encode()
+    except UnicodeEncodeError:
+        raise uri_error(_MALFORMED) from None
+    return _within_limit(octets.decode("latin-1").translate(_escapes(unescaped)))
+
+
+_ESCAPE_RUN = re.compile("(?:%[0-9A-Fa-f]{2})++|%")
+
+
+def _decode(text: str) -> str:
+    """https://tc39.es/ecma262/#sec-decode"""
+    return _ESCAPE_RUN.sub(_decode_run, text)
+
+
+def _decode_run(match: re.Match[str]) -> str:
+    if match[0] == "%":
+        raise uri_error(_MALFORMED)
+    try:
+        return to_utf16(bytes.fromhex(match[0].replace("%", "")).decode())
+    except UnicodeDecodeError:
+        raise uri_error(_MALFORMED) from None
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_STRING_LENGTH:
+        raise invalid_string_length()
+    return text

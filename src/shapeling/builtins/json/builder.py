@@ -1,0 +1,73 @@
+"""Makes the objects that JSON text describes, each straight into its final map."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from shapeling.objects.layouts import slots_filler
+from shapeling.objects.named import normalize_properties
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import NONE, Property
+from shapeling.objects.values import Value, string_key
+from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+# Data whose keys never repeat must not grow the realm for ever; past this, it gets dictionaries.
+MAX_SHAPES: Final = 4096
+
+ObjectMaker = Callable[[Sequence[Value]], JSObject]
+
+
+class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
+    """For distinct keys, a function from their values to an object."""
+
+    def __init__(self, realm: Realm) -> None:
+        self._realm = realm
+
+    @classmethod
+    def of(cls, realm: Realm) -> ObjectMakers:
+        if cls not in realm.data:
+            realm.data[cls] = cls(realm)
+        return realm.data[cls]  # type: ignore[no-any-return]
+
+    def __missing__(self, keys: tuple[str, ...]) -> ObjectMaker:
+        if len(keys) > MAX_FAST_LITERAL_PROPERTIES or len(self) >= MAX_SHAPES:
+            return partial(self._make_dictionary, keys)
+        names = tuple(key for key in keys if isinstance(string_key(key), str))
+        if len(names) < len(keys):
+            return partial(self._make_with_elements, keys, self[names])
+        instance_class = self._realm.literal_map(names).instance_class()
+        fill = slots_filler(len(names))
+
+        def make(values: Sequence[Value]) -> JSObject:
+            created = instance_class()
+            created.elements = ()
+            fill(created, values)
+            return created
+
+        self[keys] = make
+        return make
+
+    def _make_with_elements(
+        self, keys: tuple[str, ...], make_named: ObjectMaker, values: Sequence[Value]
+    ) -> JSObject:
+        entries = list(zip(map(string_key, keys), values, strict=True))
+        created = make_named([value for key, value in entries if isinstance(key, str)])
+        for key, value in entries:
+            if isinstance(key, int):
+                created.add_element(key, value, NONE)
+        return created
+
+    def _make_dictionary(self, keys: tuple[str, ...], values: Sequence[Value]) -> JSObject:
+        created = self._realm.create_object()
+        dictionary = normalize_properties(created)
+        for key, value in zip(map(string_key, keys), values, strict=True):
+            if isinstance(key, int):
+                created.add_element(key, value, NONE)
+            else:
+                dictionary[key] = Property(value, NONE)
+        return created

@@ -1,0 +1,119 @@
+"""JSON.parse: through Python's C scanner where that is exact, and else through our own parser."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Final
+
+from shapeling.numeric.parsing import integer_to_number
+from shapeling.objects.function import JSCallable
+from shapeling.objects.keys import enumerable_own_keys
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import same_value
+from shapeling.objects.values import Value, null, string_key, undefined
+from shapeling.runtime.operations import length_of_array_like
+from shapeling.runtime.proxies import is_array
+
+from .builder import ObjectMakers
+from .parser import JsonParser, ParseRecord
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+# The scanner recurses on the C stack, which a thread may have little of.
+MAX_SCANNER_DEPTH: Final = 400
+
+_NEGATIVE_ZERO = re.compile(r"-0(?![0-9.])")
+_LEAD_SURROGATE_ESCAPE = re.compile(r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2}))")
+_BRACKET_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+_decoder = json.JSONDecoder(parse_constant=_refuse_constant)
+_negative_zero_decoder = json.JSONDecoder(
+    parse_constant=_refuse_constant, parse_int=lambda text: -0.0 if text == "-0" else int(text)
+)
+
+
+def parse_json(realm: Realm, text: str) -> Value:
+    """https://tc39.es/ecma262/#sec-ParseJSON"""
+    if _is_shallow(text):
+        try:
+            data = _scan(text)
+        except ValueError:
+            pass  # The general parser names the fault.
+        else:
+            return _convert(realm, ObjectMakers.of(realm), (data,))[0]
+    return JsonParser(realm, text).parse().value
+
+
+def _is_shallow(text: str) -> bool:
+    if len(text) <= MAX_SCANNER_DEPTH:
+        return True
+    if "\\" in text:
+        text = text.replace("\\\\", "").replace('\\"', "")
+    structure = text.encode("ascii", "ignore").translate(_BRACKET_STEPS, _NOT_STRUCTURE)
+    outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    return max(accumulate(memoryview(outside_strings).cast("b")), default=0) <= MAX_SCANNER_DEPTH
+
+
+def _scan(text: str) -> Any:
+    if "\\ud" in text or "\\uD" in text:
+        # The scanner joins a pair of escaped surrogates into one character, but not a bare half.
+        text = _LEAD_SURROGATE_ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else m[0], text)
+    return (_negative_zero_decoder if _NEGATIVE_ZERO.search(text) else _decoder).decode(text)
+
+
+def _convert(realm: Realm, makers: ObjectMakers, items: Iterable[Any]) -> list[Value]:
+    values = []
+    for item in items:
+        kind = type(item)
+        if kind is str:
+            pass
+        elif kind is int:
+            if not -0x3FFFFFFF <= item <= 0x3FFFFFFF:
+                item = integer_to_number(item)
+        elif kind is dict:
+            item = makers[tuple(item)](_convert(realm, makers, item.values()))
+        elif kind is list:
+            item = realm.create_array(_convert(realm, makers, item))
+        elif item is None:
+            item = null
+        values.append(item)
+    return values
+
+
+def revive_json(realm: Realm, text: str, reviver: JSCallable) -> Value:
+    def internalize(holder: JSObject, name: str, record: ParseRecord | None) -> Value:
+        """https://tc39.es/ecma262/#sec-internalizejsonproperty"""
+        value = holder.get(string_key(name))
+        context = realm.create_object()
+        children = {}
+        # A value that the reviver has replaced has no source text.
+        if record is not None and same_value(record.value, value):
+            children = record.children
+            if record.source is not None:
+                context.add_property("source", record.source)
+        if isinstance(value, JSObject):
+            names: Iterable[str]
+            if is_array(value):
+                names = map(str, range(length_of_array_like(value)))
+            else:
+                names = enumerable_own_keys(value)
+            for child in names:
+                revived = internalize(value, child, children.get(child))
+                if revived is undefined:
+                    value.delete(string_key(child))
+                else:
+                    value.create_data_property(string_key(child), revived)
+        return reviver.call(reviver, holder, name, value, context)
+
+    root = JsonParser(realm, text).parse()
+    return internalize(realm.create_literal(("",), (root.value,)), "", root)

@@ -1,0 +1,1 @@
+"""What the host adds to the language: console, timers, web globals and module resolution."""
