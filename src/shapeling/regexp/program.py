@@ -8,7 +8,7 @@ from shapeling.unicode.utf16 import splits_pair
 
 from .backtracker import Backtracker, BacktrackerMatch
 from .nodes import can_be_empty, is_anchored
-from .parser import parse
+from .parser import RegExpSyntaxError, are_valid_flags, parse
 from .translator import RE_FLAGS, translate
 
 Match = re.Match[str] | BacktrackerMatch
@@ -107,5 +107,7 @@ def _from_whole_character(matcher: Matcher) -> Matcher:
 
 @lru_cache(maxsize=1024)
 def compile_pattern(source: str, flags: str) -> Program:
-    """The program for a pattern whose flags are valid. Raises RegExpSyntaxError."""
+    """The program for a pattern, or a RegExpSyntaxError."""
+    if not are_valid_flags(flags):
+        raise RegExpSyntaxError(f"Invalid flags supplied to RegExp constructor '{flags}'")
     return Program(source, flags)

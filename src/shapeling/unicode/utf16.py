@@ -2,7 +2,7 @@
 
 import re
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_ASTRAL_RUN = "[\U00010000-\U0010ffff]+"
 
 
 def from_code_point(code_point: int) -> str:
@@ -35,7 +35,12 @@ def to_utf16(text: str) -> str:
     """Split each astral character into a surrogate pair."""
     if text.isascii():
         return text
-    return _ASTRAL.sub(lambda match: from_code_point(ord(match[0])), text)
+    return re.sub(_ASTRAL_RUN, _split_run, text)
+
+
+def _split_run(run: re.Match[str]) -> str:
+    # Plain UTF-16 is a byte order mark and then the units in the machine's own order.
+    return "".join(map(chr, memoryview(run[0].encode("utf-16")).cast("H")[1:]))
 
 
 def from_utf16(units: str) -> str:

@@ -1,0 +1,169 @@
+"""https://tc39.es/ecma262/#sec-regexp.prototype-%symbol.replace%"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapeling.objects import symbols
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_STRING_LENGTH, Value, index_key, undefined
+from shapeling.runtime.conversions import clamp_integer, to_object, to_string
+from shapeling.runtime.exceptions import range_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.operations import MAX_ARGUMENTS, call_with, length_of_array_like
+
+from .instances import (
+    JSRegExp,
+    RegExpState,
+    all_matches,
+    all_results,
+    builtin_match,
+    create_groups,
+    pristine_state,
+    regexp_exec,
+    regexp_prototype,
+    require_object,
+)
+from .substitution import get_substitution, join_strings, parse_template
+
+if TYPE_CHECKING:
+    from shapeling.regexp.program import Match, Program
+    from shapeling.runtime.realm import Realm
+
+
+def replace_pristine(
+    state: RegExpState, regexp: JSRegExp, subject: str, replacement: str | JSCallable
+) -> str:
+    program = regexp.program
+    if not program.is_global:
+        match = builtin_match(state, regexp, subject)
+        if match is None:
+            return subject
+        if (
+            type(replacement) is str
+            and "$" not in replacement
+            and len(subject) + len(replacement) <= MAX_STRING_LENGTH
+        ):
+            start, end = match.span()
+            return f"{subject[:start]}{replacement}{subject[end:]}"
+        matches = [match]
+    else:
+        engine = (subject.isascii() and program.ascii_engine) or program.engine(subject)
+        native = engine.native
+        if (
+            type(replacement) is str
+            and "$" not in replacement
+            and native is not None
+            and not program.sticky
+            and len(subject) * len(replacement) <= MAX_STRING_LENGTH
+        ):
+            regexp.last_index = 0
+            result, count = native.subn(replacement.replace("\\", "\\\\"), subject)
+            if count:
+                state.last_match = (native, subject)
+            return result
+        matches = all_matches(state, regexp, subject)
+        if not matches:
+            return subject
+    return _replace_matches(state.realm, program, subject, matches, replacement)
+
+
+def _replace_matches(
+    realm: Realm,
+    program: Program,
+    subject: str,
+    matches: list[Match],
+    replacement: str | JSCallable,
+) -> str:
+    count, has_names = program.group_count, bool(program.group_names)
+    template = None
+    if isinstance(replacement, str) and "$" in replacement:
+        template = parse_template(replacement, count, has_names)
+    pieces = []
+    copied = 0
+    length = len(subject)
+    text: Value
+    groups = None
+    for match in matches:
+        start, end = match.span()
+        if has_names:
+            groups = create_groups(realm, program, [undefined, *match.groups(undefined)])
+        if template is not None:
+            captures = (subject[start:end], *match.groups(""))
+            text = get_substitution(template, captures, subject, start, groups)
+        elif isinstance(replacement, str):
+            text = replacement
+        else:
+            call, matched = replacement.call, subject[start:end]
+            # The usual counts of arguments are spelled out to avoid a starred call.
+            if count == 0:
+                text = call(replacement, undefined, matched, start, subject)
+            elif count == 1 and groups is None:
+                (first,) = match.groups(undefined)
+                text = call(replacement, undefined, matched, first, start, subject)
+            elif count == 2 and groups is None:
+                first, second = match.groups(undefined)
+                text = call(replacement, undefined, matched, first, second, start, subject)
+            else:
+                tail = (start, subject) if groups is None else (start, subject, groups)
+                text = call(replacement, undefined, matched, *match.groups(undefined), *tail)
+            if type(text) is not str:
+                text = to_string(text)
+        length += len(text) - (end - start)
+        if length > MAX_STRING_LENGTH:
+            raise invalid_string_length()
+        pieces.append(subject[copied:start])
+        pieces.append(text)
+        copied = end
+    pieces.append(subject[copied:])
+    return "".join(pieces)
+
+
+@regexp_prototype.method(symbols.replace, length=2)
+def replace(
+    callee: Builtin, this: Any, string: Value = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    realm, regexp, subject = callee.realm, require_object(this, "@@replace"), to_string(string)
+    replacement = value if isinstance(value, JSCallable) else to_string(value)
+    if state := pristine_state(realm, this):
+        return replace_pristine(state, this, subject, replacement)
+    flags = to_string(regexp.get("flags"))
+    if "g" in flags:
+        results = [result for result, _ in all_results(realm, regexp, subject, flags)]
+    else:
+        only = regexp_exec(realm, regexp, subject)
+        results = [] if only is None else [only]
+    pieces: list[str] = []
+    copied = 0
+    for result in results:
+        start, end, text = _replace_result(realm, result, subject, replacement)
+        if start >= copied:
+            pieces += subject[copied:start], text
+            copied = end
+    return join_strings([*pieces, subject[copied:]])
+
+
+def _replace_result(
+    realm: Realm, result: JSObject, subject: str, replacement: str | JSCallable
+) -> tuple[int, int, str]:
+    """The bounds of what a result of `exec` claims to have matched, and the text to put there."""
+    length = length_of_array_like(result)
+    if length > MAX_ARGUMENTS:
+        raise range_error("Too many arguments in function call")
+    matched = to_string(result.get(0))
+    start = clamp_integer(result.get("index"), 0, len(subject))
+    captures: list[Any] = [matched]
+    for number in range(1, length):
+        capture = result.get(index_key(number))
+        captures.append(capture if capture is undefined else to_string(capture))
+    names = result.get("groups")
+    if isinstance(replacement, str):
+        groups = None if names is undefined else to_object(realm, names)
+        template = parse_template(replacement, len(captures) - 1, groups is not None)
+        text = get_substitution(template, [each or "" for each in captures], subject, start, groups)
+    else:
+        tail = (start, subject) if names is undefined else (start, subject, names)
+        text = to_string(call_with(replacement, undefined, [*captures, *tail]))
+    return start, start + len(matched), text

@@ -1,0 +1,80 @@
+"""https://tc39.es/ecma262/#sec-getsubstitution: what `$1` and the like mean in a replacement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
+from shapeling.runtime.conversions import to_string
+from shapeling.runtime.messages import invalid_string_length
+
+_BEFORE: Final = -1
+_AFTER: Final = -2
+_SIGNS: Final[dict[str, str | int]] = {"$$": "$", "$&": 0, "$`": _BEFORE, "$'": _AFTER}
+
+
+class GroupName(NamedTuple):
+    name: str
+
+
+Template = tuple[str | int | GroupName, ...]
+"""Literal text, the numbers of groups, `_BEFORE`, `_AFTER` and the names of groups."""
+
+
+def join_strings(pieces: Sequence[str]) -> str:
+    if sum(map(len, pieces)) > MAX_STRING_LENGTH:
+        raise invalid_string_length()
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=256)
+def parse_template(text: str, group_count: int, has_names: bool) -> Template:
+    reference = r"(\$(?:[$&`']|[0-9]{1,2}" + "|<[^>]*>" * has_names + "))"
+    parts: list[str | int | GroupName] = []
+    for index, token in enumerate(re.split(reference, text)):
+        if index % 2 == 0:
+            parts.append(token)
+        elif token in _SIGNS:
+            parts.append(_SIGNS[token])
+        elif token[1] == "<":
+            parts.append(GroupName(token[2:-1]))
+        elif 1 <= int(token[1:]) <= group_count:
+            parts.append(int(token[1:]))
+        elif 1 <= int(token[1]) <= group_count:
+            parts += int(token[1]), token[2:]
+        else:
+            parts.append(token)
+    return tuple(part for part in parts if part != "")
+
+
+def get_substitution(
+    template: Template,
+    captures: Sequence[str],
+    subject: str,
+    position: int,
+    groups: JSObject | None = None,
+) -> str:
+    """`captures` begins with the whole match, and has "" for a group that took no part."""
+    pieces = []
+    length = 0
+    for part in template:
+        if type(part) is int:
+            if part >= 0:
+                part = captures[part]
+            elif part == _BEFORE:
+                part = subject[:position]
+            else:
+                part = subject[position + len(captures[0]) :]
+        elif type(part) is not str:
+            assert groups is not None and isinstance(part, GroupName)
+            value = groups.get(string_key(part.name))
+            part = "" if value is undefined else to_string(value)
+        length += len(part)
+        if length > MAX_STRING_LENGTH:
+            raise invalid_string_length()
+        pieces.append(part)
+    return "".join(pieces)

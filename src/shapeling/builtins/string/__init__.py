@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-string-objects"""
+
+from . import constructor, html, iterator, locale, patterns, prototype
+
+__all__ = ["constructor", "html", "iterator", "locale", "patterns", "prototype"]

@@ -1,0 +1,104 @@
+"""https://tc39.es/ecma262/#sec-string-constructor"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapeling.builtins.regexp.substitution import join_strings
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.prototypes import ELEMENTS
+from shapeling.objects.values import ConsString, Oddball, Symbol, Value, index_key, undefined
+from shapeling.runtime.conversions import to_number, to_object, to_string, to_uint32
+from shapeling.runtime.exceptions import range_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Constructor, Intrinsic
+from shapeling.runtime.messages import called_on_nullish, describe
+from shapeling.runtime.operations import length_of_array_like, ordinary_create_from_constructor
+from shapeling.runtime.wrappers import JSStringWrapper
+from shapeling.unicode.utf16 import to_utf16
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+string_prototype = Intrinsic("String.prototype", instance_type=JSStringWrapper)
+string_constructor = Constructor("String", length=1, instances=string_prototype)
+string_prototype.protect("no_elements", ELEMENTS)
+
+
+@string_prototype.setup
+def _wrap_empty_string(realm: Realm, prototype: JSStringWrapper) -> None:
+    prototype.value = ""
+
+
+def require_coercible(callee: Builtin, this: Value) -> None:
+    if isinstance(this, Oddball):
+        raise called_on_nullish(f"String.prototype.{callee.name}")
+
+
+def this_string(callee: Builtin, this: Value) -> str:
+    """The receiver of a generic method. Hot methods first test for a `str` themselves."""
+    if type(this) is ConsString:
+        return this.flatten()
+    require_coercible(callee, this)
+    return to_string(this)
+
+
+@string_constructor.call
+def call_string(callee: Builtin, this: Value, value: Value = "", *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-string-constructor-string-value"""
+    if type(value) is str or type(value) is ConsString:
+        return value
+    return describe(value) if isinstance(value, Symbol) else to_string(value)
+
+
+@string_constructor.construct
+def construct_string(
+    callee: Builtin, new_target: JSCallable, value: Value = "", *_: Value
+) -> JSObject:
+    text = to_string(value)
+    wrapper = ordinary_create_from_constructor(JSStringWrapper, new_target, "String.prototype")
+    wrapper.value = text
+    return wrapper
+
+
+def _are_integers_below(values: tuple[Any, ...], limit: int) -> bool:
+    return {*map(type, values)} == {int} and min(values) >= 0 and max(values) < limit
+
+
+@string_constructor.method("fromCharCode", length=1)
+def from_char_code(callee: Builtin, this: Value, *codes: Any) -> Value:
+    """https://tc39.es/ecma262/#sec-string.fromcharcode"""
+    if len(codes) == 1 and type(codes[0]) is int:
+        return chr(codes[0] & 0xFFFF)
+    if _are_integers_below(codes, 0x10000):
+        return "".join(map(chr, codes))
+    return "".join([chr(to_uint32(code) & 0xFFFF) for code in codes])
+
+
+def _to_code_point(value: Value) -> int:
+    number = to_number(value)
+    if not (0 <= number <= 0x10FFFF and number == int(number)):
+        raise range_error(f"Invalid code point {describe(value)}")
+    return int(number)
+
+
+@string_constructor.method("fromCodePoint", length=1)
+def from_code_point(callee: Builtin, this: Value, *codes: Any) -> Value:
+    """https://tc39.es/ecma262/#sec-string.fromcodepoint"""
+    if len(codes) == 1 and type(codes[0]) is int and 0 <= codes[0] <= 0xFFFF:
+        return chr(codes[0])
+    checked = codes if _are_integers_below(codes, 0x110000) else [_to_code_point(c) for c in codes]
+    return to_utf16("".join(map(chr, checked)))
+
+
+@string_constructor.method("raw", length=1)
+def raw(callee: Builtin, this: Value, template: Value = undefined, *values: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-string.raw"""
+    literals = to_object(callee.realm, to_object(callee.realm, template).get("raw"))
+    pieces = []
+    for index in range(length_of_array_like(literals)):
+        if 0 < index <= len(values):
+            pieces.append(to_string(values[index - 1]))
+        pieces.append(to_string(literals.get(index_key(index))))
+    return join_strings(pieces)

@@ -1,0 +1,166 @@
+"""String.prototype's methods that take a regexp, or any object with the matching symbol method."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapeling.builtins.regexp.constructor import regexp_create
+from shapeling.builtins.regexp.instances import is_regexp, pristine_state
+from shapeling.builtins.regexp.matching import (
+    NO_LIMIT,
+    match_pristine,
+    search_pristine,
+    split_limit,
+    split_pristine,
+)
+from shapeling.builtins.regexp.replacing import replace_pristine
+from shapeling.builtins.regexp.substitution import get_substitution, parse_template
+from shapeling.objects import symbols
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Symbol, Value, undefined
+from shapeling.runtime.conversions import to_string
+from shapeling.runtime.exceptions import type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.operations import call_with, get_method, invoke
+
+from .constructor import require_coercible, string_prototype, this_string
+
+
+def _delegate(
+    callee: Builtin, pattern: Value, symbol: Symbol, this: Value, *arguments: Value
+) -> Value | None:
+    """What the pattern's own method makes of the call, or None if it has no such method."""
+    require_coercible(callee, this)
+    if isinstance(pattern, JSObject) and (method := get_method(callee.realm, pattern, symbol)):
+        return call_with(method, pattern, (this, *arguments))
+    return None
+
+
+def _match_as_regexp(
+    callee: Builtin, this: Value, pattern: Value, symbol: Symbol, flags: str = ""
+) -> Value:
+    if (result := _delegate(callee, pattern, symbol, this)) is not None:
+        return result
+    text = to_string(this)
+    return invoke(callee.realm, regexp_create(callee.realm, pattern, flags), symbol, text)
+
+
+def _require_global(callee: Builtin, this: Value, pattern: Value) -> None:
+    require_coercible(callee, this)
+    if isinstance(pattern, JSObject) and is_regexp(pattern):
+        flags = pattern.get("flags")
+        if isinstance(flags, Oddball):
+            raise type_error(
+                f"The .flags property of the argument to String.prototype.{callee.name} "
+                "cannot be null or undefined"
+            )
+        if "g" not in to_string(flags):
+            raise type_error(
+                f"String.prototype.{callee.name} called with a non-global RegExp argument"
+            )
+
+
+@string_prototype.method("match", length=1)
+def match(callee: Builtin, this: Value, pattern: Any = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.match"""
+    if type(this) is str and (state := pristine_state(callee.realm, pattern)):
+        return match_pristine(state, pattern, this)
+    return _match_as_regexp(callee, this, pattern, symbols.match)
+
+
+@string_prototype.method("matchAll", length=1)
+def match_all(callee: Builtin, this: Value, pattern: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.matchall"""
+    _require_global(callee, this, pattern)
+    return _match_as_regexp(callee, this, pattern, symbols.match_all, "g")
+
+
+@string_prototype.method("search", length=1)
+def search(callee: Builtin, this: Value, pattern: Any = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.search"""
+    if type(this) is str and (state := pristine_state(callee.realm, pattern)):
+        return search_pristine(state, pattern, this)
+    return _match_as_regexp(callee, this, pattern, symbols.search)
+
+
+@string_prototype.method("replace", length=2)
+def replace(
+    callee: Builtin, this: Value, pattern: Any = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.replace"""
+    if type(this) is str and (type(value) is str or isinstance(value, JSCallable)):
+        if type(pattern) is str:
+            return _replace_text(this, pattern, value, every=False)
+        if state := pristine_state(callee.realm, pattern):
+            return replace_pristine(state, pattern, this, value)
+    return _replace(callee, this, pattern, value, every=False)
+
+
+@string_prototype.method("replaceAll", length=2)
+def replace_all(
+    callee: Builtin, this: Value, pattern: Value = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.replaceall"""
+    if type(this) is str and type(pattern) is str and type(value) is str:
+        return _replace_text(this, pattern, value, every=True)
+    _require_global(callee, this, pattern)
+    return _replace(callee, this, pattern, value, every=True)
+
+
+def _replace(callee: Builtin, this: Value, pattern: Value, value: Value, every: bool) -> Value:
+    if (result := _delegate(callee, pattern, symbols.replace, this, value)) is not None:
+        return result
+    text, search = to_string(this), to_string(pattern)
+    replacement = value if isinstance(value, JSCallable) else to_string(value)
+    return _replace_text(text, search, replacement, every)
+
+
+def _replace_text(text: str, search: str, replacement: str | JSCallable, every: bool) -> str:
+    """Replace the first or every occurrence of a plain string."""
+    if (
+        type(replacement) is str
+        and "$" not in replacement
+        and (len(text) + 1) * (len(replacement) + 1) <= MAX_STRING_LENGTH
+    ):
+        return text.replace(search, replacement, -1 if every else 1)
+    pieces: list[str] = []
+    copied = 0
+    length = len(text)
+    position = text.find(search)
+    while position >= 0:
+        if isinstance(replacement, str):
+            template = parse_template(replacement, 0, False)
+            piece = get_substitution(template, (search,), text, position)
+        else:
+            piece = to_string(replacement.call(replacement, undefined, search, position, text))
+        length += len(piece) - len(search)
+        if length > MAX_STRING_LENGTH:
+            raise invalid_string_length()
+        pieces += text[copied:position], piece
+        copied = position + len(search)
+        position = text.find(search, copied if search else copied + 1) if every else -1
+    pieces.append(text[copied:])
+    return "".join(pieces)
+
+
+@string_prototype.method("split", length=2)
+def split(
+    callee: Builtin, this: Value, separator: Any = undefined, limit: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-string.prototype.split"""
+    realm = callee.realm
+    if type(this) is str and limit is undefined:
+        if type(separator) is str:
+            return realm.create_array(this.split(separator) if separator else [*this])
+        if state := pristine_state(realm, separator):
+            return split_pristine(state, separator, this, NO_LIMIT)
+    if (result := _delegate(callee, separator, symbols.split, this, limit)) is not None:
+        return result
+    text, most, boundary = this_string(callee, this), split_limit(limit), to_string(separator)
+    if separator is undefined:
+        pieces = [text]
+    else:
+        pieces = text.split(boundary, min(most, len(text))) if boundary else [*text[:most]]
+    return realm.create_array(pieces[:most])
