@@ -9,8 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from shapeling.runtime.scripts import run_script
-
 from shapeling.embed.faults import describe_fault
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
@@ -20,6 +18,7 @@ from shapeling.runtime.exceptions import ABRUPT, Throw
 from shapeling.runtime.messages import constructor_name, describe, get_data_property
 from shapeling.runtime.modules import load_module
 from shapeling.runtime.realm import Realm
+from shapeling.runtime.scripts import run_script
 from shapeling.syntax.nodes import Program
 from shapeling.syntax.parse import parse_module, parse_script
 from shapeling.syntax.source import ParseError, Source

@@ -10,8 +10,6 @@ import os
 from functools import partial
 from pathlib import Path
 
-from shapeling.runtime.scripts import evaluate_script
-
 from shapeling.embed.realms import create_realm
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
@@ -22,6 +20,7 @@ from shapeling.runtime.exceptions import syntax_error, type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.modules import ModuleLoader, set_module_loader
 from shapeling.runtime.realm import Realm
+from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import to_utf16
 

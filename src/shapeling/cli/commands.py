@@ -6,15 +6,16 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from shapeling.embed.console import install_standard_console, write_line
+from shapeling.embed.console import print_message, write_line
 from shapeling.embed.realms import create_realm
 from shapeling.embed.sources import decode_source
+from shapeling.host.console import install_console
+from shapeling.host.formatting import inspect_value
 from shapeling.objects.values import ConsString, Value
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.entry import enter
 from shapeling.runtime.errors import JSErrorObject, thrown_value
 from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.messages import describe
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
@@ -41,7 +42,7 @@ def evaluate(code: str) -> int:
     def print_value(realm: Realm) -> None:
         value = evaluate_script(realm, source)
         is_string = isinstance(value, str | ConsString)
-        write_line(sys.stdout, to_string(value) if is_string else _inspect(realm, value))
+        write_line(sys.stdout, to_string(value) if is_string else inspect_value(value))
 
     return enter(_run_to_completion, print_value)
 
@@ -75,26 +76,22 @@ def _decode(data: bytes, name: str) -> Source:
 
 def _run_to_completion(start: Callable[[Realm], None]) -> int:
     realm = create_realm()
-    install_standard_console(realm)
+    install_console(realm, print_message)
     try:
         start(realm)
         realm.agent.run_until_idle()
     except ParseError as error:
         return _report(f"{error.excerpt()}\n\nSyntaxError: {error.message}")
     except ABRUPT as error:
-        return _report(_describe_uncaught(realm, "Uncaught", thrown_value(realm, error)))
+        return _report(_describe_uncaught("Uncaught", thrown_value(realm, error)))
     for promise in realm.agent.unhandled_rejections:
         assert isinstance(promise, JSPromise)
-        return _report(_describe_uncaught(realm, "Uncaught (in promise)", promise.result))
+        return _report(_describe_uncaught("Uncaught (in promise)", promise.result))
     return SUCCESS
 
 
-def _describe_uncaught(realm: Realm, label: str, value: Value) -> str:
-    try:
-        text = _inspect(realm, value)
-    except ABRUPT:
-        text = describe(value)
-    return f"{_origin(value)}{label} {text}"
+def _describe_uncaught(label: str, value: Value) -> str:
+    return f"{_origin(value)}{label} {inspect_value(value)}"
 
 
 def _origin(value: Value) -> str:
@@ -104,12 +101,6 @@ def _origin(value: Value) -> str:
             offset = site.shared.source_offset(site.code, site.instruction)
             return f"{site.shared.script.source.excerpt(offset)}\n\n"
     return ""
-
-
-def _inspect(realm: Realm, value: Value) -> str:
-    from shapeling.host.formatting import inspect_value
-
-    return inspect_value(realm, value)
 
 
 def _report(text: str) -> int:

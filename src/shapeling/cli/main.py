@@ -73,9 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = _parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
-        status = _dispatch(options)
-        print(end="", flush=True)
-        return status
+        return _dispatch(options)
     except UsageError as error:
         return _fail(str(error), USAGE)
     except KeyboardInterrupt:

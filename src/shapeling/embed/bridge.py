@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeVar
 
+from shapeling.host.formatting import inspect_value
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value, undefined
@@ -95,12 +96,7 @@ class Bridge:
             return JSError("", from_utf16(describe(value)), "", primitive_to_python(value))
         name, message, stack = (_read_text(value, key) for key in ("name", "message", "stack"))
         if name is None and message is None:
-            from shapeling.host.formatting import inspect_value
-
-            try:
-                message = from_utf16(inspect_value(self.realm, value))
-            except ABRUPT:
-                message = from_utf16(describe(value))
+            message = inspect_value(value)
         elif name is None:
             name = from_utf16(constructor_name(value))
         return JSError(name or "", message or "", stack or "", self.to_python(value))

@@ -1,25 +1,19 @@
-"""A `console` that prints to Python's standard streams."""
+"""Where `console` prints: Python's standard streams, whatever they are at the time."""
 
 from __future__ import annotations
 
 import sys
 from typing import TextIO
 
-from shapeling.runtime.realm import Realm
+
+def print_message(level: str, text: str) -> None:
+    write_line(sys.stderr if level in ("warn", "error") else sys.stdout, text)
 
 
-def install_standard_console(realm: Realm) -> None:
-    from shapeling.host.console import install_console
-
-    install_console(realm, _print)
-
-
-def _print(*parts: str) -> None:
-    write_line(sys.stdout, parts[-1])
-
-
-def write_line(stream: TextIO, units: str) -> None:
-    """As in Node, a lone surrogate comes out as U+FFFD."""
-    if not units.isascii():
-        units = units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    print(units, file=stream)
+def write_line(stream: TextIO, text: str) -> None:
+    """As in Node, a lone surrogate comes out as U+FFFD, and nothing waits in a buffer."""
+    if not text.isascii():
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        encoding = getattr(stream, "encoding", None) or "utf-8"
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+    print(text, file=stream, flush=True)

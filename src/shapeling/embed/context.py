@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, Self
 
+from shapeling.host.console import install_console
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
 from shapeling.runtime.exceptions import type_error
@@ -16,7 +17,7 @@ from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import to_utf16
 
 from .bridge import Bridge
-from .console import install_standard_console
+from .console import print_message
 from .handles import Handle, JSObject, JSPromise
 from .primitives import type_name
 from .realms import create_realm
@@ -32,7 +33,7 @@ class Context:
 
     def __init__(self) -> None:
         realm = create_realm()
-        install_standard_console(realm)
+        install_console(realm, print_message)
         self._bridge: Bridge | None = Bridge(realm)
 
     def __enter__(self) -> Self:
@@ -96,7 +97,7 @@ def _text(parameter: str, value: object) -> str:
 def _call_named(realm: Realm, name: str, arguments: Sequence[Value]) -> Value:
     first, *properties = name.split(".")
     this: Value = undefined
-    value = realm.global_environment.lookup(first)
+    value = realm.global_environment.load(first, in_typeof=False)
     for key in properties:
         this, value = value, get_v(realm, value, string_key(key))
     if not isinstance(value, JSCallable):

@@ -10,10 +10,9 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key
-from shapeling.runtime.conversions import to_number
 from shapeling.runtime.errors import JSErrorObject
 from shapeling.runtime.exceptions import range_error
-from shapeling.runtime.operations import call, length_of_array_like
+from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.proxies import is_array
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 from shapeling.unicode.utf16 import from_utf16
@@ -85,7 +84,7 @@ class OutboundCopier:
         if isinstance(value, JSSet):
             return {self._bridge.to_python(member) for member in value.values()}
         if isinstance(value, JSDate):
-            return self._create_datetime(value)
+            return _create_datetime(value.time)
         if isinstance(value, JSArrayBuffer):
             return value.store.bytes.tobytes()
         if isinstance(value, JSTypedArray) and value.kind is not UINT8:
@@ -93,18 +92,6 @@ class OutboundCopier:
         if isinstance(value, JSArrayBufferView):
             return value.items.tobytes()
         return self._bridge.to_python(value)
-
-    def _create_datetime(self, date: JSObject) -> Any:
-        """In UTC. An invalid date is None, as it is null in JSON."""
-        from datetime import UTC, datetime, timedelta
-
-        time_value = to_number(call(self._bridge.realm.intrinsics["Date.prototype.getTime"], date))
-        if time_value != time_value:
-            return None
-        try:
-            return datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=int(time_value))
-        except OverflowError:
-            raise range_error("A Date outside the years 1 to 9999 has no datetime") from None
 
     def _fill_from_properties(self, original: JSObject, copied: dict[str, Any]) -> None:
         for name in enumerable_own_keys(original):
@@ -125,3 +112,15 @@ class OutboundCopier:
     def _fill_from_entries(self, original: Any, copied: dict[Any, Any]) -> None:
         for key, value in list(original.entries()):
             copied[self._bridge.to_python(key)] = self._convert(value)
+
+
+def _create_datetime(time: int | None) -> Any:
+    """In UTC. An invalid date is None, as it is null in JSON."""
+    from datetime import UTC, datetime, timedelta
+
+    if time is None:
+        return None
+    try:
+        return datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=time)
+    except OverflowError:
+        raise range_error("A Date outside the years 1 to 9999 has no datetime") from None

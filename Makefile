@@ -1,0 +1,51 @@
+# Each target sets up what it needs in a virtual environment. For another interpreter:
+#     make test PYTHON=python3.14 VENV=.venv314
+# ARGS goes to the tool that a target runs:
+#     make test262 ARGS=built-ins/Map
+PYTHON ?= python3
+VENV ?= .venv
+ARGS ?=
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: help demo test lint format test262 bench libraries clean
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9]*\):.*## /make \1: /p' Makefile
+
+demo: $(VENV)/.installed ## Run an example
+	$(BIN)/python examples/tour.py
+
+test: $(VENV)/.installed-test ## Run the tests
+	$(BIN)/python -m pytest --quiet --numprocesses=auto $(ARGS)
+
+lint: $(VENV)/.installed-lint $(VENV)/.installed-test ## Check style and types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+format: $(VENV)/.installed-lint ## Format the code
+	$(BIN)/ruff check --select=I --fix
+	$(BIN)/ruff format
+
+test262: $(VENV)/.installed-test ## Run the conformance suite (fetched with git)
+	$(BIN)/python -m tools.test262 $(ARGS)
+
+bench: $(VENV)/.installed-bench ## Time Octane beside QuickJS and Js2Py (needs npm)
+	$(BIN)/python -m benchmarks.octane $(ARGS)
+
+libraries: $(VENV)/.installed ## Check sixteen npm libraries against Node's output (needs npm)
+	$(BIN)/python -m benchmarks.libraries $(ARGS)
+
+clean: ## Remove the virtual environment and what the tools have cached
+	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache benchmarks/workloads/*/node_modules
+
+$(VENV)/.installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shapeling needs Python 3.11 or later: set PYTHON to one.")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(INSTALL) '.[$*]'
+	@touch $@

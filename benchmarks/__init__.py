@@ -1,0 +1,1 @@
+"""Real programs: Octane for speed, and npm libraries for correctness."""

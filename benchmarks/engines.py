@@ -1,0 +1,57 @@
+"""Each engine behind one interface: load a workload, and return what calls its `run()`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Final
+
+from .workload import Workload
+
+Run = Callable[[], object]
+
+
+def _load_shapeling(workload: Workload) -> Run:
+    import shapeling
+
+    context = shapeling.Context()
+    context.eval(workload.prelude())
+    for file in workload.files():
+        context.run_file(file)
+
+    def run() -> object:
+        result = context.call("run")
+        return result.result() if isinstance(result, shapeling.JSPromise) else result
+
+    return run
+
+
+def _load_quickjs(workload: Workload) -> Run:
+    import quickjs
+
+    context = quickjs.Context()
+    context.set_max_stack_size(4 * 2**20)
+    context.eval(workload.prelude())
+    for file in workload.files():
+        context.eval(file.read_text(encoding="utf-8"))
+    run: Run = context.get("run")
+    return run
+
+
+def _load_js2py(workload: Workload) -> Run:
+    import js2py
+
+    sys.setrecursionlimit(10_000)
+    context = js2py.EvalJs()
+    for file in workload.files():
+        context.execute(file.read_text(encoding="utf-8"))
+    run: Run = context.run
+    return run
+
+
+# Each is named as the package that it imports.
+ENGINES: Final[dict[str, Callable[[Workload], Run]]] = {
+    "quickjs": _load_quickjs,
+    "shapeling": _load_shapeling,
+    "js2py": _load_js2py,
+}

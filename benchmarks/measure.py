@@ -1,0 +1,82 @@
+"""Times one workload on one engine, in a process of its own, and checks every result."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Final
+
+from .engines import ENGINES
+from .workload import Workload, read_manifest
+
+_TIME_PREFIX: Final = "CPU seconds: "
+
+
+@dataclass(frozen=True)
+class Measurement:
+    load: float | None  # CPU seconds, as are the rounds.
+    rounds: list[float]  # Those that finished within the cap, with the right result.
+    error: str | None
+
+
+def measure(workload: Workload, engine: str, rounds: int, cap: float) -> Measurement:
+    """The process is stopped after `cap` seconds."""
+    arguments = [str(workload.suite), workload.name, engine, str(rounds)]
+    with subprocess.Popen(
+        [sys.executable, "-m", __name__, *arguments],
+        cwd=Path(__file__).parents[1],
+        env={**os.environ, "TZ": "UTC"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        error = None
+        try:
+            output, errors = process.communicate(timeout=cap)
+            if process.returncode:
+                error = errors.strip() or f"the process ended with status {process.returncode}"
+        except subprocess.TimeoutExpired:
+            process.kill()
+            output, _ = process.communicate()
+    lines = [line for line in output.splitlines() if line.startswith(_TIME_PREFIX)]
+    times = [float(line.removeprefix(_TIME_PREFIX)) for line in lines]
+    return Measurement(times[0] if times else None, times[1:], error)
+
+
+def _report_time(start: float) -> None:
+    print(f"{_TIME_PREFIX}{time.process_time() - start}", flush=True)
+
+
+def _describe_difference(result: object, expected: str) -> str:
+    if not isinstance(result, str):
+        return f"wrong result: got {result!r}, not a string"
+    pairs = enumerate(zip_longest(result.split("\n"), expected.split("\n")), 1)
+    line, (got, wanted) = next(pair for pair in pairs if pair[1][0] != pair[1][1])
+    return f"wrong result on line {line}:\n     got {got!r}\nexpected {wanted!r}"
+
+
+def _work(suite: str, name: str, engine: str, rounds: str) -> None:
+    workload = read_manifest(Path(suite))[name]
+    expected = workload.expected()
+    start = time.process_time()
+    run = ENGINES[engine](workload)
+    _report_time(start)
+    for _ in range(int(rounds)):
+        start = time.process_time()
+        result = run()
+        if result != expected:
+            sys.exit(_describe_difference(result, expected))
+        _report_time(start)
+
+
+if __name__ == "__main__":
+    try:
+        _work(*sys.argv[1:])
+    except Exception as failure:
+        sys.exit(f"{type(failure).__name__}: {failure}"[:2000])
+    os._exit(0)  # Freeing a large heap takes seconds.

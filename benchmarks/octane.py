@@ -1,0 +1,84 @@
+"""Times eight Octane programs on Shapeling, QuickJS and Js2Py.
+
+A figure is the least CPU time of one round, and in brackets its ratio to the first engine's.
+"""
+
+from __future__ import annotations
+
+import argparse
+import platform
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from statistics import geometric_mean
+
+from .engines import ENGINES
+from .measure import Measurement, measure
+from .workload import WORKLOADS, prepare
+
+
+def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.octane", description=__doc__)
+    add = parser.add_argument
+    add("programs", nargs="*", metavar="PROGRAM", help="such as richards (default: all)")
+    add("--engines", nargs="+", choices=ENGINES, help="(default: all that are installed)")
+    add("--rounds", type=int, default=10, help="rounds of each program (default: 10)")
+    add("--cap", type=float, default=60, help="seconds for one engine on one program (default: 60)")
+    options = parser.parse_args(arguments)
+    if options.rounds < 1 or not options.cap > 0:
+        parser.error("--rounds and --cap must be positive")
+    return options
+
+
+def best_time(measurement: Measurement) -> float | None:
+    return min(measurement.rounds) if measurement.rounds and not measurement.error else None
+
+
+def format_cell(measurement: Measurement, baseline: float | None) -> str:
+    best = best_time(measurement)
+    if best is None:
+        return "failed" if measurement.error else "did not finish"
+    return f"{best * 1000:,.1f} ms" + (f" ({best / baseline:,.2f}x)" if baseline else "")
+
+
+def format_mean(ratios: Sequence[float], programs: int) -> str:
+    if not ratios:
+        return "-"
+    share = "" if len(ratios) == programs else f" on {len(ratios)} of {programs}"
+    return f"{geometric_mean(ratios):,.2f}x{share}"
+
+
+def print_row(label: str, cells: Sequence[str]) -> None:
+    print(f"{label:15}" + "".join(f"{cell:>26}" for cell in cells), flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parse_arguments(arguments)
+    workloads = prepare(WORKLOADS / "octane", options.programs)
+    engines = options.engines or [engine for engine in ENGINES if find_spec(engine)]
+    for engine in () if options.engines else ENGINES.keys() - engines:
+        print(f"{engine} is not installed, and is left out.")
+    print(
+        f"Best of up to {options.rounds} rounds in {options.cap:g} s, on "
+        f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n"
+    )
+    print_row("", engines)
+    ratios: dict[str, list[float]] = {engine: [] for engine in engines}
+    errors = {}
+    for workload in workloads:
+        row = {each: measure(workload, each, options.rounds, options.cap) for each in engines}
+        baseline = best_time(row[engines[0]])
+        for engine, measurement in row.items():
+            if baseline and (best := best_time(measurement)):
+                ratios[engine].append(best / baseline)
+            if measurement.error:
+                errors[engine, workload.name] = measurement.error
+        print_row(workload.name, [format_cell(each, baseline) for each in row.values()])
+    print_row("geometric mean", [format_mean(each, len(workloads)) for each in ratios.values()])
+    for (engine, name), error in errors.items():
+        print(f"\n{engine} failed on {name}: {error}")
+    return int(any(engine == "shapeling" for engine, _ in errors))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
