@@ -1,0 +1,5 @@
+"""https://tc39.es/ecma262/#sec-atomics-object"""
+
+from . import operations, waiting
+
+__all__ = ["operations", "waiting"]

@@ -1,0 +1,170 @@
+"""https://tc39.es/ecma262/#sec-waiterlist-records: `wait`, `waitAsync` and `notify`."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Final
+from weakref import WeakKeyDictionary
+
+from shapeling.objects.values import INFINITY, Value, undefined
+from shapeling.runtime.array_buffers import BackingStore
+from shapeling.runtime.conversions import to_integer_or_infinity, to_number
+from shapeling.runtime.exceptions import type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.promises import JSPromise, new_promise
+from shapeling.runtime.realm import Realm
+from shapeling.runtime.typed_arrays import JSTypedArray
+
+from .operations import (
+    atomics,
+    critical_section,
+    show_array,
+    validate_atomic_access,
+    validate_integer_typed_array,
+)
+
+# A waiting thread looks up this often, in seconds, so that it can be interrupted.
+_WAKE_INTERVAL: Final = 0.01
+
+
+class Waiter:
+    """A wait on one location. Join and leave its list only in the critical section."""
+
+    __slots__ = ("deadline", "expected", "index", "location", "store", "timeout", "wake", "words")
+    wake: Callable[[], None]
+
+    def __init__(
+        self, callee: Builtin, target: Value, index: Value, value: Value, timeout: Value
+    ) -> None:
+        """https://tc39.es/ecma262/#sec-dowait"""
+        array = validate_integer_typed_array(callee, target, waitable=True)
+        self.store = array.get_buffer().store
+        if not self.store.shared:
+            raise type_error(f"{show_array(array)} is not a shared typed array.")
+        self.index = validate_atomic_access(array, index)
+        self.words = array.items
+        self.location = _location(array, self.index)
+        self.expected = array.kind.encode(value)
+        milliseconds = to_number(timeout)
+        self.timeout = max(milliseconds, 0) / 1000 if milliseconds == milliseconds else INFINITY
+        self.deadline = time.monotonic() + self.timeout
+
+    def join(self, wake: Callable[[], None]) -> str | None:
+        """Start to wait, or give the outcome if there is no need to."""
+        self.wake = wake
+        with critical_section:
+            if self.words[self.index] != self.expected:
+                return "not-equal"
+            if not self.timeout:
+                return "timed-out"
+            _waiter_lists.setdefault(self.store, []).append(self)
+        return None
+
+    def is_waiting(self) -> bool:
+        with critical_section:
+            return self in _waiter_lists[self.store]
+
+    def leave(self) -> bool:
+        """False if it has been notified already."""
+        with critical_section:
+            waiting = self.is_waiting()
+            if waiting:
+                _waiter_lists[self.store].remove(self)
+            return waiting
+
+    def next_delay(self) -> float:
+        return min(self.deadline - time.monotonic(), _WAKE_INTERVAL)
+
+
+_waiter_lists: WeakKeyDictionary[BackingStore, list[Waiter]] = WeakKeyDictionary()
+
+
+def _location(array: JSTypedArray, index: int) -> int:
+    return array.byte_offset + index * array.kind.size
+
+
+@atomics.method("wait", length=4)
+def wait(
+    callee: Builtin,
+    this: Value,
+    target: Value = undefined,
+    index: Value = undefined,
+    value: Value = undefined,
+    timeout: Value = undefined,
+    *_: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-atomics.wait"""
+    waiter = Waiter(callee, target, index, value, timeout)
+    if not callee.realm.agent.can_block:
+        raise type_error("Atomics.wait cannot be called in this context")
+    notified = threading.Event()
+    outcome = waiter.join(notified.set)
+    if outcome is not None:
+        return outcome
+    try:
+        while (delay := waiter.next_delay()) > 0 and not notified.wait(delay):
+            pass
+    finally:
+        timed_out = waiter.leave()
+    return "timed-out" if timed_out else "ok"
+
+
+@atomics.method("waitAsync", length=4)
+def wait_async(
+    callee: Builtin,
+    this: Value,
+    target: Value = undefined,
+    index: Value = undefined,
+    value: Value = undefined,
+    timeout: Value = undefined,
+    *_: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-atomics.waitasync"""
+    realm = callee.realm
+    waiter = Waiter(callee, target, index, value, timeout)
+    promise = new_promise(realm)
+    outcome = waiter.join(lambda: realm.agent.post_task(lambda: promise.resolve("ok")))
+    if outcome is not None:
+        return realm.create_literal(("async", "value"), (False, outcome))
+    # With no timeout and no other agent, only this one's own work can end the wait.
+    if waiter.timeout < INFINITY or waiter.store.crosses_agents:
+        _watch(realm, waiter, promise)
+    return realm.create_literal(("async", "value"), (True, promise))
+
+
+def _watch(realm: Realm, waiter: Waiter, promise: JSPromise) -> None:
+    """Keep the agent's event loop awake until the wait ends."""
+
+    def check() -> None:
+        if waiter.next_delay() > 0:
+            if waiter.is_waiting():
+                _watch(realm, waiter, promise)
+        elif waiter.leave():
+            promise.resolve("timed-out")
+
+    realm.agent.post_task(check, max(waiter.next_delay(), 0))
+
+
+@atomics.method("notify", length=3)
+def notify(
+    callee: Builtin,
+    this: Value,
+    target: Value = undefined,
+    index: Value = undefined,
+    count: Value = undefined,
+    *_: Value,
+) -> Value:
+    """https://tc39.es/ecma262/#sec-atomics.notify"""
+    array = validate_integer_typed_array(callee, target, waitable=True)
+    location = _location(array, validate_atomic_access(array, index))
+    limit = INFINITY if count is undefined else to_integer_or_infinity(count)
+    woken = 0
+    with critical_section:
+        for waiter in list(_waiter_lists.get(array.get_buffer().store, ())):
+            if woken < limit and waiter.location == location:
+                waiter.leave()
+                waiter.wake()
+                woken += 1
+    return woken

@@ -1,0 +1,232 @@
+"""https://tc39.es/ecma262/#sec-weakmap-objects and https://tc39.es/ecma262/#sec-weakset-objects
+
+An entry must not keep its key alive even if its value leads back to the key, and CPython's
+collector knows no such ephemerons. So an object value is owned by its key, in a private
+property, and the table refers to both weakly. A symbol cannot own anything: the table does.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final
+from weakref import finalize, ref
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.named import add_named, find_named
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.values import Oddball, PrivateName, Value, undefined
+from shapeling.runtime.exceptions import type_error
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Constructor, Intrinsic
+from shapeling.runtime.messages import incompatible_receiver
+from shapeling.runtime.operations import require_callable
+
+from .keyed_collections import add_entries, add_values, allocate_collection
+from .weak_ref import Target, can_be_held_weakly
+
+_OWNED_VALUES: Final = PrivateName("ephemerons")
+
+weak_map_prototype = Intrinsic("WeakMap.prototype")
+weak_map_constructor = Constructor("WeakMap", length=0, instances=weak_map_prototype)
+weak_map_prototype.to_string_tag("WeakMap")
+
+weak_set_prototype = Intrinsic("WeakSet.prototype")
+weak_set_constructor = Constructor("WeakSet", length=0, instances=weak_set_prototype)
+weak_set_prototype.to_string_tag("WeakSet")
+
+
+class OwnedValues:
+    """A key's values, by the `id` of their WeakMap."""
+
+    __slots__ = ("__weakref__", "by_map")
+
+    def __init__(self) -> None:
+        self.by_map: dict[int, JSObject] = {}
+
+
+class JSWeakMap(JSObject):
+    __slots__ = ("owners", "table")
+
+    table: dict[ref[Any], Any]  # Each value is as it is, or else a `ref` to it.
+    owners: set[ref[OwnedValues]] | None
+
+    def lookup(self, key: Value) -> Value | None:
+        try:
+            value = self.table.get(ref(key))
+        except TypeError:  # A primitive.
+            return None
+        return value() if type(value) is ref else value
+
+    def put(self, key: Target, value: Value) -> None:
+        table = self.table
+        if isinstance(key, JSObject) and isinstance(value, JSObject):
+            if self.owners is None:
+                self.owners = set()
+                finalize(self, _disown_all, self.owners, id(self)).atexit = False
+            owner = _owned_values(key)
+            owner.by_map[id(self)] = value
+            self.owners.add(ref(owner, self.owners.discard))
+            table[ref(key, table.pop)] = ref(value)
+        else:
+            if self.owners:
+                self.remove(key)
+            table[ref(key, table.pop)] = value
+
+    def remove(self, key: Any) -> bool:
+        value = self.table.pop(ref(key), None)
+        if type(value) is ref and self.owners is not None:
+            owner = _owned_values(key)
+            self.owners.remove(ref(owner))
+            del owner.by_map[id(self)]
+        return value is not None
+
+
+def _owned_values(key: JSObject) -> OwnedValues:
+    found: Any = find_named(key, _OWNED_VALUES)
+    owner = OwnedValues() if found is None else found.value
+    if found is None:
+        add_named(key, _OWNED_VALUES, owner, DONT_ENUM)  # type: ignore[arg-type]
+    return owner
+
+
+def _disown_all(owners: set[ref[OwnedValues]], identity: int) -> None:
+    for reference in owners.copy():
+        owner = reference()
+        if owner is not None:
+            del owner.by_map[identity]
+
+
+class JSWeakSet(JSObject):
+    __slots__ = ("members",)
+    members: set[ref[Any]]
+
+
+def _this_weak_map(this: Value, name: str) -> JSWeakMap:
+    if isinstance(this, JSWeakMap):
+        return this
+    raise incompatible_receiver(f"WeakMap.prototype.{name}", this)
+
+
+def _require_key(key: Value) -> Target:
+    if can_be_held_weakly(key):
+        return key
+    raise type_error("Invalid value used as weak map key")
+
+
+@weak_map_constructor.construct
+def construct_weak_map(
+    callee: Builtin, new_target: JSCallable, iterable: Value = undefined, *_: Value
+) -> JSObject:
+    """https://tc39.es/ecma262/#sec-weakmap-iterable"""
+    created = allocate_collection(JSWeakMap, callee, new_target)
+    created.table = {}
+    created.owners = None
+    if not isinstance(iterable, Oddball):
+        add_entries(callee.realm, created, iterable)
+    return created
+
+
+@weak_map_prototype.method("delete", length=1)
+def delete(callee: Builtin, this: Value, key: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.delete"""
+    collection = _this_weak_map(this, "delete")
+    return can_be_held_weakly(key) and collection.remove(key)
+
+
+@weak_map_prototype.method("get", length=1)
+def get(callee: Builtin, this: Value, key: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.get"""
+    if not isinstance(this, JSWeakMap):
+        raise incompatible_receiver("WeakMap.prototype.get", this)
+    value = this.lookup(key)
+    return undefined if value is None else value
+
+
+@weak_map_prototype.method("set", length=2)
+def set_(
+    callee: Builtin, this: Value, key: Value = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.set"""
+    _this_weak_map(this, "set").put(_require_key(key), value)
+    return this
+
+
+@weak_map_prototype.method("has", length=1)
+def has(callee: Builtin, this: Value, key: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.has"""
+    if not isinstance(this, JSWeakMap):
+        raise incompatible_receiver("WeakMap.prototype.has", this)
+    return this.lookup(key) is not None
+
+
+@weak_map_prototype.method("getOrInsert", length=2)
+def get_or_insert(
+    callee: Builtin, this: Value, key: Value = undefined, value: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsert"""
+    collection = _this_weak_map(this, "getOrInsert")
+    found = collection.lookup(key)
+    if found is not None:
+        return found
+    collection.put(_require_key(key), value)
+    return value
+
+
+@weak_map_prototype.method("getOrInsertComputed", length=2)
+def get_or_insert_computed(
+    callee: Builtin, this: Value, key: Value = undefined, callback: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma262/#sec-weakmap.prototype.getorinsertcomputed"""
+    collection = _this_weak_map(this, "getOrInsertComputed")
+    target = _require_key(key)
+    function = require_callable(callback)
+    value = collection.lookup(target)
+    if value is None:
+        value = function.call(function, undefined, target)
+        collection.put(target, value)
+    return value
+
+
+def _members_of(this: Value, name: str) -> set[ref[Any]]:
+    if isinstance(this, JSWeakSet):
+        return this.members
+    raise incompatible_receiver(f"WeakSet.prototype.{name}", this)
+
+
+@weak_set_constructor.construct
+def construct_weak_set(
+    callee: Builtin, new_target: JSCallable, iterable: Value = undefined, *_: Value
+) -> JSObject:
+    """https://tc39.es/ecma262/#sec-weakset-iterable"""
+    created = allocate_collection(JSWeakSet, callee, new_target)
+    created.members = set()
+    if not isinstance(iterable, Oddball):
+        add_values(callee.realm, created, iterable)
+    return created
+
+
+@weak_set_prototype.method("delete", length=1)
+def delete_member(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakset.prototype.delete"""
+    members = _members_of(this, "delete")
+    present = can_be_held_weakly(value) and ref(value) in members
+    if present:
+        members.remove(ref(value))
+    return present
+
+
+@weak_set_prototype.method("has", length=1)
+def has_member(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakset.prototype.has"""
+    members = _members_of(this, "has")
+    return can_be_held_weakly(value) and ref(value) in members
+
+
+@weak_set_prototype.method("add", length=1)
+def add(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-weakset.prototype.add"""
+    members = _members_of(this, "add")
+    if not can_be_held_weakly(value):
+        raise type_error("Invalid value used in weak set")
+    members.add(ref(value, members.discard))
+    return this
