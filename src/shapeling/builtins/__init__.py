@@ -1,7 +1,12 @@
 """The standard library. A module is imported when a script first needs something in it."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Final
+
+from shapeling.objects.object import JSObject
+from shapeling.runtime.realm import Realm
 
 _TYPED_ARRAYS: Final = (
     "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "
@@ -64,3 +69,10 @@ _HOMES: Final = {
 def declare(name: str) -> None:
     if name in _HOMES:
         import_module(f"{__name__}.{_HOMES[name]}")
+
+
+def regexp_literal(realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
+    from .regexp.instances import regexp_state
+
+    state = regexp_state(realm)
+    return partial(state.create, state.compile(pattern, flags))

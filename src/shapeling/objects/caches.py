@@ -255,3 +255,22 @@ def cache_transitions(receiver: JSObject, keys: Sequence[Name], attribute: str) 
     for key, infos in visited:
         for info in infos:
             info.add_dependent(key, type(receiver), attribute)
+
+
+def cache_define(receiver: JSObject, key: Name, attribute: str) -> bool:
+    """Teach the receiver's class to define a new field, which no prototype has a say in."""
+    map = receiver.map
+    private = type(key) is not str
+    if map.is_dictionary or (not private and receiver.intercepts(key)) or map.find(key):
+        return False
+    if not _may_add(receiver, None, 1):
+        return False
+    setattr(type(receiver), attribute, _transition_handler(receiver, key))
+    return True
+
+
+def cache_own_field(receiver: JSObject, key: Name, attribute: str) -> None:
+    """Teach the receiver's class to load and store a field that it has."""
+    descriptor = receiver.map.find(key)
+    if descriptor is not None and descriptor.field is not None:
+        setattr(type(receiver), attribute, _field_handler(receiver, descriptor.field))

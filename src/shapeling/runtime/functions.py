@@ -66,14 +66,14 @@ class JSFunctionWithPrototype(JSFunction):
 
     __slots__ = ("construction_count", "initial_map", "instance_class", "prototype")
 
-    prototype: Value | None
+    prototype: Value  # Unset until first used.
     # The root map of its instances, and once slack tracking is over the class to allocate.
     initial_map: Map
     instance_class: type[JSObject]
     construction_count: int
 
     def get_prototype_property(self) -> Value:
-        if self.prototype is None:
+        if not hasattr(self, "prototype"):
             self.prototype = self.shared.create_prototype(self)
         return self.prototype
 

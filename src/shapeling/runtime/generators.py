@@ -65,7 +65,7 @@ def already_running() -> PendingError:
 
 
 def missing_throw_method() -> PendingError:
-    return type_error("The iterator does not provide a 'throw' method")
+    return type_error("The iterator does not provide a 'throw' method.")
 
 
 def generator_prototype(callee: JSFunction, default: str) -> JSObject:

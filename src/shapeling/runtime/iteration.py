@@ -93,6 +93,12 @@ class IteratorRecord:
             if not isinstance(error, ABRUPT):
                 raise
 
+    def finish(self, error: BaseException | None) -> None:
+        if error is None:
+            self.close()
+        else:
+            self.abandon(error)
+
     def __enter__(self) -> IteratorRecord:
         return self
 
@@ -179,6 +185,18 @@ def iterable_to_list(realm: Realm, iterable: Value, text: str | None = None) -> 
     return list(get_iterator(realm, iterable, text))
 
 
+def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Value]:
+    """The values of an array pattern that has `count` plain names."""
+    if type(iterable) is realm.array_class and realm.protectors.array_iterator:
+        elements = iterable.elements
+        if type(elements) is list and count <= len(elements) and None not in elements[:count]:
+            return elements[:count]  # type: ignore[return-value]
+    record = iterate(realm, iterable, text)
+    values = [record.step() for _ in range(count)]
+    record.close()
+    return [undefined if value is None else value for value in values]
+
+
 def create_iterator_result(realm: Realm, value: Value, done: bool) -> JSObject:
     result = realm.iterator_result_class()
     result.elements = ()
@@ -190,4 +208,6 @@ def create_iterator_result(realm: Realm, value: Value, done: bool) -> JSObject:
 def native_next(callee: Builtin, iterator: NativeIterator) -> JSObject:
     """The `next` method of a native iterator."""
     value = iterator.step()
-    return create_iterator_result(callee.realm, undefined if value is None else value, value is None)
+    return create_iterator_result(
+        callee.realm, undefined if value is None else value, value is None
+    )

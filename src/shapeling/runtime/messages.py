@@ -166,6 +166,12 @@ def cannot_set(base: Value, key: Value) -> PendingError:
     return type_error(f"Cannot set properties of {base!r} (setting '{describe(key)}')")
 
 
+def cannot_destructure(value: Value, text: str | None, first_key: str | None) -> PendingError:
+    shown = f"'{text or describe(value)}'"
+    what = shown if first_key is None else f"property '{first_key}' of {shown}"
+    return type_error(f"Cannot destructure {what} as it is {value!r}.")
+
+
 def cannot_delete(holder: JSObject, key: Key) -> PendingError:
     return operation_refused(holder, "deleteProperty", key) or type_error(
         f"Cannot delete property '{describe(key)}' of {describe(holder)}"

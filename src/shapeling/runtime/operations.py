@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable, is_constructor
-from shapeling.objects.keys import is_enumerable
+from shapeling.objects.keys import for_in_keys, is_enumerable
+from shapeling.objects.named import normalize_properties
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import PropertyDescriptor
 from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, null, undefined
@@ -150,6 +151,19 @@ def copy_data_properties(
             if key not in excluded and is_enumerable(origin, key):
                 target.create_data_property(key, origin.get(key))
     return target
+
+
+def set_literal_prototype(target: JSObject, prototype: Value) -> None:
+    """`__proto__: prototype` in an object literal."""
+    if isinstance(prototype, JSObject):
+        target.set_prototype_of(prototype)
+    elif prototype is null:
+        normalize_properties(target)
+        target.set_prototype_of(None)
+
+
+def enumerate_keys(realm: Realm, subject: Value) -> Iterator[str]:
+    return iter(()) if isinstance(subject, Oddball) else for_in_keys(to_object(realm, subject))
 
 
 def species_constructor(instance: JSObject, default: JSObject) -> JSCallable:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.numeric.parsing import string_to_bigint
@@ -52,6 +52,12 @@ def concat(a: String, b: String) -> String:
     if length > MAX_STRING_LENGTH:
         raise invalid_string_length()
     return ConsString(a, b, length) if a and b else a or b
+
+
+def join_strings(pieces: Sequence[str]) -> str:
+    if sum(map(len, pieces)) > MAX_STRING_LENGTH:
+        raise invalid_string_length()
+    return "".join(pieces)
 
 
 def _exact(result: Any) -> Number:

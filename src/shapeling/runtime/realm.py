@@ -60,6 +60,9 @@ class Library(Protocol):
     def declare(self, name: str) -> None:
         """Declare the intrinsics whose names start with `name`."""
 
+    def regexp_literal(self, realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
+        """A function that makes a new object for each evaluation of a literal."""
+
 
 class Realm:
     def __init__(self, library: Library, compiler: Compiler, agent: Agent | None = None) -> None:

@@ -129,9 +129,11 @@ def capture_stack(
             break
         callee = _callee(frame)
         if "__shared__" in frame.f_globals:
+            if not frame.f_code.co_filename.startswith("<javascript"):
+                continue  # The stub that compiles a function on its first call.
             # An outlined part gives the position, and the function around it the rest.
             position = position or (frame, instruction)
-            if frame.f_code.co_varnames[:1] != ("callee",) or frame.f_code.co_argcount == 0:
+            if frame.f_code.co_varnames[:1] != ("callee",):
                 continue
             last_builtin = None
         elif not _is_listed(callee) or callee is last_builtin:

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import sys
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .nodes import FunctionDeclaration, FunctionKind, Identifier
@@ -73,6 +73,7 @@ class Scope:
         "body_start",
         "calls_eval",
         "children",
+        "code_cache",
         "context_size",
         "depth",
         "extension",
@@ -116,6 +117,9 @@ class Scope:
         self.global_lexicals: dict[str, Mode] = {}
         # Annex B adds these to the `outer_vars` unless a global lexical has the name.
         self.global_functions_in_blocks: dict[str, None] = {}
+
+        # The compiler's, on the scope of a function or a program. It is made on first use.
+        self.code_cache: dict[object, Any] | None = None
 
         # The rest serves scope analysis, of this code and of its direct evals.
         self.start = start

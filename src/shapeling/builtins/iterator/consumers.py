@@ -1,5 +1,7 @@
 """The methods of `Iterator.prototype` that run the iterator at once."""
 
+from __future__ import annotations
+
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import INFINITY, Value, undefined
 from shapeling.runtime.conversions import to_boolean

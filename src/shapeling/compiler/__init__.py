@@ -1,0 +1,6 @@
+"""Translates JavaScript to Python, one function at a time."""
+
+from .dump import dump_python
+from .tiers import Compiler
+
+__all__ = ["Compiler", "dump_python"]

@@ -1,0 +1,37 @@
+"""The generated Python of a whole program, for people to read."""
+
+from __future__ import annotations
+
+from shapeling.runtime.closures import Entry
+from shapeling.syntax import nodes
+from shapeling.syntax.nodes import FunctionKind
+
+from .lowering import Options
+from .tiers import Tier, translate
+
+
+def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
+    """Each function as it would be compiled with no feedback, outer ones first."""
+    options = Options({}, eager=tier == "optimized")
+    source = program.source
+    texts = []
+    pending: list[tuple[nodes.Function | nodes.Program, str]] = [(program, "")]
+    while pending:
+        node, name = pending.pop()
+        is_class = isinstance(node, nodes.Function) and node.kind in (
+            FunctionKind.BASE_CONSTRUCTOR,
+            FunctionKind.DERIVED_CONSTRUCTOR,
+        )
+        listing = translate(
+            node, source, name, Entry.CONSTRUCT if is_class else Entry.CALL, options
+        )
+        line, column = source.locate(node.start)
+        texts.append(f"# line {line}, column {column}\n{listing.text}")
+        pending += reversed(
+            [
+                (link.arguments[0], link.arguments[1] or link.arguments[2])
+                for link in listing.links.values()
+                if link.arguments and isinstance(link.arguments[0], nodes.Function)
+            ]
+        )
+    return "\n\n".join(texts)

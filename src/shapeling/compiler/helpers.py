@@ -1,0 +1,72 @@
+"""Every name that generated code may use, besides its own sites and constants.
+
+Its `__builtins__` are the realm's global cells, so nothing of Python's is there unless listed.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import Final
+
+from shapeling.objects.values import ConsString
+
+_BY_MODULE: Final = {
+    "builtins": (
+        "AttributeError OverflowError TypeError ValueError ZeroDivisionError abs bool chr float "
+        "getattr int isinstance len list locals next ord setattr str type"
+    ),
+    "math": "sqrt trunc",
+    "shapeling.objects.function": "JSCallable",
+    "shapeling.objects.object": "JSObject",
+    "shapeling.objects.values": "BigInt NAN PrivateName Symbol null undefined",
+    ".arguments": "create_mapped_arguments create_unmapped_arguments",
+    ".arrays": "JSArray",
+    ".async_generators": "async_delegate_yield async_generator_yield",
+    ".async_iteration": "async_close async_step get_async_iterator",
+    ".classes": (
+        "bad_derived_result create_class define_method initialize_instance load_super "
+        "run_initializer set_function_name store_super super_called_twice super_constructor"
+    ),
+    ".closures": "allocate_receiver",
+    ".conversions": "to_object to_property_key to_string",
+    ".disposal": "DisposeCapability",
+    ".dynamic_scopes": (
+        "create_eval_variables declare_eval_variable find_holder load_dynamic store_dynamic "
+        "with_base_object"
+    ),
+    ".errors": "thrown_value",
+    ".exceptions": "ABRUPT Throw UNWINDING reference_error",
+    ".generators": "delegate_yield",
+    ".global_environment": "assignment_to_constant not_initialized",
+    ".iteration": "get_iterator iterable_to_list iterate take",
+    ".messages": "cannot_destructure type_of",
+    ".modules": "dynamic_import import_meta",
+    ".operations": (
+        "call_with copy_data_properties create_data_property_or_throw enumerate_keys get_v "
+        "set_literal_prototype"
+    ),
+    ".operators": "add exponentiate has_in join_strings",
+    ".private_names": (
+        "PrivateMemberName add_brand define_private_field define_private_method has_private "
+        "load_private store_private"
+    ),
+    ".property_sites": "delete_property load_keyed reference_key store_keyed",
+    ".scripts": "perform_eval",
+    __name__: "ELEMENT_ERRORS NUMBER_TYPES PYTHON_NUMBER_TYPES STRING_TYPES",
+}
+HELPER_MODULES: Final = {
+    name: module for module, names in _BY_MODULE.items() for name in names.split()
+}
+
+# What indexing a store of elements raises when the general path is needed.
+ELEMENT_ERRORS: Final = (AttributeError, IndexError, TypeError, ValueError, OverflowError)
+NUMBER_TYPES: Final = frozenset((int, float))
+PYTHON_NUMBER_TYPES: Final = frozenset((int, float, bool))
+STRING_TYPES: Final = frozenset((str, ConsString))
+
+
+@cache
+def helper(name: str) -> object:
+    """Modules are imported only when some generated code first needs them."""
+    return getattr(import_module(HELPER_MODULES[name], "shapeling.runtime"), name)

@@ -1,0 +1,65 @@
+"""Generated Python as a tree of lines, and the finished code that it is turned into."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import CodeType
+from typing import Any, NamedTuple, TypeAlias
+
+# A line with the source offset that it came from, or lines to splice in, or an indented suite.
+Line: TypeAlias = tuple[str, int]
+Lines: TypeAlias = list["Line | Lines | Suite"]
+
+
+class Suite:
+    __slots__ = ("lines",)
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+
+
+class Link(NamedTuple):
+    """A global of generated code: `make(shared, *arguments)`, once per function and realm."""
+
+    make: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+class Listing(NamedTuple):
+    """One generated function as text."""
+
+    text: str
+    offsets: list[int]
+    links: dict[str, Link]
+    default_count: int
+
+
+class Compiled(NamedTuple):
+    """It refers to no realm, so any number of them can link it."""
+
+    code: CodeType
+    offsets: list[int]
+    links: dict[str, Link]
+    default_count: int
+    helpers: dict[str, object]
+
+
+def render(lines: Lines) -> tuple[str, list[int]]:
+    texts: list[str] = []
+    offsets: list[int] = []
+
+    def walk(items: Lines, indent: str) -> None:
+        for item in items:
+            if isinstance(item, tuple):
+                texts.append(indent + item[0])
+                offsets.append(item[1])
+            elif isinstance(item, list):
+                walk(item, indent)
+            else:
+                count = len(texts)
+                walk(item.lines, indent + "    ")
+                if len(texts) == count:
+                    texts[-1] += " pass"
+
+    walk(lines, "")
+    return "\n".join(texts) + "\n", offsets

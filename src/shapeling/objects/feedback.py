@@ -1,0 +1,108 @@
+"""The feedback vector: what a function's slow paths have seen, site by site.
+
+Fast paths record nothing. Once a function's slow paths have run often enough, it is compiled
+again to suit what they saw.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Final
+
+from .maps import Map
+
+# The bits of `Site.seen`.
+SMALL_INTEGER: Final = 1 << 0  # One that CPython stores in a single digit.
+WIDE_INTEGER: Final = 1 << 1
+DOUBLE: Final = 1 << 2
+STRING: Final = 1 << 3
+ROPE: Final = 1 << 4
+BOOLEAN: Final = 1 << 5
+OBJECT: Final = 1 << 6
+OTHER: Final = 1 << 7  # Whatever no fast path of the site would take.
+MOSTLY_DOUBLE: Final = 1 << 8
+ELEMENT: Final = 1 << 9
+OUT_OF_BOUNDS: Final = 1 << 10
+NAMED_KEY: Final = 1 << 11
+INTEGER: Final = SMALL_INTEGER | WIDE_INTEGER
+NUMBER: Final = INTEGER | DOUBLE
+
+MAX_SMALL_INTEGER: Final = 2**30 - 1
+MAX_POLYMORPHISM: Final = 4
+
+# A site reports to its vector each time it has run this many more times.
+REPORT_INTERVAL: Final = 32
+# Compiling a site costs about as much as running its slow path this many times.
+RUNS_PER_SITE: Final = 24
+
+
+class InlineCacheState(Enum):
+    UNINITIALIZED = "0"
+    MONOMORPHIC = "1"
+    POLYMORPHIC = "P"
+    MEGAMORPHIC = "N"
+
+
+class FeedbackVector:
+    __slots__ = ("generation", "hints", "on_hot", "runs", "slots")
+
+    def __init__(self, on_hot: Callable[[], None]) -> None:
+        self.slots: dict[str, Site] = {}
+        self.hints: dict[str, int] = {}  # What the current code was compiled for.
+        self.generation = 0
+        self.runs = 0
+        self.on_hot = on_hot
+
+    def current_hints(self) -> dict[str, int]:
+        return {name: site.hint() for name, site in self.slots.items() if site.count}
+
+    def report(self) -> None:
+        self.runs += REPORT_INTERVAL
+        # Each recompilation must be earned twice as hard as the last.
+        if self.runs >= (len(self.slots) + 2) * RUNS_PER_SITE << self.generation:
+            self.runs = 0
+            hints = self.current_hints()
+            if hints != self.hints:
+                self.hints = hints
+                self.generation += 1
+                self.on_hot()
+
+
+class Site:
+    """One slot of a feedback vector. Subclasses are the slow paths themselves."""
+
+    __slots__ = ("count", "seen", "vector")
+
+    def __init__(self, vector: FeedbackVector) -> None:
+        self.vector = vector
+        self.count = 0
+        self.seen = 0
+
+    def record(self, seen: int) -> None:
+        self.seen |= seen
+        self.count = count = self.count + 1
+        if not count % REPORT_INTERVAL:
+            self.vector.report()
+
+    def hint(self) -> int:
+        """What the compiler should prepare for; never 0 once the site has run."""
+        return self.seen
+
+
+class PropertySite(Site):
+    __slots__ = ("maps",)
+
+    def __init__(self, vector: FeedbackVector) -> None:
+        super().__init__(vector)
+        self.maps: tuple[Map, ...] = ()
+
+    def record_map(self, map: Map) -> None:
+        if map not in self.maps and len(self.maps) <= MAX_POLYMORPHISM:
+            self.maps += (map,)
+
+    @property
+    def state(self) -> InlineCacheState:
+        if len(self.maps) > MAX_POLYMORPHISM:
+            return InlineCacheState.MEGAMORPHIC
+        return tuple(InlineCacheState)[min(len(self.maps), 2)]

@@ -1,0 +1,224 @@
+"""What all closures of one function literal share, and how they are made and first run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any, Final, Protocol
+
+from shapeling.objects.feedback import FeedbackVector
+from shapeling.objects.function import JSCallable
+from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
+from shapeling.objects.named import add_named, prototype_info_of
+from shapeling.objects.object import JSObject, allocate, instance_class
+from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.values import Value
+from shapeling.syntax.nodes import Function, FunctionKind, Program
+
+from .exceptions import type_error
+from .functions import JSFunction, JSFunctionWithPrototype, JSSloppyFunction
+from .operations import get_prototype_from_constructor
+
+if TYPE_CHECKING:
+    from .loop_sites import LoopSite
+    from .realm import Realm
+    from .scripts import Context, Script
+
+# Slack tracking: instances get spare slots until this many have shown how many are needed.
+SLACK_TRACKING_COUNT: Final = 7
+SLACK: Final = 8
+
+
+class Entry(Enum):
+    """The ways into a function. Each is compiled on its own, when it is first taken."""
+
+    CALL = "call"
+    CONSTRUCT = "construct"
+
+
+class Compiler(Protocol):
+    def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
+        """Give `shared.entries[entry]` code that suits the feedback so far."""
+
+    def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
+        """A function that finishes a loop whose function has the locals in `frame`."""
+
+
+class SharedFunctionInfo:
+    __slots__ = (
+        "body",
+        "call",
+        "compiled",
+        "construct",
+        "entries",
+        "expected_fields",
+        "feedback",
+        "function_class",
+        "inferred_name",
+        "length",
+        "name",
+        "namespace",
+        "node",
+        "offsets",
+        "realm",
+        "script",
+    )
+
+    def __init__(
+        self,
+        realm: Realm,
+        script: Script,
+        node: Function | Program,
+        name: str = "",
+        inferred_name: str = "",
+    ) -> None:
+        self.realm = realm
+        self.script = script
+        self.node = node
+        self.name = name
+        self.inferred_name = inferred_name  # For stack traces, if the function has no name.
+        self.expected_fields = 0
+        self.feedback = FeedbackVector(self._recompile)
+        # The generated code's globals: its sites, constants and helpers.
+        self.namespace: dict[str, Any] = {
+            "__builtins__": realm.global_environment.cells,
+            "__shared__": self,
+        }
+        # By the file name of a piece of generated code, the source offset of each of its lines.
+        self.offsets: dict[str, list[int]] = {}
+        self.compiled: set[Entry] = set()
+        # The Python functions stay the same for life. Compiling swaps their code.
+        self.body = FunctionType(_call_stub.__code__, self.namespace)
+        self.entries = {Entry.CALL: self.body}
+        self.call: Callable[..., Any] = self.body
+        self.construct: Callable[..., Any] | None = None
+        self.length = 0
+        self.function_class: Any = None
+        if isinstance(node, Function):
+            self._describe(node)
+
+    def _describe(self, node: Function) -> None:
+        for parameter in node.params:
+            if parameter.initializer is not None:
+                break
+            self.length += 1
+        is_class = node.kind in (FunctionKind.BASE_CONSTRUCTOR, FunctionKind.DERIVED_CONSTRUCTOR)
+        if node.is_async or node.is_generator:
+            self.call = _coroutine_behavior(node)
+        elif is_class or node.kind is FunctionKind.NORMAL:
+            self.construct = FunctionType(_construct_stub.__code__, self.namespace)
+            self.entries[Entry.CONSTRUCT] = self.construct
+            if is_class:
+                self.call = _refuse_class_call
+
+    def compile(self, entry: str) -> FunctionType:
+        self.realm.compiler.compile(self, Entry(entry))
+        self.compiled.add(Entry(entry))
+        return self.entries[Entry(entry)]
+
+    def _recompile(self) -> None:
+        try:
+            for entry in self.compiled:
+                self.realm.compiler.compile(self, entry)
+        except RecursionError:
+            self.feedback.hints = {}  # The code that there is still works. Try again later.
+
+    def instantiate(self, context: Context) -> JSFunction:
+        """https://tc39.es/ecma262/#sec-ordinaryfunctioncreate"""
+        function = (self.function_class or self._find_class())()
+        function.elements = ()
+        function.call = self.call
+        function.shared = self
+        function.context = context
+        if self.construct is not None:
+            function.construct = self.construct
+        return function  # type: ignore[no-any-return]
+
+    def _find_class(self) -> type[JSFunction]:
+        node = self.node
+        family = "Function"
+        instance_type = JSFunction
+        if isinstance(node, Function):
+            family = "Async" * node.is_async + "Generator" * node.is_generator + family
+            if self.construct is not None and not node.scope.strict:
+                instance_type = JSSloppyFunction
+            elif self.construct is not None or node.is_generator:
+                instance_type = JSFunctionWithPrototype
+        key = (family, instance_type)
+        realm = self.realm
+        if key not in realm.data:
+            realm.data[key] = instance_class(instance_type, realm.intrinsics[f"{family}.prototype"])
+        self.function_class = realm.data[key]
+        return self.function_class  # type: ignore[no-any-return]
+
+    def create_prototype(self, function: JSFunction) -> JSObject:
+        node = self.node
+        if isinstance(node, Function) and node.is_generator:
+            parent = self.realm.intrinsics["Async" * node.is_async + "GeneratorPrototype"]
+            return allocate(JSObject, parent)
+        prototype = self.realm.create_object()
+        add_named(prototype, "constructor", function, DONT_ENUM)
+        return prototype
+
+    def source_text(self) -> str:
+        return self.script.source.text[self.node.start : self.node.end]
+
+    def source_offset(self, code: CodeType, instruction: int) -> int:
+        for start, end, line in code.co_lines():
+            if start <= instruction < end and line is not None:
+                return self.offsets[code.co_filename][line - 1]
+        return self.node.start
+
+
+# These run with a function's own namespace for their globals, so they use no global name.
+
+
+def _call_stub(function: JSFunction, *arguments: Value) -> Any:
+    return function.shared.compile("call")(function, *arguments)
+
+
+def _construct_stub(function: JSFunction, *arguments: Value) -> Any:
+    return function.shared.compile("construct")(function, *arguments)
+
+
+def _refuse_class_call(callee: JSFunction, *_: Value) -> Value:
+    name = callee.shared.name
+    if not name:
+        raise type_error("Class constructors cannot be invoked without 'new'")
+    raise type_error(f"Class constructor {name} cannot be invoked without 'new'")
+
+
+def _coroutine_behavior(node: Function) -> Callable[..., Value]:
+    # Imported here because many programs have none of these.
+    if not node.is_async:
+        from .generators import call_generator
+
+        return call_generator
+    if not node.is_generator:
+        from .async_functions import call_async_function
+
+        return call_async_function
+    from .async_generators import call_async_generator
+
+    return call_async_generator
+
+
+def allocate_receiver(new_target: JSCallable) -> JSObject:
+    """A constructor's `this`, until `new_target.instance_class` lets compiled code make it."""
+    prototype = get_prototype_from_constructor(new_target, "Object.prototype")
+    if (
+        not isinstance(new_target, JSFunctionWithPrototype)
+        or new_target.get_prototype_property() is not prototype
+    ):
+        return allocate(JSObject, prototype, SLACK)
+    if not hasattr(new_target, "initial_map"):
+        size = min((new_target.expected_fields or 2) + SLACK, MAX_IN_OBJECT_PROPERTIES)
+        new_target.initial_map = prototype_info_of(prototype).new_root_map(JSObject, size)
+        new_target.construction_count = 0
+    initial_map = new_target.initial_map
+    new_target.construction_count += 1
+    if new_target.construction_count >= SLACK_TRACKING_COUNT:
+        initial_map.complete_slack_tracking()
+        new_target.instance_class = initial_map.instance_class()
+    return initial_map.instance_class()()

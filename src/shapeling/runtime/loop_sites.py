@@ -1,0 +1,40 @@
+"""Where a long-running loop leaves unoptimised code for a replacement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import Site
+
+if TYPE_CHECKING:
+    from shapeling.syntax import nodes
+    from shapeling.syntax.scopes import Scope
+
+    from .closures import SharedFunctionInfo
+
+
+class LoopSite(Site):
+    __slots__ = ("labels", "node", "replacements", "scope", "shared")
+
+    def __init__(
+        self,
+        shared: SharedFunctionInfo,
+        node: nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach,
+        scope: Scope,
+        labels: tuple[str, ...],
+    ) -> None:
+        super().__init__(shared.feedback)
+        self.shared = shared
+        self.node = node
+        self.scope = scope
+        self.labels = labels
+        self.replacements: dict[Hashable, Callable[..., Any]] = {}
+
+    def enter(self) -> None:
+        self.record(seen.OTHER)
+
+    def run(self, frame: dict[str, Any]) -> Any:
+        """Finish the loop, from the caller's locals. Returns the locals that it ends with."""
+        return self.shared.realm.compiler.compile_loop(self, frame)(frame, frame["callee"])

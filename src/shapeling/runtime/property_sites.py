@@ -1,0 +1,234 @@
+"""The slow paths of property access. Each does the work, fills caches and records feedback."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.caches import (
+    cache_define,
+    cache_load,
+    cache_store,
+    cache_transitions,
+    python_name,
+)
+from shapeling.objects.feedback import PropertySite, Site
+from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.values import ConsString, Key, Oddball, Value, undefined
+
+from .conversions import to_object, to_property_key
+from .messages import cannot_delete, cannot_read, cannot_set, store_refused
+from .operations import create_data_property_or_throw, get_v
+
+if TYPE_CHECKING:
+    from .closures import SharedFunctionInfo
+    from .realm import Realm
+
+# Much code runs only once or twice, and filling a cache costs more than that many lookups.
+RUNS_BEFORE_CACHING: Final = 2
+
+
+class _StringStandIn(JSObject):
+    __slots__ = ()
+
+
+def string_stand_in(realm: Realm) -> JSObject:
+    """An object whose class caches String.prototype's methods on behalf of every `str`."""
+    if _StringStandIn not in realm.data:
+        realm.data[_StringStandIn] = allocate(_StringStandIn, realm.intrinsics["String.prototype"])
+    return realm.data[_StringStandIn]  # type: ignore[no-any-return]
+
+
+def put_value(realm: Realm, base: Value, key: Key, value: Value, strict: bool) -> None:
+    """https://tc39.es/ecma262/#sec-putvalue"""
+    if isinstance(base, Oddball):
+        raise cannot_set(base, key)
+    holder = to_object(realm, base)
+    if not holder.set(key, value, base) and strict:
+        raise store_refused(holder, key, base)
+
+
+def reference_key(base: Value, key: Value) -> Value:
+    """The key of `base[key]`, converted once for an operator that both reads and writes."""
+    if isinstance(base, Oddball):
+        raise cannot_read(base, key)
+    return to_property_key(key)
+
+
+def delete_property(realm: Realm, base: Value, key: Value, strict: bool) -> bool:
+    holder = to_object(realm, base)
+    name = to_property_key(key)
+    deleted = holder.delete(name)
+    if strict and not deleted:
+        raise cannot_delete(holder, name)
+    return deleted
+
+
+class _NamedSite(PropertySite):
+    __slots__ = ("attribute", "name", "realm", "strict")
+    prefix: str
+
+    def __init__(self, shared: SharedFunctionInfo, name: str, strict: bool = False) -> None:
+        super().__init__(shared.feedback)
+        self.realm = shared.realm
+        self.name = name
+        self.strict = strict
+        self.attribute = self.prefix + python_name(name)
+
+
+class LoadSite(_NamedSite):
+    __slots__ = ()
+    prefix = "p_"
+
+    def load(self, base: Value) -> Value:
+        name = self.name
+        if isinstance(base, JSObject):
+            if base.exotic and base.intercepts(name):
+                self.record(seen.OTHER)
+                return base.get(name)
+            self.record(seen.OBJECT)
+            if self.count > RUNS_BEFORE_CACHING:
+                value: Value | None = getattr(base, self.attribute, None)
+                if value is not None:
+                    return value
+                cache_load(base, name, self.attribute)
+            self.record_map(base.map)
+            return base.get(name)
+        if type(base) is str:
+            self.record(seen.STRING)
+            if name != "length":
+                stand_in = string_stand_in(self.realm)
+                if not hasattr(stand_in, self.attribute):
+                    cache_load(stand_in, name, self.attribute, data_only=True)
+        else:
+            self.record(seen.OTHER)
+        return get_v(self.realm, base, name)
+
+
+class StoreSite(_NamedSite):
+    __slots__ = ()
+    prefix = "w_"
+
+    def store(self, base: Value, value: Value) -> None:
+        name = self.name
+        if isinstance(base, JSObject):
+            self.record_map(base.map)
+            # Unlike a load, even the first store goes through the cache: the general path would
+            # take it for a keyed store, and might give up on fast properties.
+            cached = self.attribute in type(base).__dict__ or cache_store(
+                base, name, self.attribute
+            )
+            if cached and not base.map.is_dictionary:
+                self.record(seen.OBJECT)
+                setattr(base, self.attribute, value)
+                return
+            self.record(seen.OTHER if base.exotic or name == "length" else seen.OBJECT)
+            if not base.set(name, value) and self.strict:
+                raise store_refused(base, name, base)
+        else:
+            self.record(seen.OTHER)
+            put_value(self.realm, base, name, value, self.strict)
+
+
+class DefineSite(_NamedSite):
+    """A class field, or a property of a literal that could not be made in one go."""
+
+    __slots__ = ()
+    prefix = "d_"
+
+    def define(self, target: JSObject, value: Value) -> None:
+        self.record(seen.OBJECT)
+        self.record_map(target.map)
+        if self.attribute in type(target).__dict__ or cache_define(
+            target, self.name, self.attribute
+        ):
+            setattr(target, self.attribute, value)
+        else:
+            create_data_property_or_throw(target, self.name, value)
+
+
+class TransitionSite(Site):
+    """A run of `this.x = ...` statements, which may take all their transitions at once."""
+
+    __slots__ = ("attribute", "names")
+
+    def __init__(self, shared: SharedFunctionInfo, names: tuple[str, ...], attribute: str) -> None:
+        super().__init__(shared.feedback)
+        self.names = names
+        self.attribute = attribute
+
+    def prepare(self, receiver: Value) -> None:
+        if isinstance(receiver, JSObject):
+            cache_transitions(receiver, self.names, self.attribute)
+
+
+class KeyedLoadSite(Site):
+    __slots__ = ("realm",)
+
+    def __init__(self, shared: SharedFunctionInfo) -> None:
+        super().__init__(shared.feedback)
+        self.realm = shared.realm
+
+    def load(self, base: Value, key: Value) -> Value:
+        self.record(_classify_access(base, key))
+        return load_keyed(self.realm, base, key)
+
+
+class KeyedStoreSite(Site):
+    __slots__ = ("realm", "strict")
+
+    def __init__(self, shared: SharedFunctionInfo, strict: bool) -> None:
+        super().__init__(shared.feedback)
+        self.realm = shared.realm
+        self.strict = strict
+
+    def store(self, base: Value, key: Value, value: Value) -> None:
+        self.record(_classify_access(base, key))
+        store_keyed(self.realm, base, key, value, self.strict)
+
+
+def _classify_access(base: Value, key: Value) -> int:
+    if type(key) is not int and type(key) is not float:
+        return seen.NAMED_KEY
+    kind = seen.DOUBLE if type(key) is float else 0
+    if not isinstance(base, JSObject):
+        return kind | (seen.STRING if isinstance(base, str | ConsString) else seen.OTHER)
+    elements: Any = base.elements
+    if type(elements) not in (list, memoryview, tuple):
+        return kind | seen.OTHER
+    return kind | (seen.ELEMENT if 0 <= key < len(elements) else seen.OUT_OF_BOUNDS)
+
+
+def load_keyed(realm: Realm, base: Value, key: Value) -> Value:
+    """`base[key]`"""
+    if isinstance(base, JSObject):
+        if type(key) is str and key >= ":":
+            return base.get(key)
+        if type(key) is int and type(base) is realm.array_class and key >= base.length:
+            if realm.protectors.no_elements and key < 2**32 - 1:
+                return undefined
+        return base.get(to_property_key(key))
+    if isinstance(base, Oddball):
+        raise cannot_read(base, key)
+    return get_v(realm, base, to_property_key(key))
+
+
+def store_keyed(realm: Realm, base: Value, key: Value, value: Value, strict: bool) -> None:
+    """`base[key] = value`"""
+    if not isinstance(base, JSObject):
+        if isinstance(base, Oddball):
+            raise cannot_set(base, key)
+        put_value(realm, base, to_property_key(key), value, strict)
+        return
+    if type(key) is int and type(base) is realm.array_class and realm.protectors.no_elements:
+        elements = base.elements
+        if type(elements) is list and 0 <= key <= base.length:
+            if key < base.length:
+                elements[key] = value
+            else:
+                elements.append(value)
+                base.length = key + 1
+            return
+    name = key if type(key) is str and key >= ":" else to_property_key(key)
+    if not base.set(name, value) and strict:
+        raise store_refused(base, name, base)
