@@ -54,7 +54,7 @@ class Bridge:
             self._depth += 1
             try:
                 if self._depth == 1:
-                    return enter(self._run_and_drain, function, arguments)
+                    return enter(lambda: self._run_and_drain(function, arguments))
                 if self._depth > MAX_NESTED_ENTRIES:
                     raise RecursionError("too many calls between Python and JavaScript")
                 return self._run(function, arguments)
@@ -103,7 +103,7 @@ class Bridge:
 
     def _describe_syntax_error(self, early: ParseError) -> JSSyntaxError:
         value = create_error(self.realm, "SyntaxError", early.message)
-        value.stack = f"{early.excerpt()}\n{value.header}"
+        value.stack = f"{early.excerpt()}\nSyntaxError: {early.message}"
         message, stack = from_utf16(early.message), from_utf16(value.stack)
         error = JSSyntaxError("SyntaxError", message, stack, self.to_python(value))
         error.filename = from_utf16(early.source.filename)
