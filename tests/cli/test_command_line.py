@@ -77,7 +77,7 @@ def test_a_syntax_error_shows_its_line(cli, command):
         ("throw { code: 1 }", "Uncaught { code: 1 }"),
         ("Promise.reject(7)", "Uncaught (in promise) 7"),
         ("(function f() { f() })()", "Uncaught RangeError: Maximum call stack size exceeded"),
-        ("[" * 100_000, "Uncaught RangeError: Maximum call stack size exceeded"),
+        ("[" * 100_000, "Uncaught [RangeError: Maximum call stack size exceeded]"),
     ],
     ids=["object", "rejection", "recursion", "nesting"],
 )

@@ -24,6 +24,7 @@ from shapeling.syntax.parse import parse_module, parse_script
 from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import to_utf16
 
+from .agents import stop_agents
 from .host import Host
 from .suite import Case, read_text
 
@@ -48,6 +49,7 @@ def run_case(root: Path, case: Case) -> str | None:
             reason = enter(_run_mode, root, case, source)
         except Exception as error:
             reason = f"Python {describe_fault(error)}"
+        stop_agents()
         if reason is not None:
             return reason if strict == modes[0] else f"in strict mode only: {reason}"
     return None

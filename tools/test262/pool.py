@@ -10,7 +10,6 @@ import math
 import multiprocessing
 import os
 import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -81,8 +80,6 @@ class _Worker:
             failure = run(case)
             signal.setitimer(signal.ITIMER_REAL, 0)
             sender.send((failure, time.process_time() - start))
-            if threading.active_count() > 1:
-                break  # An agent that is still running would disturb the next test.
         os._exit(0)
 
     def receive(self) -> Result:
