@@ -56,6 +56,11 @@ def run(script):
         ),
         ("Atomics.waitAsync(words, 0, 0, 1).value.then(outcome => result = outcome)", "timed-out"),
         ("result = Atomics.waitAsync(words, 0, 0).async", "true"),
+        (
+            "result = []; Atomics.waitAsync(words, 0, 0).value.then(each => result.push(each));"
+            "Atomics.notify(words, 0); Promise.resolve().then(() => result.push('next'))",
+            "ok,next",
+        ),
         ("start(1, 'throw new Error(1)'); result = report()", "The agent threw Error: 1"),
         ("start(1, 'for (;;);'); result = 'stopped'", "stopped"),
         ("start(1, 'Atomics.wait(words, 0, 0)'); result = 'stopped'", "stopped"),

@@ -42,7 +42,15 @@ class BackingStore:
     a memoryview never released: they are replaced, here and in every view.
     """
 
-    __slots__ = ("bytes", "crosses_agents", "detached", "max_byte_length", "shared", "views")
+    __slots__ = (
+        "bytes",
+        "crosses_agents",
+        "detached",
+        "max_byte_length",
+        "shared",
+        "views",
+        "waiters",
+    )
 
     def __init__(
         self, memory: memoryview, max_byte_length: int | None = None, shared: bool = False
@@ -53,6 +61,7 @@ class BackingStore:
         self.crosses_agents = False  # Set by a host that hands it to another agent.
         self.detached = False
         self.views: set[ref[JSArrayBufferView]] = set()
+        self.waiters: list[Any] = []  # Of `Atomics.wait`, longest waiting first.
 
     def resize(self, byte_length: int) -> None:
         old = self.bytes

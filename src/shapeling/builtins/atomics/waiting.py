@@ -6,10 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 from typing import Final
-from weakref import WeakKeyDictionary
 
 from shapeling.objects.values import INFINITY, Value, undefined
-from shapeling.runtime.array_buffers import BackingStore
+from shapeling.runtime.agent import Agent
 from shapeling.runtime.conversions import to_integer_or_infinity, to_number
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
@@ -33,7 +32,7 @@ class Waiter:
     """A wait on one location. Join and leave its list only in the critical section."""
 
     __slots__ = ("deadline", "expected", "index", "location", "store", "timeout", "wake", "words")
-    wake: Callable[[], None]
+    wake: Callable[[Agent], None]  # Takes the agent that notifies.
 
     def __init__(
         self, callee: Builtin, target: Value, index: Value, value: Value, timeout: Value
@@ -51,7 +50,7 @@ class Waiter:
         self.timeout = max(milliseconds, 0) / 1000 if milliseconds == milliseconds else INFINITY
         self.deadline = time.monotonic() + self.timeout
 
-    def join(self, wake: Callable[[], None]) -> str | None:
+    def join(self, wake: Callable[[Agent], None]) -> str | None:
         """Start to wait, or give the outcome if there is no need to."""
         self.wake = wake
         with critical_section:
@@ -59,26 +58,23 @@ class Waiter:
                 return "not-equal"
             if not self.timeout:
                 return "timed-out"
-            _waiter_lists.setdefault(self.store, []).append(self)
+            self.store.waiters.append(self)
         return None
 
     def is_waiting(self) -> bool:
         with critical_section:
-            return self in _waiter_lists[self.store]
+            return self in self.store.waiters
 
     def leave(self) -> bool:
         """False if it has been notified already."""
         with critical_section:
             waiting = self.is_waiting()
             if waiting:
-                _waiter_lists[self.store].remove(self)
+                self.store.waiters.remove(self)
             return waiting
 
     def next_delay(self) -> float:
         return min(self.deadline - time.monotonic(), _WAKE_INTERVAL)
-
-
-_waiter_lists: WeakKeyDictionary[BackingStore, list[Waiter]] = WeakKeyDictionary()
 
 
 def _location(array: JSTypedArray, index: int) -> int:
@@ -100,7 +96,7 @@ def wait(
     if not callee.realm.agent.can_block:
         raise type_error("Atomics.wait cannot be called in this context")
     notified = threading.Event()
-    outcome = waiter.join(notified.set)
+    outcome = waiter.join(lambda _: notified.set())
     if outcome is not None:
         return outcome
     try:
@@ -125,7 +121,14 @@ def wait_async(
     realm = callee.realm
     waiter = Waiter(callee, target, index, value, timeout)
     promise = new_promise(realm)
-    outcome = waiter.join(lambda: realm.agent.post_task(lambda: promise.resolve("ok")))
+
+    def wake(notifier: Agent) -> None:
+        if notifier is realm.agent:
+            promise.resolve("ok")
+        else:
+            realm.agent.post_task(lambda: promise.resolve("ok"))
+
+    outcome = waiter.join(wake)
     if outcome is not None:
         return realm.create_literal(("async", "value"), (False, outcome))
     # With no timeout and no other agent, only this one's own work can end the wait.
@@ -162,9 +165,9 @@ def notify(
     limit = INFINITY if count is undefined else to_integer_or_infinity(count)
     woken = 0
     with critical_section:
-        for waiter in list(_waiter_lists.get(array.get_buffer().store, ())):
+        for waiter in array.get_buffer().store.waiters.copy():
             if woken < limit and waiter.location == location:
                 waiter.leave()
-                waiter.wake()
+                waiter.wake(callee.realm.agent)
                 woken += 1
     return woken
