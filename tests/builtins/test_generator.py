@@ -7,6 +7,17 @@ import pytest
 import shapeling
 
 RESULTS = [
+    (
+        """function* g() {}
+        const shared = Object.getPrototypeOf(g.prototype), seen = [];
+        for (const prototype of [g.prototype, {}, null, {}]) {
+          g.prototype = prototype;
+          seen.push(Object.getPrototypeOf(g()) === (prototype ?? shared));
+        }
+        Object.defineProperty(g, "prototype", { value: Math });
+        seen.every(Boolean) && Object.getPrototypeOf(g()) === Math""",
+        True,
+    ),
     ("function* g() { return yield 1 } const i = g(); i.next(); i.next(5).value", 5),
     (
         """function* inner() { return 2 * (yield 1) }

@@ -3,10 +3,11 @@
 from shapeling.objects import symbols
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.async_functions import Awaiting, start_async
-from shapeling.runtime.async_generators import Abrupt, JSAsyncGenerator
+from shapeling.runtime.async_generators import JSAsyncGenerator
 from shapeling.runtime.errors import create_error
 from shapeling.runtime.exceptions import GeneratorReturn, Throw
 from shapeling.runtime.functions import Builtin
+from shapeling.runtime.generators import Abrupt
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import get_method

@@ -3,7 +3,7 @@
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.exceptions import GeneratorReturn, Throw
 from shapeling.runtime.functions import Builtin
-from shapeling.runtime.generators import JSGenerator
+from shapeling.runtime.generators import Abrupt, JSGenerator
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.iteration import create_iterator_result
 from shapeling.runtime.messages import incompatible_receiver
@@ -15,9 +15,7 @@ declare_function_kind("GeneratorFunction", "function*", generator_prototype)
 generator_prototype.to_string_tag("Generator")
 
 
-def _resume(
-    callee: Builtin, this: Value, value: Value, abrupt: Throw | GeneratorReturn | None
-) -> Value:
+def _resume(callee: Builtin, this: Value, value: Value, abrupt: Abrupt | None) -> Value:
     if not isinstance(this, JSGenerator):
         raise incompatible_receiver(f"[Generator].prototype.{callee.name}", this)
     yielded = this.resume(value, abrupt)

@@ -15,8 +15,8 @@ from shapeling.objects.values import Symbol
 
 class Agent:
     def __init__(self) -> None:
-        # Promise jobs, each a function followed by its arguments.
-        self.jobs: deque[tuple[Any, ...]] = deque()
+        # Promise jobs, each a function and its one argument.
+        self.jobs: deque[tuple[Callable[[Any], object], Any]] = deque()
         self.symbol_registry: dict[str, Symbol] = {}
         self.kept_alive: list[object] = []  # WeakRef targets, until the jobs have run.
         self.unhandled_rejections: dict[JSObject, None] = {}
@@ -27,8 +27,8 @@ class Agent:
     def run_jobs(self) -> None:
         jobs = self.jobs
         while jobs:
-            job, *arguments = jobs.popleft()
-            job(*arguments)
+            job, argument = jobs.popleft()
+            job(argument)
         self.kept_alive.clear()
 
     def post_task(self, task: Callable[[], None], delay: float = 0.0) -> None:

@@ -14,7 +14,7 @@ from shapeling.objects.values import Value, undefined
 from .errors import thrown_value
 from .exceptions import ABRUPT, Throw
 from .functions import JSFunction
-from .promises import JSPromise, await_value, new_promise
+from .promises import JSPromise, new_promise, try_await
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -28,9 +28,8 @@ class AsyncActivation:
 
     __slots__ = ("body", "promise")
 
-    def __init__(self, body: Awaiting[Any], promise: JSPromise) -> None:
-        self.body = body
-        self.promise = promise
+    body: Awaiting[Any]
+    promise: JSPromise
 
     def on_fulfilled(self, value: Any, thrown: Throw | None = None) -> None:
         promise = self.promise
@@ -43,11 +42,9 @@ class AsyncActivation:
             except ABRUPT as error:
                 promise.reject(thrown_value(promise.realm, error))
                 return
-            try:
-                await_value(promise.realm, awaited, self)
+            thrown = try_await(promise.realm, awaited, self)
+            if thrown is None:
                 return
-            except ABRUPT as error:
-                thrown = Throw(thrown_value(promise.realm, error))
         promise.resolve(undefined if value is None else value)
 
     def on_rejected(self, reason: Value) -> None:
@@ -56,8 +53,10 @@ class AsyncActivation:
 
 def start_async(realm: Realm, body: Awaiting[Any]) -> JSPromise:
     """https://tc39.es/ecma262/#sec-asyncblockstart"""
-    promise = new_promise(realm)
-    AsyncActivation(body, promise).on_fulfilled(None)
+    activation = AsyncActivation()
+    activation.body = body
+    activation.promise = promise = new_promise(realm)
+    activation.on_fulfilled(None)
     return promise
 
 

@@ -6,33 +6,31 @@ from collections import deque
 from collections.abc import Generator
 from typing import TYPE_CHECKING, TypeAlias
 
-from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 
 from .async_iteration import async_close, get_async_iterator
 from .conversions import to_boolean
 from .errors import thrown_value
 from .exceptions import ABRUPT, GeneratorReturn, Throw
-from .functions import JSFunction
-from .generators import generator_prototype, missing_throw_method
+from .functions import JSFunctionWithPrototype
+from .generators import Abrupt, allocate_generator, missing_throw_method
 from .iteration import create_iterator_result, require_iterator_result
-from .promises import JSPromise, await_value, new_promise
+from .promises import JSPromise, new_promise, try_await
 
 if TYPE_CHECKING:
     from .realm import Realm
 
 # The body suspends with a value to await it, and with a value in a tuple to yield it.
 AsyncBody: TypeAlias = "Generator[Value | tuple[Value], Value, Value]"
-Abrupt: TypeAlias = Throw | GeneratorReturn
 
 
 class JSAsyncGenerator(JSObject):
     """It is busy with the first request in its queue, and idle when there is none."""
 
-    __slots__ = ("body", "is_at_yield", "queue", "realm")
+    __slots__ = ("body", "queue", "realm")
 
     body: AsyncBody
-    is_at_yield: bool  # False before the start and after the end.
     queue: deque[tuple[JSPromise, Value, Abrupt | None]]
     realm: Realm
 
@@ -42,75 +40,73 @@ class JSAsyncGenerator(JSObject):
         queue = self.queue
         queue.append((promise, value, abrupt))
         if len(queue) == 1:
-            self._prepare_for(abrupt)
             self.on_fulfilled(value, abrupt)
         return promise
 
-    def _prepare_for(self, abrupt: Abrupt | None) -> None:
-        if isinstance(abrupt, GeneratorReturn) and not self.is_at_yield:
-            # AsyncGeneratorAwaitReturn: an empty body, at a yield, awaits the value and ends.
-            self.body = _suspend(undefined)
-            next(self.body)
-
-    def on_fulfilled(self, value: Value, abrupt: Abrupt | None = None) -> None:
+    def on_fulfilled(
+        self, value: Value, abrupt: Abrupt | None = None, is_unwrapped: bool = False
+    ) -> None:
         """Runs the body, through one request after another, until it awaits or none is left."""
         realm, queue = self.realm, self.queue
         while True:
+            if isinstance(abrupt, GeneratorReturn) and not is_unwrapped:
+                abrupt = try_await(realm, abrupt.value, _AwaitReturn(self))
+                if abrupt is None:
+                    return
             promise = queue[0][0]
             try:
                 suspended = self.body.send(value) if abrupt is None else self.body.throw(abrupt)
             except (StopIteration, GeneratorReturn) as end:
-                self.is_at_yield = False
                 value = undefined if end.value is None else end.value
                 promise.resolve(create_iterator_result(realm, value, True))
             except ABRUPT as error:
-                self.is_at_yield = False
                 promise.reject(thrown_value(realm, error))
             else:
                 if not isinstance(suspended, tuple):
-                    try:
-                        await_value(realm, suspended, self)
+                    abrupt = try_await(realm, suspended, self)
+                    if abrupt is None:
                         return
-                    except ABRUPT as error:
-                        abrupt = Throw(thrown_value(realm, error))
-                        continue
-                self.is_at_yield = True
+                    continue
                 promise.resolve(create_iterator_result(realm, suspended[0], False))
             # Only now: resolving may have run a `then` getter that made another request.
             queue.popleft()
             if not queue:
                 return
             _, value, abrupt = queue[0]
-            self._prepare_for(abrupt)
+            is_unwrapped = False
 
     def on_rejected(self, reason: Value) -> None:
         self.on_fulfilled(undefined, Throw(reason))
 
 
-def call_async_generator(callee: JSFunction, this: Value, *arguments: Value) -> Value:
+class _AwaitReturn:
+    """The argument of `return` is awaited first, whether the body is new, at a yield or done."""
+
+    def __init__(self, generator: JSAsyncGenerator) -> None:
+        self.generator = generator
+
+    def on_fulfilled(self, value: Value) -> None:
+        self.generator.on_fulfilled(undefined, GeneratorReturn(value), is_unwrapped=True)
+
+    def on_rejected(self, reason: Value) -> None:
+        self.generator.on_rejected(reason)
+
+
+def call_async_generator(callee: JSFunctionWithPrototype, this: Value, *arguments: Value) -> Value:
     """https://tc39.es/ecma262/#sec-runtime-semantics-evaluateasyncgeneratorbody"""
     body = callee.shared.body(callee, this, *arguments)
     next(body)  # Binds the parameters, which may replace the prototype.
-    generator = allocate(JSAsyncGenerator, generator_prototype(callee, "AsyncGeneratorPrototype"))
+    generator = allocate_generator(callee, JSAsyncGenerator, "AsyncGeneratorPrototype")
     generator.body = body
-    generator.is_at_yield = False
     generator.queue = deque()
     generator.realm = callee.realm
     return generator
 
 
-def _suspend(value: Value) -> AsyncBody:
-    """https://tc39.es/ecma262/#sec-asyncgeneratoryield"""
-    try:
-        return (yield (value,))
-    except GeneratorReturn as request:
-        returned = request.value
-    raise GeneratorReturn((yield returned))
-
-
 def async_generator_yield(realm: Realm, value: Value) -> AsyncBody:
     """https://tc39.es/ecma262/#sec-yield"""
-    return (yield from _suspend((yield value)))
+    awaited = yield value
+    return (yield (awaited,))
 
 
 def async_delegate_yield(realm: Realm, iterable: Value, text: str | None = None) -> AsyncBody:
@@ -136,7 +132,7 @@ def async_delegate_yield(realm: Realm, iterable: Value, text: str | None = None)
                 raise GeneratorReturn(value)
             return value
         try:
-            received = yield from _suspend(value)
+            received = yield (value,)
             abrupt = None
         except (Throw, GeneratorReturn) as completion:
             abrupt = completion

@@ -23,8 +23,8 @@ from .iteration import (
     require_iterator_result,
 )
 from .messages import describe
-from .operations import call, get_method
-from .promises import JSPromise, await_value, new_promise
+from .operations import call, call_with, get_method, require_callable
+from .promises import JSPromise, new_promise, try_await
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -42,7 +42,7 @@ class AsyncIteratorRecord:
         self.done = False
 
     def next(self, *arguments: Value) -> Value:
-        return call(self.next_method, self.iterator, *arguments)
+        return call_with(require_callable(self.next_method), self.iterator, arguments)
 
     def method(self, name: str) -> Callable[..., Value] | None:
         """`return` or `throw`, bound to the iterator."""
@@ -89,10 +89,8 @@ class AsyncFromSyncIteratorRecord(AsyncIteratorRecord):
             promise.reject(thrown_value(realm, error))
             return promise
         continuation = _Continuation(promise, done, None if done or name == "return" else sync)
-        try:
-            await_value(realm, value, continuation)
-        except ABRUPT as error:
-            continuation.on_rejected(thrown_value(realm, error))
+        if thrown := try_await(realm, value, continuation):
+            continuation.on_rejected(thrown.value)
         return promise
 
 

@@ -7,14 +7,14 @@ stops at once, or raises what is thrown into it, just as the specification asks.
 from __future__ import annotations
 
 from collections.abc import Generator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, undefined
 
 from .conversions import to_boolean
 from .exceptions import GeneratorReturn, PendingError, Throw, type_error
-from .functions import JSFunction
+from .functions import JSFunctionWithPrototype
 from .iteration import (
     IteratorRecord,
     NativeIterator,
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 # A yielded value, or in a tuple a whole result object, which `yield*` must hand on untouched.
 Yielded: TypeAlias = "Value | tuple[JSObject]"
+Abrupt: TypeAlias = Throw | GeneratorReturn
+T = TypeVar("T", bound=JSObject)
 
 
 class JSGenerator(NativeIterator):
@@ -40,24 +42,31 @@ class JSGenerator(NativeIterator):
     body: GeneratorType[Yielded, Value, Value | None]
     realm: Realm
 
-    def resume(self, value: Value, abrupt: Throw | GeneratorReturn | None = None) -> Yielded:
+    def resume(self, value: Value, abrupt: Abrupt | None = None) -> Yielded:
         """GeneratorResume, or GeneratorResumeAbrupt. The final result is a whole object."""
         try:
             return self.body.send(value) if abrupt is None else self.body.throw(abrupt)
         except (StopIteration, GeneratorReturn) as end:
             result = undefined if end.value is None else end.value
-        except ValueError:
-            if self.body.gi_running:
-                raise already_running() from None
-            raise
+        except ValueError as error:
+            raise self._explain(error) from None
         return (create_iterator_result(self.realm, result, True),)
 
     def step(self) -> Value | None:
-        yielded = self.resume(undefined)
-        if not isinstance(yielded, tuple):
-            return yielded
+        try:
+            yielded = self.body.send(undefined)
+        except (StopIteration, GeneratorReturn):
+            return None
+        except ValueError as error:
+            raise self._explain(error) from None
+        if type(yielded) is not tuple:
+            return yielded  # type: ignore[return-value]
         (result,) = yielded
         return None if to_boolean(result.get("done")) else result.get("value")
+
+    def _explain(self, error: ValueError) -> Exception:
+        """Python refuses to resume a running generator, so nothing need check beforehand."""
+        return already_running() if self.body.gi_running else error
 
 
 def already_running() -> PendingError:
@@ -68,30 +77,40 @@ def missing_throw_method() -> PendingError:
     return type_error("The iterator does not provide a 'throw' method.")
 
 
-def generator_prototype(callee: JSFunction, default: str) -> JSObject:
-    prototype = callee.get("prototype")
-    return prototype if isinstance(prototype, JSObject) else callee.realm.intrinsics[default]
+def allocate_generator(callee: JSFunctionWithPrototype, instance_type: type[T], default: str) -> T:
+    """The class is kept on the function, which drops it when its `prototype` is written."""
+    try:
+        generator = callee.instance_class()
+    except AttributeError:
+        prototype = callee.get_prototype_property()
+        if not isinstance(prototype, JSObject):
+            prototype = callee.realm.intrinsics[default]
+        callee.instance_class = instance_class(instance_type, prototype)
+        generator = callee.instance_class()
+    generator.elements = ()
+    return generator  # type: ignore[return-value]
 
 
-def call_generator(callee: JSFunction, this: Value, *arguments: Value) -> Value:
+def call_generator(callee: JSFunctionWithPrototype, this: Value, *arguments: Value) -> Value:
     """https://tc39.es/ecma262/#sec-runtime-semantics-evaluategeneratorbody"""
-    body = callee.shared.body(callee, this, *arguments)
+    shared = callee.shared
+    body = shared.body(callee, this, *arguments)
     next(body)  # Binds the parameters, which may replace the prototype.
-    generator = allocate(JSGenerator, generator_prototype(callee, "GeneratorPrototype"))
+    generator = allocate_generator(callee, JSGenerator, "GeneratorPrototype")
     generator.body = body
-    generator.realm = callee.realm
+    generator.realm = shared.realm
     return generator
 
 
 def delegate_yield(
     realm: Realm, iterable: Value, text: str | None = None
 ) -> Generator[Yielded, Value, Value]:
-    """`yield*`. https://tc39.es/ecma262/#sec-generator-function-definitions-runtime-semantics-evaluation"""
+    """`yield*` in a generator. A native iterator is stepped without result objects."""
     record = get_iterator(realm, iterable, text)
     iterator, step = record.iterator, record.native_step
     resume = iterator.resume if step and isinstance(iterator, JSGenerator) else None
     received: Value = undefined
-    abrupt: Throw | GeneratorReturn | None = None
+    abrupt: Abrupt | None = None
     while True:
         yielded: Yielded | None
         if abrupt is not None:
@@ -114,7 +133,7 @@ def delegate_yield(
             abrupt = completion
 
 
-def _forward_abrupt(record: IteratorRecord, abrupt: Throw | GeneratorReturn) -> JSObject:
+def _forward_abrupt(record: IteratorRecord, abrupt: Abrupt) -> JSObject:
     is_throw = isinstance(abrupt, Throw)
     method = get_method(record.realm, record.iterator, "throw" if is_throw else "return")
     if method is not None:

@@ -12,7 +12,7 @@ from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, undefined
 
 from .errors import create_error, thrown_value
-from .exceptions import ABRUPT, type_error
+from .exceptions import ABRUPT, Throw, type_error
 from .functions import Builtin
 from .messages import describe, not_a_constructor
 
@@ -246,17 +246,21 @@ def promise_resolve(realm: Realm, constructor: JSObject, value: Value) -> JSObje
     return capability.promise
 
 
-def await_value(realm: Realm, value: Value, reaction: Reaction) -> None:
+def try_await(realm: Realm, value: Value, reaction: Reaction) -> Throw | None:
     """https://tc39.es/ecma262/#await
 
-    It throws if the value is a promise whose `constructor` getter does.
+    If a promise's `constructor` getter throws, nothing waits, and that is returned.
     """
     if not isinstance(value, JSObject):
         realm.agent.jobs.append((reaction.on_fulfilled, value))
     elif type(value) is realm.data.get(JSPromise) and realm.protectors.promise_species:
         value.subscribe(reaction)  # type: ignore[attr-defined]
     else:
-        to_native_promise(realm, value).subscribe(reaction)
+        try:
+            to_native_promise(realm, value).subscribe(reaction)
+        except ABRUPT as error:
+            return Throw(thrown_value(realm, error))
+    return None
 
 
 class ThenReaction:

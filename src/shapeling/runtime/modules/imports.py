@@ -14,6 +14,7 @@ from shapeling.runtime.promises import JSPromise, new_promise
 from shapeling.syntax.nodes import ModuleRequest
 
 from .loader import module_loader, unsupported_attribute
+from .records import Module
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
@@ -84,7 +85,7 @@ def _read_attributes(options: Value) -> tuple[tuple[str, str], ...]:
 
 def import_meta(realm: Realm, script: Script) -> JSObject:
     """https://tc39.es/ecma262/#sec-meta-properties-runtime-semantics-evaluation"""
-    module = script.module
+    module: Module | None = script.module
     assert module is not None
     if module.meta is None:
         module.meta = realm.object_create(None)
