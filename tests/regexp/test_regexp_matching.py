@@ -46,6 +46,8 @@ CASES = [
     (r"^.$", "u", "😀", ["😀"]),
     (r"\ude00", "u", "😀", None),
     (r"^(.+)(.)$", "u", "😀😀", ["😀😀", "😀", "😀"]),
+    (r"^[a😀]+$", "u", "a😀" * 300 + "😀" * 300, ["a😀" * 300 + "😀" * 300]),
+    (r"[a😀]*b|[a😀]+a", "u", "😀a😀", ["😀a"]),
     (r"(.)x\1", "u", "\ud83dx😀", None),
     (r"\p{Script=Sidetic}", "u", "a\U00010940", ["\U00010940"]),
     (r"[\p{L}--[a-z]]", "v", "abé", ["é"]),
@@ -61,7 +63,9 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("source", "flags", "subject", "expected"), CASES, ids=ascii)
+@pytest.mark.parametrize(
+    ("source", "flags", "subject", "expected"), CASES, ids=lambda value: ascii(value)[:30]
+)
 def test_match(source, flags, subject, expected):
     program, subject = Program(to_utf16(source), flags), to_utf16(subject)
     expected = expected and [group and to_utf16(group) for group in expected]

@@ -34,7 +34,7 @@ _BRACED_QUANTIFIER = re.compile(r"\{([0-9]+)(,([0-9]+)?)?\}")
 _DECIMAL_ESCAPE = re.compile("[1-9][0-9]*")
 _MODIFIERS = re.compile("([ims]*)(?:-([ims]*))?")
 # Escapes and classes are matched only to step over the parentheses in them.
-_GROUP_OPENINGS = re.compile(r"(?s)\\.|\[(?:\\.|[^\\\]])*+|(\((?:\?<(?![=!])|(?!\?)))")
+_GROUP_OPENINGS = re.compile(r"(?s)\\.|\[(?:\\.|[^\\\]])*|(\((?:\?<(?![=!])|(?!\?)))")
 
 
 def are_valid_flags(flags: str) -> bool:

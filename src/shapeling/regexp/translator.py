@@ -8,9 +8,10 @@ names its *suspect* groups: a match in which none of them took part is exactly J
 """
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
-from shapeling.unicode.ranges import Ranges, clip
+from shapeling.unicode.ranges import Ranges, clip, intersection
 
 from .charsets import NOT_LINE_TERMINATORS, WORD
 from .nodes import (
@@ -151,13 +152,31 @@ class _Translator:
         # `(?i:BC)` compiles several times faster than `[Bb][Cc]`. The first term stays a class,
         # by which `re` rules out alternatives and starting positions.
         source = letters = ""
-        for term in terms:
+        for term, following in zip_longest(terms, terms[1:]):
             if source and isinstance(term, Characters) and term.ranges in _CASELESS_LETTERS:
                 letters += _CASELESS_LETTERS[term.ranges]
             else:
-                source += (letters and f"(?i:{letters})") + self.term(term)
+                source += (letters and f"(?i:{letters})") + (
+                    self.final_run(term, following) or self.term(term)
+                )
                 letters = ""
         return source + (letters and f"(?i:{letters})")
+
+    def final_run(self, node: Node, following: Node | None) -> str | None:
+        """A run of code points that can give nothing back, since what follows would then fail.
+
+        `re` keeps a frame for each iteration of a group, so the run is taken in atomic pieces.
+        """
+        match node:
+            case Repeat(Characters(ranges), min=0 | 1, greedy=True) if (
+                node.max == UNBOUNDED
+                and self.needs_pairs(ranges)
+                and not has_every_surrogate(ranges)
+                and _cannot_start_with(following, ranges)
+            ):
+                pieces = "|".join(f"(?:{one}){{1,256}}" for _, one in spell_code_points(ranges))
+                return f"(?>(?>{pieces}){_QUANTIFIERS[node.min, UNBOUNDED]})"
+        return None
 
     def word_boundary(self, node: WordBoundary) -> str:
         boundary = r"\b"
@@ -279,6 +298,12 @@ class _Translator:
             or (isinstance(part, Characters) and clip(part.ranges, ASCII_LIMIT, UNIT_LIMIT))
             for part in walk(group)
         )
+
+
+def _cannot_start_with(node: Node | None, ranges: Ranges) -> bool:
+    if isinstance(node, Characters):
+        return not intersection(node.ranges, ranges)
+    return isinstance(node, Anchor) and node.at_end and not node.multiline
 
 
 def _concatenations(

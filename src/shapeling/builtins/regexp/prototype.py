@@ -110,7 +110,7 @@ def escape_pattern(source: str) -> str:
     """https://tc39.es/ecma262/#sec-escaperegexppattern"""
     # Bare slashes, which are those outside escapes and classes.
     if "/" in source:
-        tokens = r"(?s)\\.|\[(?:\\.|[^\\\]])*+|/"
+        tokens = r"(?s)\\.|\[(?:\\.|[^\\\]])*|/"
         source = re.sub(tokens, lambda token: r"\/" if token[0] == "/" else token[0], source)
     if not source.isprintable():
         source = re.sub(
