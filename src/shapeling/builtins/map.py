@@ -19,6 +19,7 @@ from shapeling.runtime.realm import Realm
 from .keyed_collections import add_entries, allocate_collection, allocate_plain, has_original_adder
 from .ordered_table import (
     IRREGULAR_TYPES,
+    BooleanKey,
     OrderedTable,
     TableIterator,
     key_to_value,
@@ -72,7 +73,8 @@ class JSMapEntryIterator(JSMapIterator):
         key = next(self.keys, None)
         if key is None:
             return None
-        return self.realm.create_array([key_to_value(key), self.table[key]])
+        shown = key.value if type(key) is BooleanKey else key
+        return self.realm.create_array([shown, self.table[key]])
 
 
 def create_map(realm: Realm) -> JSMap:

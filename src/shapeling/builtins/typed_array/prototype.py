@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeling.objects import symbols
+from shapeling.objects.object import allocate
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
@@ -13,7 +14,7 @@ from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import invoke
 from shapeling.runtime.typed_arrays import JSTypedArray
 
-from ..array.iterator import Kind, create_array_iterator
+from ..array.iterator import JSArrayIterator, Kind, create_array_iterator
 from ..array.joining import join_elements
 from .creation import validate_typed_array
 
@@ -68,13 +69,38 @@ def get_to_string_tag(callee: Builtin, this: Value, *_: Value) -> Value:
 def _declare_iterator(name: str, kind: Kind) -> None:
     @typed_array_prototype.method(name, length=0)
     def create_iterator(callee: Builtin, this: Value, *_: Value) -> Value:
-        """https://tc39.es/ecma262/#sec-%typedarray%.prototype.values"""
+        """https://tc39.es/ecma262/#sec-%typedarray%.prototype.entries"""
         return create_array_iterator(callee.realm, validate_typed_array(callee, this), kind)
 
 
 _declare_iterator("entries", "key+value")
 _declare_iterator("keys", "key")
-_declare_iterator("values", "value")
+
+
+class JSTypedArrayValueIterator(JSArrayIterator):
+    """An array iterator with a shortcut for each step but the last."""
+
+    __slots__ = ()
+    target: JSTypedArray | None
+
+    def step(self) -> Value | None:
+        target, index = self.target, self.index
+        if target is None or index >= len(target.elements):
+            return super().step()
+        self.index = index + 1
+        return target.elements[index]  # type: ignore[no-any-return]
+
+
+@typed_array_prototype.method("values", length=0)
+def values(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/ecma262/#sec-%typedarray%.prototype.values"""
+    realm = callee.realm
+    iterator = allocate(JSTypedArrayValueIterator, realm.intrinsics["ArrayIteratorPrototype"])
+    iterator.target = validate_typed_array(callee, this)
+    iterator.realm = realm
+    iterator.index = 0
+    iterator.kind = "value"
+    return iterator
 
 
 @typed_array_prototype.method("join", length=1)
