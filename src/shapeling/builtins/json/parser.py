@@ -101,7 +101,10 @@ class JsonParser:
             raise self._error(f"Expected {wanted} in")
         key = self._string()
         if not self._skip(":"):
-            raise self._error("Expected ':' after property name in")
+            # V8 has a message of its own for the first property only.
+            raise (
+                self._unexpected() if count else self._error("Expected ':' after property name in")
+            )
         return key
 
     def _container(self, closer: str, members: dict[str, ParseRecord]) -> ParseRecord:

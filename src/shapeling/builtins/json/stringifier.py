@@ -182,8 +182,8 @@ class JsonStringifier:
             f"|     {_describe_key(key)} -> object with constructor '{constructor_name(each)}'"
             for each, key in cycle
         ]
-        if len(links) > 2:
-            links[1:-1] = ["|     ..."]
+        if len(links) > 3:
+            links[2:-1] = ["|     ..."]
         lines = [
             CIRCULAR_STRUCTURE,
             f"--> starting at object with constructor '{constructor_name(start)}'",

@@ -11,15 +11,15 @@ from shapeling.builtins.data_view import JSDataView
 from shapeling.builtins.date import JSDate
 from shapeling.builtins.date.formatting import INVALID_DATE, iso_string
 from shapeling.builtins.map import JSMap
-from shapeling.builtins.regexp import JSRegExp
+from shapeling.builtins.regexp.instances import JSRegExp
+from shapeling.builtins.regexp.prototype import escape_pattern
 from shapeling.builtins.set import JSSet
 from shapeling.builtins.weak_collections import JSWeakMap, JSWeakSet
-from shapeling.builtins.weak_ref import JSWeakRef
 from shapeling.objects.function import JSCallable
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, AccessorPair
-from shapeling.objects.values import BigInt, Key, PrivateName, Symbol, Value, undefined
+from shapeling.objects.values import BigInt, Key, PrivateName, Symbol, Value
 from shapeling.runtime.arguments import JSArguments
 from shapeling.runtime.array_buffers import JSArrayBuffer
 from shapeling.runtime.arrays import JSArray
@@ -92,7 +92,7 @@ class Inspector:
             return outline.heading or opening + closing
         depth = len(self._ancestors)
         if depth > self._max_depth:
-            name = label.text("Array" if isinstance(holder, JSArray) else "Object")
+            name = label.text(holder.class_name)
             return name if label.constructor is None else f"[{name}]"
         self._ancestors.append(holder)
         self._latest_depth = depth
@@ -145,8 +145,6 @@ class Inspector:
 
     def _keys(self, holder: JSObject) -> list[Key]:
         """Those of the properties to list, which leaves out what is shown as items."""
-        if isinstance(holder, JSModuleNamespace):
-            return list(holder.exports)
         keys: list[Key] = []
         if not isinstance(holder, JSArray | JSTypedArray | JSStringWrapper):
             keys += holder.own_indices()
@@ -158,17 +156,15 @@ class Inspector:
         return f"{format_key(key, _is_enumerable(holder, key))}: {self._format_at(holder, key)}"
 
     def _format_at(self, holder: JSObject, key: Key) -> str:
-        if isinstance(holder, JSModuleNamespace):
-            try:
-                value = holder.get(key)
-            except PendingError:
-                return "<uninitialized>"
-            return self.format(value)
         found = holder.find_own(key)
         if found is not None and isinstance(pair := found.value, AccessorPair):
             halves = ["Getter"] * bool(pair.getter) + ["Setter"] * bool(pair.setter)
             return f"[{'/'.join(halves)}]" if halves else "undefined"
-        return self.format(get_data_property(holder, key))
+        try:
+            value = get_data_property(holder, key)
+        except PendingError:  # A module's export, before its declaration has run.
+            return "<uninitialized>"
+        return self.format(value)
 
     def _array_items(self, array: JSArray) -> Iterator[str]:
         elements = array.elements
@@ -205,8 +201,6 @@ class Inspector:
             yield f"byteLength: {len(holder.items)}"
             yield f"byteOffset: {holder.byte_offset}"
             yield f"buffer: {self.format(holder.buffer)}"
-        elif isinstance(holder, JSWeakRef):
-            yield self.format(holder.target() or undefined)
         else:
             yield "<items unknown>"
 
@@ -226,7 +220,6 @@ _WITH_INTERNAL_SLOTS: Final = (
     JSPromise,
     JSArrayBuffer,
     JSDataView,
-    JSWeakRef,
     JSWeakMap,
     JSWeakSet,
 )
@@ -243,7 +236,8 @@ def _heading(holder: JSObject, label: Label) -> str:
     if isinstance(holder, JSDate):
         kind, text = "Date", INVALID_DATE if holder.time is None else iso_string(holder.time)
     elif isinstance(holder, JSRegExp):
-        kind, text = "RegExp", holder.literal_text()
+        source, flags = escape_pattern(holder.program.source), sorted(holder.program.flags)
+        kind, text = "RegExp", f"/{source}/{''.join(flags)}"
     else:
         return ""
     return text if label.text(kind) == kind else f"{label.text(kind)} {text}"
@@ -266,9 +260,7 @@ def _is_said_in(text: str, error: JSObject, key: str) -> bool:
 
 def _is_enumerable(holder: JSObject, key: Key) -> bool:
     found = holder.find_own(key)
-    if found is None:
-        return isinstance(holder, JSModuleNamespace)
-    return not found.attributes & DONT_ENUM
+    return found is not None and not found.attributes & DONT_ENUM
 
 
 def _holds_number(holder: JSObject, index: int) -> bool:
