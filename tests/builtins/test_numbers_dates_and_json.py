@@ -215,6 +215,23 @@ def test_json_whose_keys_never_repeat_stays_correct():
     assert shapeling.eval(source) is True
 
 
+@pytest.mark.parametrize(
+    "reviver",
+    [
+        "(key, value, context) => context.source",
+        "(key, value = 0, {source} = {}) => source",
+        "(...all) => all[2].source",
+        "function () { return arguments[2].source }",
+        "function () { return (() => arguments[2].source)() }",
+        "function (key, value = 0) { var arguments; return arguments[2].source }",
+        "function () { return eval('arguments[2].source') }",
+        "((_, key, value, context) => context.source).bind(null, 0)",
+    ],
+)
+def test_every_way_to_reach_the_source_text(reviver):
+    assert shapeling.eval(f"JSON.parse(' 1.50 ', {reviver})") == "1.50"
+
+
 def test_stringify_overflows_into_a_range_error():
     source = """
         try { JSON.stringify(JSON.parse("[".repeat(2e4) + "]".repeat(2e4))) } catch (e) { e.name }

@@ -151,8 +151,11 @@ def to_precision(callee: Builtin, this: Value, precision: Value = undefined, *_:
 @number_prototype.method("toString", length=1)
 def to_string(callee: Builtin, this: Value, radix: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-number.prototype.tostring"""
-    if radix is undefined and type(this) is int:
-        return str(this)
+    if type(this) is int:
+        if radix is undefined:
+            return str(this)
+        if type(radix) is int and 2 <= radix <= 36:
+            return printing.bigint_to_string(this, radix)
     return printing.number_to_radix_string(this_number_value(this, "toString"), to_radix(radix))
 
 

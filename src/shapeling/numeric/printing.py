@@ -40,6 +40,8 @@ def to_fixed(x: int | float, fraction_digits: int) -> str:
     """https://tc39.es/ecma262/#sec-number.prototype.tofixed"""
     if not -1e21 < x < 1e21:
         return number_to_string(x)
+    if x and abs(x) * (2 << fraction_digits) % 2 != 1:
+        return f"{x:.{fraction_digits}f}"  # It is no tie, so Python rounds as JavaScript does.
     digits = str(_scale_and_round(abs(x), fraction_digits)).zfill(fraction_digits + 1)
     return _sign(x) + _positional(digits, len(digits) - fraction_digits - 1)
 

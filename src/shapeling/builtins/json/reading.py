@@ -13,9 +13,11 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import same_value
-from shapeling.objects.values import Value, null, string_key, undefined
+from shapeling.objects.values import Value, index_key, null, string_key, undefined
+from shapeling.runtime.functions import JSFunction
 from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.proxies import is_array
+from shapeling.syntax.nodes import Function
 
 from .builder import ObjectMakers
 from .parser import JsonParser, ParseRecord
@@ -91,29 +93,50 @@ def _convert(realm: Realm, makers: ObjectMakers, items: Iterable[Any]) -> list[V
 
 
 def revive_json(realm: Realm, text: str, reviver: JSCallable) -> Value:
-    def internalize(holder: JSObject, name: str, record: ParseRecord | None) -> Value:
-        """https://tc39.es/ecma262/#sec-internalizejsonproperty"""
-        value = holder.get(string_key(name))
-        context = realm.create_object()
-        children = {}
-        # A value that the reviver has replaced has no source text.
-        if record is not None and same_value(record.value, value):
-            children = record.children
-            if record.source is not None:
-                context.add_property("source", record.source)
-        if isinstance(value, JSObject):
-            names: Iterable[str]
-            if is_array(value):
-                names = map(str, range(length_of_array_like(value)))
-            else:
-                names = enumerable_own_keys(value)
-            for child in names:
-                revived = internalize(value, child, children.get(child))
-                if revived is undefined:
-                    value.delete(string_key(child))
-                else:
-                    value.create_data_property(string_key(child), revived)
-        return reviver.call(reviver, holder, name, value, context)
+    wants_source = _can_see_third_argument(reviver)
 
-    root = JsonParser(realm, text).parse()
-    return internalize(realm.create_literal(("",), (root.value,)), "", root)
+    def internalize(holder: JSObject, key: int | str, record: ParseRecord | None) -> Value:
+        """https://tc39.es/ecma262/#sec-internalizejsonproperty"""
+        value = holder.get(key)
+        if record is not None and not same_value(record.value, value):
+            record = None  # The reviver has replaced it, so it has no source text.
+        if isinstance(value, JSObject):
+            for child in _keys_to_revive(value):
+                child_record = None if record is None else record.children.get(str(child))
+                _store(value, child, internalize(value, child, child_record))
+        if not wants_source:
+            return reviver.call(reviver, holder, str(key), value)
+        context = realm.create_object()
+        if record is not None and record.source is not None:
+            context.add_property("source", record.source)
+        return reviver.call(reviver, holder, str(key), value, context)
+
+    root = JsonParser(realm, text).parse() if wants_source else None
+    parsed = parse_json(realm, text) if root is None else root.value
+    return internalize(realm.create_literal(("",), (parsed,)), "", root)
+
+
+def _can_see_third_argument(function: JSCallable) -> bool:
+    """Most revivers cannot, which spares them the slow parser that keeps source text."""
+    if not isinstance(function, JSFunction) or not isinstance(
+        node := function.shared.node, Function
+    ):
+        return True
+    has_arguments = "arguments" in node.scope.variables or node.scope.calls_eval
+    return has_arguments or node.rest is not None or len(node.params) > 2
+
+
+def _keys_to_revive(holder: JSObject) -> Iterable[int | str]:
+    if is_array(holder):
+        return map(index_key, range(length_of_array_like(holder)))
+    return map(string_key, enumerable_own_keys(holder))
+
+
+def _store(holder: JSObject, key: int | str, value: Value) -> None:
+    if value is undefined:
+        holder.delete(key)
+        return
+    found = None if holder.exotic else holder.find_own(key)
+    # Most values come back as they went in.
+    if found is None or found.value is not value or found.attributes:
+        holder.create_data_property(key, value)

@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 MAX_GAP: Final = 10
 CIRCULAR_STRUCTURE: Final = "Converting circular structure to JSON"
 
-_LONE_SURROGATE = re.compile(
+# Compiled on first use, since most text is ASCII.
+_LONE_SURROGATE = (
     "[\ud800-\udfff](?:(?<=[\ud800-\udbff])(?![\udc00-\udfff])"
     "|(?<=[\udc00-\udfff])(?<![\ud800-\udbff].))"
 )
@@ -56,7 +57,7 @@ def quote_json_string(text: str) -> str:
     quoted = encode_basestring(text)
     if quoted.isascii():
         return quoted
-    return _LONE_SURROGATE.sub(lambda match: f"\\u{ord(match[0]):x}", quoted)
+    return re.sub(_LONE_SURROGATE, lambda match: f"\\u{ord(match[0]):x}", quoted)
 
 
 class JsonStringifier:
