@@ -75,11 +75,12 @@ def test_a_syntax_error_shows_its_line(cli, command):
     ("script", "report"),
     [
         ("throw { code: 1 }", "Uncaught { code: 1 }"),
+        ("Error.prepareStackTrace = () => { throw 1 }; throw Error('x')", "Uncaught Error: x"),
         ("Promise.reject(7)", "Uncaught (in promise) 7"),
         ("(function f() { f() })()", "Uncaught RangeError: Maximum call stack size exceeded"),
         ("[" * 100_000, "Uncaught [RangeError: Maximum call stack size exceeded]"),
     ],
-    ids=["object", "rejection", "recursion", "nesting"],
+    ids=["object", "hook", "rejection", "recursion", "nesting"],
 )
 def test_a_failing_script_exits_with_1(cli, script, report):
     status, _, errors = cli("run", "--script", "a.js", a=script)

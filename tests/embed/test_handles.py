@@ -21,10 +21,12 @@ def test_an_object_is_a_live_mapping(context):
     assert (len(handle), handle["update"], handle.get("a", "gone")) == (4, 2, "gone")
     assert "toString" in handle
     assert "a" not in handle
+    assert None not in handle
+    assert handle.get(None) is None
     with pytest.raises(KeyError):
         handle["a"]
     with pytest.raises(KeyError):
-        del handle["toString"]
+        del handle["a"]
 
 
 def test_a_refused_change_is_an_error(context):

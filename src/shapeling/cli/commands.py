@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from shapeling.embed.console import print_message, write_line
+from shapeling.embed.console import print_message, show_thrown, write_line
 from shapeling.embed.realms import create_realm
 from shapeling.embed.sources import decode_source
 from shapeling.host.console import install_console
@@ -91,7 +91,7 @@ def _run_to_completion(start: Callable[[Realm], None]) -> int:
 
 
 def _describe_uncaught(label: str, value: Value) -> str:
-    return f"{_origin(value)}{label} {inspect_value(value)}"
+    return f"{_origin(value)}{label} {show_thrown(value)}"
 
 
 def _origin(value: Value) -> str:

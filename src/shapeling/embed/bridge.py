@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeVar
 
-from shapeling.host.formatting import inspect_value
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value, undefined
@@ -24,6 +23,7 @@ from shapeling.unicode.utf16 import from_utf16
 
 from . import handles
 from .callbacks import CallbackError
+from .console import show_thrown
 from .errors import JSError, JSSyntaxError
 from .faults import describe_fault
 from .inbound import InboundCopier
@@ -78,15 +78,16 @@ class Bridge:
     def _run(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         cause: Exception | None = None
         try:
-            return function(*arguments)
-        except ABRUPT as abrupt:
-            value = thrown_value(self.realm, abrupt)
-            error = self._describe_thrown(value)
-            cause = value.exception if isinstance(value, CallbackError) else None
-        except ParseError as early:
-            error = self._describe_syntax_error(early)
-        except OSError:
-            raise  # The console could not write.
+            try:
+                return function(*arguments)
+            except ABRUPT as abrupt:
+                value = thrown_value(self.realm, abrupt)
+                error = self._describe_thrown(value)
+                cause = value.exception if isinstance(value, CallbackError) else None
+            except ParseError as early:
+                error = self._describe_syntax_error(early)
+        except (OSError, RecursionError):
+            raise  # The console could not write, or a callback has no stack left for a report.
         except Exception as fault:
             error, cause = JSError("InternalError", describe_fault(fault)), fault
         raise error from cause
@@ -96,7 +97,7 @@ class Bridge:
             return JSError("", from_utf16(describe(value)), "", primitive_to_python(value))
         name, message, stack = (_read_text(value, key) for key in ("name", "message", "stack"))
         if name is None and message is None:
-            message = inspect_value(value)
+            message = show_thrown(value)
         elif name is None:
             name = from_utf16(constructor_name(value))
         return JSError(name or "", message or "", stack or "", self.to_python(value))

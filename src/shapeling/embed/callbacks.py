@@ -30,6 +30,10 @@ class CallbackError(JSErrorObject):
 
 def create_callback(bridge: Bridge, function: Callable[..., Any]) -> Builtin:
     """As in JavaScript, arguments beyond those that the function takes are dropped."""
+    from inspect import iscoroutinefunction
+
+    if iscoroutinefunction(function):
+        raise TypeError("cannot pass a Python coroutine function to JavaScript")
     required, most = _count_parameters(function)
 
     def call_python(callee: Builtin, this: Value, *arguments: Value) -> Value:

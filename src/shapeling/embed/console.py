@@ -1,9 +1,16 @@
-"""Where `console` prints: Python's standard streams, whatever they are at the time."""
+"""Printing, to whatever Python's standard streams are at the time."""
 
 from __future__ import annotations
 
 import sys
 from typing import TextIO
+
+from shapeling.host.formatting import inspect_value
+from shapeling.objects.values import Value
+from shapeling.runtime.errors import JSErrorObject, error_header
+from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.messages import describe
+from shapeling.unicode.utf16 import from_utf16
 
 
 def print_message(level: str, text: str) -> None:
@@ -17,3 +24,13 @@ def write_line(stream: TextIO, text: str) -> None:
         encoding = getattr(stream, "encoding", None) or "utf-8"
         text = text.encode(encoding, "backslashreplace").decode(encoding)
     print(text, file=stream, flush=True)
+
+
+def show_thrown(value: Value) -> str:
+    """It never throws in turn, though reading an error's stack can run a script's hook."""
+    try:
+        return inspect_value(value)
+    except ABRUPT:
+        return from_utf16(
+            error_header(value) if isinstance(value, JSErrorObject) else describe(value)
+        )

@@ -19,7 +19,7 @@ from shapeling.runtime.operations import (
 )
 from shapeling.unicode.utf16 import from_utf16
 
-from .primitives import key_from_python
+from .primitives import find_key, key_from_python
 
 if TYPE_CHECKING:
     from .bridge import Bridge
@@ -63,8 +63,8 @@ class Handle:
         return self._bridge.to_python(value, receiver=self._target)
 
     def _get_present(self, name: object) -> Any:
-        key = key_from_python(name)
-        value = self._bridge.run(_get_if_present, self._target, key)
+        key = find_key(name)
+        value = None if key is None else self._bridge.run(_get_if_present, self._target, key)
         if value is None:
             raise KeyError(name)
         return self._bridge.to_python(value, receiver=self._target)
@@ -94,13 +94,13 @@ class JSObject(Handle, MutableMapping[str, Any]):
         self._set(key_from_python(name), value)
 
     def __delitem__(self, name: str) -> None:
-        key = key_from_python(name)
-        if not self._bridge.run(self._target.has_own_property, key):
+        if name not in self:
             raise KeyError(name)
-        self._bridge.run(delete_property_or_throw, self._target, key)
+        self._bridge.run(delete_property_or_throw, self._target, key_from_python(name))
 
     def __contains__(self, name: object) -> bool:
-        return bool(self._bridge.run(self._target.has_property, key_from_python(name)))
+        key = find_key(name)
+        return key is not None and bool(self._bridge.run(self._target.has_property, key))
 
     def __iter__(self) -> Iterator[str]:
         return map(from_utf16, self._bridge.run(enumerable_own_keys, self._target))

@@ -53,14 +53,20 @@ def primitive_from_python(value: object) -> Primitive | None:
     return None
 
 
-def key_from_python(name: object) -> Key:
+def find_key(name: object) -> Key | None:
+    """None if no property could have such a name."""
     if isinstance(name, str):
         return string_key(to_utf16(str.__str__(name)))
     if isinstance(name, int) and not isinstance(name, bool):
         return index_key(int(name))
-    if isinstance(name, Symbol):
-        return name
-    raise TypeError(f"a property name must be a str or an int, not {type_name(name)}")
+    return name if isinstance(name, Symbol) else None
+
+
+def key_from_python(name: object) -> Key:
+    key = find_key(name)
+    if key is None:
+        raise TypeError(f"a property name must be a str or an int, not {type_name(name)}")
+    return key
 
 
 def type_name(value: object) -> str:
