@@ -11,7 +11,7 @@ from shapeling.objects.properties import CONSTANT, DONT_ENUM, FROZEN, AccessorPa
 from shapeling.objects.values import INFINITY, ConsString, Number, Oddball, Value, undefined
 from shapeling.runtime.conversions import integer_to_number, to_integer_or_infinity, to_string
 from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin, JSBoundFunction, function_text
+from shapeling.runtime.functions import Builtin, JSBoundFunction, JSFunction, function_text
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import cannot_apply, not_a_function
 from shapeling.runtime.operations import call_with, create_list_from_array_like
@@ -103,9 +103,13 @@ def bind(callee: Builtin, this: Value, receiver: Value = undefined, *arguments: 
     bound.call = _call_bound
     if is_constructor(this):
         bound.construct = _construct_bound
-    bound.length = _remaining_length(this, len(arguments))
-    name = this.get("name")
-    bound.name = "bound " + (to_string(name) if isinstance(name, str | ConsString) else "")
+    if isinstance(this, JSFunction) and type(this) is this.shared.function_class:
+        bound.length = max(0, this.shared.length - len(arguments))
+        bound.name = "bound " + this.shared.name
+    else:
+        bound.length = _remaining_length(this, len(arguments))
+        name = this.get("name")
+        bound.name = "bound " + (to_string(name) if isinstance(name, str | ConsString) else "")
     if prototype is None:
         bound.set_prototype_of(None)
     return bound

@@ -11,12 +11,13 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, Oddball, Value, undefined
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.iteration import iterate, native_next
-from shapeling.runtime.messages import called_on_nullish, incompatible_receiver
+from shapeling.runtime.iteration import native_next
+from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import require_callable
 from shapeling.runtime.realm import Realm
 
 from .keyed_collections import add_entries, allocate_collection, allocate_plain, has_original_adder
+from .object.constructor import group_by
 from .ordered_table import (
     IRREGULAR_TYPES,
     BooleanKey,
@@ -114,15 +115,8 @@ def map_group_by(
     callee: Builtin, this: Value, items: Value = undefined, callback: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-map.groupby"""
-    if isinstance(items, Oddball):
-        raise called_on_nullish("Map.groupBy")
-    function = require_callable(callback)
     realm = callee.realm
-    groups: dict[Any, list[Value]] = {}
-    with iterate(realm, items) as record:
-        for index, value in enumerate(record):
-            key = table_key(function.call(function, undefined, value, index))
-            groups.setdefault(key, []).append(value)
+    groups = group_by(realm, "Map.groupBy", items, callback, table_key)
     created = create_map(realm)
     created.table = {key: realm.create_array(group) for key, group in groups.items()}
     return created

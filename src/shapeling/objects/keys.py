@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .named import prototype_info_of
 from .object import JSObject
 from .properties import DONT_ENUM
-from .values import Key, Symbol, string_key
+from .values import Key, Name, Symbol, Value, string_key
 
 
 def enumerable_names(holder: JSObject) -> Sequence[str]:
@@ -26,6 +26,35 @@ def enumerable_names(holder: JSObject) -> Sequence[str]:
             if type(each.key) is str and not each.attributes & DONT_ENUM
         )
     return map.enum_cache
+
+
+def plain_entries(holder: JSObject) -> dict[str, Value] | None:
+    """Every property of an object that has only enumerable fields with string keys; else None."""
+    map = holder.map
+    if holder.elements:
+        return None
+    fields = map.enum_fields
+    if fields is None:
+        if map.instance_type is not JSObject or map.is_dictionary:
+            return None
+        if not len(enumerable_names(holder)) == map.field_count == map.count:
+            return None
+        fields = map.enum_fields = {
+            str(each.key): each.field for each in map.own_descriptors() if each.field is not None
+        }
+    return {key: field.read(holder) for key, field in fields.items()}
+
+
+def chain_lacks(prototype: JSObject | None, names: Iterable[Name]) -> bool:
+    """True only if none of the names is found from `prototype` upwards."""
+    while prototype is not None:
+        map = prototype.map
+        if prototype.exotic or not map.is_dictionary:
+            return False
+        if not prototype.properties.keys().isdisjoint(names):
+            return False
+        prototype = map.prototype
+    return True
 
 
 def is_enumerable(holder: JSObject, key: Key) -> bool:

@@ -48,6 +48,7 @@ class Map:
         "count",
         "descriptors",
         "enum_cache",
+        "enum_fields",
         "extensible",
         "field_count",
         "in_object",
@@ -80,6 +81,8 @@ class Map:
         self.back_pointer: Map | None = None
         self.transitions: dict[Hashable, Map] = {}
         self.enum_cache: tuple[str, ...] | None = None
+        # Where the values of those keys are, if they are all the properties and all plain data.
+        self.enum_fields: dict[str, Field] | None = None
         # By layout. There are two when objects from before slack tracking ended are still about.
         self.classes: dict[type[JSObject], type[JSObject]] = {}
 

@@ -12,12 +12,14 @@ from shapeling.objects.properties import DONT_ENUM, READ_ONLY, PropertyDescripto
 from shapeling.objects.values import Key, Value, null, undefined
 
 from .conversions import to_property_key
-from .exceptions import reference_error, type_error
+from .errors import create_error
+from .exceptions import Throw, reference_error, type_error
 from .functions import JSClassConstructor, JSFunction, function_name
 from .global_environment import not_initialized
 from .messages import cannot_read, cannot_set, describe, store_refused
 from .operations import call_with, define_property_or_throw
 from .private_names import add_brand
+from .stack_traces import calling_realm
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
@@ -94,10 +96,13 @@ def initialize_instance(constructor: JSClassConstructor, instance: JSObject) -> 
 
 
 def bad_derived_result(result: Value) -> Exception:
-    """Why a derived constructor has nothing to return."""
+    """Why a derived constructor has nothing to return. The error is of its caller's realm."""
     if result is undefined:
-        return not_initialized("this")
-    return type_error("Derived constructors may only return object or undefined")
+        error = not_initialized("this")
+    else:
+        error = type_error("Derived constructors may only return object or undefined")
+    realm = calling_realm()
+    return error if realm is None else Throw(create_error(realm, error.kind, error.message))
 
 
 def set_function_name(function: JSFunction, key: Key, prefix: str = "") -> None:

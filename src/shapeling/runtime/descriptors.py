@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shapeling.objects.function import JSCallable
+from shapeling.objects.keys import chain_lacks, plain_entries
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import FROZEN, PropertyDescriptor
 from shapeling.objects.values import Value, undefined
@@ -32,17 +35,22 @@ def to_property_descriptor(source: Value) -> PropertyDescriptor:
     """https://tc39.es/ecma262/#sec-topropertydescriptor"""
     if not isinstance(source, JSObject):
         raise type_error(f"Property description must be an object: {describe(source)}")
+    entries = plain_entries(source)
+    if entries is not None and chain_lacks(source.map.prototype, _FIELDS):
+        read: Callable[[str], Value | None] = entries.get
+    else:
+        read = partial(get_if_present, source)
     descriptor = PropertyDescriptor()
-    if (field := get_if_present(source, "enumerable")) is not None:
+    if (field := read("enumerable")) is not None:
         descriptor.enumerable = to_boolean(field)
-    if (field := get_if_present(source, "configurable")) is not None:
+    if (field := read("configurable")) is not None:
         descriptor.configurable = to_boolean(field)
-    descriptor.value = get_if_present(source, "value")
-    if (field := get_if_present(source, "writable")) is not None:
+    descriptor.value = read("value")
+    if (field := read("writable")) is not None:
         descriptor.writable = to_boolean(field)
-    if (field := get_if_present(source, "get")) is not None:
+    if (field := read("get")) is not None:
         descriptor.get = _require_accessor(field, "Getter")
-    if (field := get_if_present(source, "set")) is not None:
+    if (field := read("set")) is not None:
         descriptor.set = _require_accessor(field, "Setter")
     if descriptor.is_accessor and descriptor.is_data:
         raise type_error(

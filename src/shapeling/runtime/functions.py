@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Builtin(JSCallable):
     """A function written in Python. Its behaviour gets it as `callee`, and from it the realm."""
 
-    __slots__ = ("length", "name", "realm")
+    __slots__ = ("length", "name", "object_prototype", "realm")
     initial_properties = (
         ("length", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.length, slot="length")),
         ("name", READ_ONLY | DONT_ENUM, AccessorInfo(lambda f: f.name, slot="name")),
@@ -38,6 +38,17 @@ class Builtin(JSCallable):
 
     def function_realm(self) -> Realm:
         return self.realm
+
+    def cache_instance_prototype(self) -> JSObject | None:
+        """Keep `prototype` in a slot for `instanceof`, if it is an object and cannot change."""
+        found = self.find_own("prototype")
+        if found is None or found.attributes != CONSTANT:
+            return None
+        prototype = found.read(self, self)
+        if not isinstance(prototype, JSObject):
+            return None
+        self.object_prototype = prototype
+        return prototype
 
 
 class JSFunction(JSCallable):
@@ -64,7 +75,7 @@ class JSFunction(JSCallable):
 class JSFunctionWithPrototype(JSFunction):
     """A closure that can be a constructor or a generator. Its `prototype` is made on first use."""
 
-    __slots__ = ("construction_count", "initial_map", "instance_class", "prototype")
+    __slots__ = ("construction_count", "initial_map", "instance_class", "object_prototype", "prototype")
 
     prototype: Value  # Unset until first used.
     # The root map of its instances, and once slack tracking is over the class to allocate.
@@ -87,9 +98,17 @@ class JSFunctionWithPrototype(JSFunction):
             constructor = constructor.map.prototype
         return min(count, MAX_IN_OBJECT_PROPERTIES)
 
+    def cache_instance_prototype(self) -> JSObject | None:
+        """Keep `prototype` in a slot for `instanceof`, for as long as it is an object."""
+        prototype = self.get_prototype_property()
+        if not isinstance(prototype, JSObject):
+            return None
+        self.object_prototype = prototype
+        return prototype
+
     def set_prototype_property(self, value: Value) -> bool:
         self.prototype = value
-        for slot in ("initial_map", "instance_class"):
+        for slot in ("initial_map", "instance_class", "object_prototype"):
             if hasattr(self, slot):
                 delattr(self, slot)
         return True
@@ -154,4 +173,7 @@ def function_text(function: JSCallable) -> str:
     if isinstance(function, JSFunction):
         return function.shared.source_text()
     name = function.name if isinstance(function, Builtin) else ""
+    bare = name.removeprefix("get ").removeprefix("set ")
+    if not bare.startswith("[") and not bare.replace("$", "_").isidentifier():
+        name = ""  # The text must parse, which it would not with a name such as "get $&".
     return f"function {name}() {{ [native code] }}"

@@ -128,7 +128,7 @@ def called_on_non_object(method: str) -> PendingError:
 
 def cannot_apply(value: Value) -> PendingError:
     kind = "null" if value is null else type_of(value)
-    article = "" if isinstance(value, Oddball) else "an " if kind == "object" else "a "
+    article = "" if value is null else "an " if kind == "object" else "a "
     return type_error(
         f"Function.prototype.apply was called on {describe(value)}, "
         f"which is {article}{kind} and not a function"

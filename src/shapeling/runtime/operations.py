@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable, is_constructor
-from shapeling.objects.keys import for_in_keys, is_enumerable
+from shapeling.objects.keys import for_in_keys, is_enumerable, plain_entries
 from shapeling.objects.named import normalize_properties
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import PropertyDescriptor
@@ -48,9 +48,17 @@ def get_v(realm: Realm, base: Value, key: Key) -> Value:
     return realm.prototype_of_primitive(base).get(key, base)
 
 
-def get_if_present(holder: JSObject, key: Key) -> Value | None:
+def get_if_present(receiver: JSObject, key: Key) -> Value | None:
     """HasProperty and then Get. None if there is no such property."""
-    return holder.get(key) if holder.has_property(key) else None
+    holder: JSObject | None = receiver
+    while holder is not None:
+        if holder.exotic:
+            return receiver.get(key) if holder.has_property(key) else None
+        found = holder.find_own(key)
+        if found is not None:
+            return found.read(holder, receiver)
+        holder = holder.map.prototype
+    return None
 
 
 def to_prototype(value: Value) -> JSObject | None:
@@ -147,6 +155,11 @@ def copy_data_properties(
 ) -> JSObject:
     if not isinstance(source, Oddball):
         origin = to_object(realm, source)
+        if (entries := plain_entries(origin)) is not None:
+            for name, value in entries.items():
+                if name not in excluded:
+                    target.create_data_property(name, value)
+            return target
         for key in origin.own_keys():
             if key not in excluded and is_enumerable(origin, key):
                 target.create_data_property(key, origin.get(key))

@@ -127,8 +127,10 @@ def capture_stack(
     for frame, instruction in _python_frames(exception):
         if not len(sites) + 1 <= limit:
             break
-        callee = _callee(frame)
-        if "__shared__" in frame.f_globals:
+        is_script = "__shared__" in frame.f_globals
+        # Reading a frame's variables is slow, so a script's are left to its call site.
+        callee = None if is_script and above is None else _callee(frame)
+        if is_script:
             if not frame.f_code.co_filename.startswith("<javascript"):
                 continue  # The stub that compiles a function on its first call.
             # An outlined part gives the position, and the function around it the rest.
@@ -137,6 +139,8 @@ def capture_stack(
                 continue
             last_builtin = None
         elif not _is_listed(callee) or callee is last_builtin:
+            if callee is above:  # A class's default constructor, for one, has no code to show.
+                above = None
             continue
         else:
             last_builtin = callee
@@ -164,6 +168,13 @@ def _innermost_realm(frames: Iterable[tuple[FrameType, int]]) -> Realm | None:
 def running_realm() -> Realm | None:
     """The realm of the function that is running now."""
     return _innermost_realm(_python_frames(None))
+
+
+def calling_realm() -> Realm | None:
+    """The realm of the function that called the running one, which must be a script's."""
+    frames = _python_frames(None)
+    running = next(frame.f_globals for frame, _ in frames if "__shared__" in frame.f_globals)
+    return _innermost_realm(each for each in frames if each[0].f_globals is not running)
 
 
 def throwing_realm(exception: BaseException) -> Realm | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Final
 
 from shapeling.objects import symbols
+from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import (
@@ -135,9 +136,10 @@ def require_array_length(length: int) -> int:
 
 def array_create(realm: Realm, length: int) -> JSArray:
     """https://tc39.es/ecma262/#sec-arraycreate"""
+    if length <= MAX_FAST_LENGTH:
+        return realm.create_array([None] * length)
     array = realm.create_array([])
-    if length:
-        array.set_length(require_array_length(length))
+    array.set_length(require_array_length(length))
     return array
 
 
@@ -145,7 +147,7 @@ def array_species(realm: Realm, original: JSObject) -> JSCallable | None:
     """The constructor that ArraySpeciesCreate would call, or None if it makes a plain array."""
     if type(original) is realm.array_class and realm.protectors.array_species:
         return None
-    if not is_array(original):
+    if not isinstance(original, JSArray) and not (original.exotic and is_array(original)):
         return None
     constructor = original.get("constructor")
     if is_constructor(constructor):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeling.objects import symbols
+from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
@@ -45,7 +46,12 @@ def construct_array(callee: Builtin, new_target: JSCallable, *values: Value) -> 
         array.elements = [*values]
         array.length = len(values)
         return array
-    length = to_uint32(values[0])
+    length = values[0]
+    if type(length) is int and 0 <= length <= MAX_FAST_LENGTH:
+        array.elements = [None] * length
+        array.length = length
+        return array
+    length = to_uint32(length)
     if length != values[0]:
         raise invalid_array_length()
     array.elements = []

@@ -62,14 +62,30 @@ def slice_(
             return realm.create_array(part)
     result = create_with(realm, species, final - first)
     copy_elements(source, range(first, final), result, 0)
-    set_or_throw(result, "length", final - first)
+    if species is not None:
+        set_or_throw(result, "length", final - first)
     return result
 
 
-def _is_concat_spreadable(realm: Realm, item: JSObject) -> bool:
+def _concat_plain(realm: Realm, items: tuple[Value, ...]) -> list[Value | None] | None:
+    """The elements of the result, if finding them runs no script code."""
+    protectors = realm.protectors
+    if not (protectors.array_species and protectors.concat_spreadable and protectors.no_elements):
+        return None
+    array_class = realm.array_class
+    gathered: list[Value | None] = []
+    for item in items:
+        if type(item) is array_class and type(item.elements) is list:
+            gathered += item.elements
+        elif isinstance(item, JSObject):
+            return None
+        else:
+            gathered.append(item)
+    return gathered
+
+
+def _is_concat_spreadable(item: JSObject) -> bool:
     """https://tc39.es/ecma262/#sec-isconcatspreadable"""
-    if type(item) is realm.array_class and realm.protectors.concat_spreadable:
-        return True
     spreadable = item.get(symbols.is_concat_spreadable)
     return is_array(item) if spreadable is undefined else to_boolean(spreadable)
 
@@ -79,18 +95,22 @@ def concat(callee: Builtin, this: Value, *items: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.concat"""
     realm = callee.realm
     first = this if isinstance(this, JSObject) else this_object(callee, this)
+    items = (first, *items)
+    gathered = _concat_plain(realm, items)
+    if gathered is not None:
+        return realm.create_array(gathered)
     species = array_species(realm, first)
     result = create_with(realm, species, 0)
     # No script can see a plain result, so it is a list until a sparse part turns up.
-    gathered = result.elements if species is None else None
+    gathered = result.elements if species is None and type(result.elements) is list else None
     count = 0
-    for item in (first, *items):
-        if not isinstance(item, JSObject) or not _is_concat_spreadable(realm, item):
+    for item in items:
+        if not isinstance(item, JSObject) or not _is_concat_spreadable(item):
             define_element(result, require_safe_length(count + 1) - 1, item)
             count += 1
             continue
         elements = fast_elements(realm, item)
-        if elements is not None and type(gathered) is list:
+        if elements is not None and gathered is not None:
             gathered += elements
             result.length = count = len(gathered)  # type: ignore[attr-defined]
             continue
@@ -98,7 +118,7 @@ def concat(callee: Builtin, this: Value, *items: Value) -> Value:
         require_safe_length(count + length)
         copy_elements(item, range(length), result, count)
         count += length
-        if result.elements is not gathered or len(gathered) != count:  # type: ignore[arg-type]
+        if gathered is not result.elements or len(gathered) != count:
             gathered = None
     if gathered is None:
         set_or_throw(result, "length", count)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, index_key
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_length, to_object
@@ -44,7 +44,10 @@ class JSArrayIterator(NativeIterator):
         self.index = index + 1
         if self.kind == "key":
             return index
-        value = target.get(index_key(index))
+        elements = target.elements
+        value = elements[index] if type(elements) is list and index < len(elements) else None
+        if value is None:
+            value = target.get(index_key(index))
         return value if self.kind == "value" else self.realm.create_array([index, value])
 
 
@@ -59,7 +62,12 @@ def _current_length(target: JSObject) -> int:
 
 def create_array_iterator(realm: Realm, target: JSObject, kind: Kind) -> JSArrayIterator:
     """https://tc39.es/ecma262/#sec-createarrayiterator"""
-    iterator = allocate(JSArrayIterator, realm.intrinsics["ArrayIteratorPrototype"])
+    cls: type[JSArrayIterator] | None = realm.data.get(JSArrayIterator)
+    if cls is None:
+        prototype = realm.intrinsics["ArrayIteratorPrototype"]
+        cls = realm.data[JSArrayIterator] = instance_class(JSArrayIterator, prototype)
+    iterator = cls()
+    iterator.elements = ()
     iterator.realm = realm
     iterator.target = target
     iterator.index = 0

@@ -147,8 +147,11 @@ def splice(
     """https://tc39.es/ecma262/#sec-array.prototype.splice"""
     realm = callee.realm
     target, length = this_array_like(callee, this)
-    doomed = splice_range(length, start, count)
-    first, end = doomed.start, doomed.stop
+    if type(start) is int and type(count) is int and 0 <= start <= start + count <= length:
+        first, end = start, start + count
+    else:
+        doomed = splice_range(length, start, count)
+        first, end = doomed.start, doomed.stop
     require_safe_length(length + len(items) - (end - first))
     species = array_species(realm, target)
     elements = fast_elements(realm, target)
@@ -158,7 +161,7 @@ def splice(
         target.length = len(elements)  # type: ignore[attr-defined]
         return realm.create_array(taken)
     result = create_with(realm, species, end - first)
-    copy_elements(target, doomed, result, 0)
+    copy_elements(target, range(first, end), result, 0)
     set_or_throw(result, "length", end - first)
     _replace(target, length, first, end - first, items)
     return result

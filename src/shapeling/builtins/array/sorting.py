@@ -99,8 +99,6 @@ def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:
         pass
     elif comparator is not None:
         result = sort_with(result, comparator)
-    elif set(map(type, result)) == {str}:
-        result.sort()
     else:
         texts = [to_string(value) for value in result]
         result = [result[index] for index in sorted(range(len(texts)), key=texts.__getitem__)]
@@ -120,7 +118,10 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
     """https://tc39.es/ecma262/#sec-array.prototype.sort"""
     function = require_comparator(comparator)
     target, length = this_array_like(callee, this)
-    found = fast_elements(callee.realm, target)
+    found: list[Any] | None = fast_elements(callee.realm, target)
+    if function is None and found is not None and set(map(type, found)) == {str}:
+        found.sort()
+        return target
     if found is None:
         found = [element_if_present(target, index) for index in occupied(target, range(length))]
     values = _sorted([value for value in found if value is not None], function)

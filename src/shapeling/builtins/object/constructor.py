@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
 
 from shapeling.objects.function import JSCallable
-from shapeling.objects.keys import enumerable_own_keys, is_enumerable
+from shapeling.objects.keys import (
+    chain_lacks,
+    enumerable_names,
+    enumerable_own_keys,
+    is_enumerable,
+    plain_entries,
+)
+from shapeling.objects.named import add_named
 from shapeling.objects.object import JSObject
-from shapeling.objects.properties import DONT_ENUM, FROZEN, SEALED, same_value
+from shapeling.objects.properties import FROZEN, NONE, SEALED, same_value
 from shapeling.objects.values import Key, Oddball, Symbol, Value, null, undefined
 from shapeling.runtime.conversions import to_object, to_property_key
 from shapeling.runtime.descriptors import (
@@ -30,31 +38,45 @@ from shapeling.runtime.operations import (
     to_prototype,
 )
 
-from .prototype import object_prototype, set_prototype_or_throw
+from .prototype import has_own_property, object_prototype, set_prototype_or_throw
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+K = TypeVar("K")
 
 object_constructor = Constructor("Object", length=1, instances=object_prototype)
 
 
 def _enumerable_entries(source: JSObject, with_symbols: bool) -> Iterator[tuple[Key, Value]]:
     """Own enumerable keys and their values, each read only when the caller asks for it."""
-    map = source.map
-    if source.exotic or map.is_dictionary or source.own_indices():
-        for key in source.own_keys():
-            if (with_symbols or type(key) is not Symbol) and is_enumerable(source, key):
-                yield key, source.get(key)
-        return
-    descriptors = map.own_descriptors()
-    for kind in (str, Symbol) if with_symbols else (str,):
-        for descriptor in descriptors:
-            name = descriptor.key
-            if type(name) is not kind:
-                continue
-            # A getter, or the caller, may have changed the object.
-            if source.map is map and descriptor.field is not None:
-                if not descriptor.attributes & DONT_ENUM:
-                    yield name, descriptor.field.read(source)
-            elif is_enumerable(source, name):
-                yield name, source.get(name)
+    for key in source.own_keys():
+        if (with_symbols or type(key) is not Symbol) and is_enumerable(source, key):
+            yield key, source.get(key)
+
+
+def _named_entries(source: JSObject) -> dict[str, Value]:
+    """https://tc39.es/ecma262/#sec-enumerableownproperties"""
+    found = plain_entries(source)
+    if found is None:
+        return {str(key): value for key, value in _enumerable_entries(source, False)}
+    return found
+
+
+def _assign_plain(target: JSObject, source: JSObject) -> bool:
+    """Copy between two objects if no getter or setter can run. False if nothing was done."""
+    map = target.map
+    if map.instance_type is not JSObject or map.is_dictionary or map.field_count != map.count:
+        return False
+    found = plain_entries(source)
+    if found is None or not map.extensible or not chain_lacks(map.prototype, found):
+        return False
+    for key, value in found.items():
+        if map.count and map.find(key) is not None:
+            set_or_throw(target, key, value)
+        else:
+            add_named(target, key, value, NONE)
+    return True
 
 
 @object_constructor.call
@@ -78,8 +100,11 @@ def assign(callee: Builtin, this: Value, to: Value = undefined, *sources: Value)
     """https://tc39.es/ecma262/#sec-object.assign"""
     target = to_object(callee.realm, to)
     for source in sources:
-        if type(source) is not Oddball:
-            for key, value in _enumerable_entries(to_object(callee.realm, source), True):
+        if type(source) is Oddball:
+            continue
+        origin = to_object(callee.realm, source)
+        if not _assign_plain(target, origin):
+            for key, value in _enumerable_entries(origin, True):
                 set_or_throw(target, key, value)
     return target
 
@@ -131,7 +156,7 @@ def has_own(
     callee: Builtin, this: Value, value: Value = undefined, key: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-object.hasown"""
-    return to_object(callee.realm, value).has_own_property(to_property_key(key))
+    return has_own_property(callee, to_object(callee.realm, value), key)
 
 
 @object_constructor.method("is", length=2)
@@ -255,6 +280,8 @@ def is_sealed(callee: Builtin, this: Value, value: Value = undefined, *_: Value)
 def keys(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.keys"""
     realm = callee.realm
+    if isinstance(value, JSObject) and not value.elements and value.map.instance_type is JSObject:
+        return realm.create_array([*(value.map.enum_cache or enumerable_names(value))])
     return realm.create_array([*enumerable_own_keys(to_object(realm, value))])
 
 
@@ -262,8 +289,8 @@ def keys(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> V
 def entries(callee: Builtin, this: Value, source: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.entries"""
     create_array = callee.realm.create_array
-    found = _enumerable_entries(to_object(callee.realm, source), False)
-    return create_array([create_array([str(key), value]) for key, value in found])
+    found = _named_entries(to_object(callee.realm, source))
+    return create_array([create_array([key, value]) for key, value in found.items()])
 
 
 @object_constructor.method("fromEntries", length=1)
@@ -283,24 +310,31 @@ def from_entries(callee: Builtin, this: Value, iterable: Value = undefined, *_: 
 @object_constructor.method("values", length=1)
 def values(callee: Builtin, this: Value, source: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.values"""
-    found = _enumerable_entries(to_object(callee.realm, source), False)
-    return callee.realm.create_array([value for _key, value in found])
+    return callee.realm.create_array([*_named_entries(to_object(callee.realm, source)).values()])
+
+
+def group_by(
+    realm: Realm, method: str, items: Value, callback: Value, to_key: Callable[[Value], K]
+) -> dict[K, list[Value]]:
+    """https://tc39.es/ecma262/#sec-groupby"""
+    if isinstance(items, Oddball):
+        raise called_on_nullish(method)
+    function = require_callable(callback)
+    groups: dict[K, list[Value]] = {}
+    with iterate(realm, items) as record:
+        for index, value in enumerate(record):
+            key = to_key(function.call(function, undefined, value, index))
+            groups.setdefault(key, []).append(value)
+    return groups
 
 
 @object_constructor.method("groupBy", length=2)
-def group_by(
+def object_group_by(
     callee: Builtin, this: Value, items: Value = undefined, callback: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-object.groupby"""
-    if isinstance(items, Oddball):
-        raise called_on_nullish("Object.groupBy")
-    function = require_callable(callback)
     realm = callee.realm
-    groups: dict[Key, list[Value]] = {}
-    with iterate(realm, items) as record:
-        for index, value in enumerate(record):
-            key = to_property_key(function.call(function, undefined, value, index))
-            groups.setdefault(key, []).append(value)
+    groups = group_by(realm, "Object.groupBy", items, callback, to_property_key)
     result = realm.object_create(None)
     for key, members in groups.items():
         result.create_data_property(key, realm.create_array(members))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
-from shapeling.objects.keys import is_enumerable
+from shapeling.objects.keys import chain_lacks, is_enumerable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import PropertyDescriptor
 from shapeling.objects.prototypes import ELEMENTS
@@ -18,6 +18,7 @@ from shapeling.runtime.operations import define_property_or_throw, invoke
 from shapeling.runtime.operators import inherits_from
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 
+_TAG_ONLY = (symbols.to_string_tag,)
 _PRIMITIVE_TAGS: dict[type, str] = {
     str: "String",
     ConsString: "String",
@@ -157,6 +158,8 @@ def object_to_string(callee: Builtin, this: Value, *_: Value) -> Value:
         return "[object Null]" if this is null else "[object Undefined]"
     else:
         builtin_tag = _PRIMITIVE_TAGS.get(type(this), "Object")
+        if chain_lacks(callee.realm.prototype_of_primitive(this), _TAG_ONLY):
+            return f"[object {builtin_tag}]"
         tag = to_object(callee.realm, this).get(symbols.to_string_tag)
     if type(tag) is str or type(tag) is ConsString:
         return f"[object {to_string(tag)}]"

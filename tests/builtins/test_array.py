@@ -1,0 +1,168 @@
+"""Array: V8's messages, and its fast paths against the general ones."""
+
+import pytest
+
+import shapeling
+
+VALUES = [
+    (
+        "[[1, true].indexOf(true), [true, 1].indexOf(1), [0].includes(false), [1, "
+        "true].lastIndexOf(1)].join()",
+        "1,1,false,0",
+    ),
+    (
+        "[[NaN].indexOf(NaN), [NaN].includes(NaN), [-0].indexOf(0), [1n].indexOf(1), "
+        "[,].includes()].join()",
+        "-1,true,0,-1,true",
+    ),
+    ("let s = 'x'.repeat(300); [s + s].indexOf(s.repeat(2))", 0),
+    ("let a = [1, 2]; a.push(a, [a]); a.join('-')", "1-2--"),
+    (
+        "let a = [{ toString() { throw 1 } }]; try { a.join() } catch {} a[0] = {}; a.join()",
+        "[object Object]",
+    ),
+    ("[true, 1.5, -0, 1e21, null, undefined, , 2n].join()", "true,1.5,0,1e+21,,,,2"),
+    (
+        "Array.prototype[1] = 'inherited'; [0, , 2].slice().hasOwnProperty(1) + [0, , 2].join()",
+        "true0,inherited,2",
+    ),
+    (
+        "let log; Object.defineProperty(Object.prototype, 0, { set(v) { log = v } }); "
+        "[].push(7); log",
+        7,
+    ),
+    ("Array.prototype[Symbol.isConcatSpreadable] = false; [1].concat([2, 3])[1].length", 2),
+    ("Object.prototype[Symbol.isConcatSpreadable] = false; [1].concat([2, 3])[1].length", 2),
+    (
+        "class A extends Array {} Array.prototype.constructor = A; [1].map(x => x) instanceof A",
+        True,
+    ),
+    ("let a = [1, 2, 3], seen = ''; a.forEach(v => { seen += v; a.length = 2 }); seen", "12"),
+    (
+        "let a = [1, 2, 3], seen = ''; a.forEach(v => { a[5000] = 0; a[2] = 9; seen += v }); seen",
+        "129",
+    ),
+    (
+        "let a = []; a[9e5] = 1; let seen = ''; a.forEach((v, i) => { a[5e5] = 2; seen "
+        "+= i }); seen",
+        "900000",
+    ),
+    (
+        "let a = [0]; a[9e5] = 1; let seen = ''; a.forEach((v, i) => { a[5e5] = 2; seen "
+        "+= i }); seen",
+        "0500000900000",
+    ),
+    (
+        "let a = [1]; a[5e4] = 2; a.unshift(0); a.reverse(); a.splice(3, 10); "
+        "Object.keys(a).join()",
+        "0,49990,49991",
+    ),
+    ("[3, 1, 4, 1, 5, 9, 2, 6, 5, 3].sort((a, b) => a > b).join()", "3,1,4,1,5,9,2,6,5,3"),
+    (
+        "[3, 1, 4, 1, 5, 9, 2, 6, 5, 3].sort((a, b) => (a < b ? 1 : -1)).join()",
+        "9,6,5,5,4,3,3,2,1,1",
+    ),
+    (
+        "let log = ''; [3, 1, 4, 2].sort((a, b) => { log += `${a}${b} `; return a - b }); log",
+        "13 41 43 23 21 ",
+    ),
+    ("[10, 9, , undefined, 'a', {}, null].sort().join()", "10,9,[object Object],a,,,"),
+    ("Array.prototype.slice.call((function (a) { a = 5; return arguments })(1, 2)).join()", "5,2"),
+]
+
+ERRORS = [
+    ("[].forEach.call(null)", "TypeError: Array.prototype.forEach called on null or undefined"),
+    ("[].push.call(null)", "TypeError: Cannot convert undefined or null to object"),
+    ("[].map({})", "TypeError: #<Object> is not a function"),
+    ("[].sort(1)", "TypeError: The comparison function must be either a function or undefined"),
+    ("[].reduce(() => 1)", "TypeError: Reduce of empty array with no initial value"),
+    ("[].with(3)", "RangeError: Invalid index : 3"),
+    ("[].flatMap(1)", "TypeError: flatMap mapper function is not callable"),
+    ("new Array(-1)", "RangeError: Invalid array length"),
+    (
+        "Array.from(null)",
+        "TypeError: object null is not iterable (cannot read property Symbol(Symbol.iterator))",
+    ),
+    (
+        "[].push.call({ length: 2 ** 53 - 1 }, 1)",
+        "TypeError: Pushing 1 elements on an array-like of length 9007199254740991 is "
+        "disallowed, as the total surpasses 2**53-1",
+    ),
+    ("[].unshift.call({ length: 2 ** 53 - 1 }, 1)", "TypeError: Invalid array length"),
+    ("[].join.call({ length: 2 ** 32 })", "TypeError: Invalid array length"),
+    ("new Array(2 ** 30).join('ab')", "RangeError: Invalid string length"),
+    ("Object.freeze([1]).push(1)", "TypeError: Cannot add property 1, object is not extensible"),
+    ("Object.seal([1]).pop()", "TypeError: Cannot delete property '0' of [object Array]"),
+    (
+        "let a = []; a.constructor = 1; a.slice()",
+        "TypeError: object.constructor[Symbol.species] is not a constructor",
+    ),
+    (
+        "[].keys().next.call({})",
+        "TypeError: Method Array Iterator.prototype.next called on incompatible receiver #<Object>",
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "expected"), VALUES)
+def test_value(source, expected):
+    assert shapeling.eval(source) == expected
+
+
+@pytest.mark.parametrize(("source", "expected"), ERRORS)
+def test_error(source, expected):
+    assert shapeling.eval(f"try {{ {source} }} catch (e) {{ String(e) }}") == expected
+
+
+SPARSE = [
+    ("a.indexOf('z')", 4e9),
+    ("a.lastIndexOf('a')", 0),
+    ("a.includes(NaN)", False),
+    ("a.join('')", "az"),
+    ("a.filter(() => true).length", 2),
+    ("Object.keys(a.map(v => v)).join()", "0,4000000000"),
+    ("Object.keys(a.slice(1)).join()", "3999999999"),
+    ("Object.keys([1].concat(a)).join()", "0,1,4000000001"),
+    ("a.shift(); Object.keys(a).join()", "3999999999"),
+    ("a.reverse()[0]", "z"),
+    ("a.sort()[1]", "z"),
+    ("a.flat().length", 2),
+]
+
+
+@pytest.mark.parametrize(("source", "expected"), SPARSE)
+def test_gaps_are_skipped(source, expected):
+    assert shapeling.eval(f"let a = ['a']; a[4e9] = 'z'; {source}") == expected
+
+
+COMPARE_WITH_PROXY = """
+const name = %r;
+const show = v => Array.isArray(v) ? `${v.length}:${Object.entries(v).join("|")}` : String(v);
+const run = (array, args) => {
+  try { return show(array[name](...args)) + show(array) } catch (e) { return e.name }
+};
+const arrays = [() => [], () => [3, , 1, undefined, true, 1, ,], () => ["b", NaN, 0, [7], "a"]];
+const values = [undefined, -9, -2, 1, 2.5, 9, true, NaN, v => v === 1];
+const lists = [[], ...values.flatMap(a => [[a], ...values.flatMap(b => [[a, b], [a, b, 4]])])];
+arrays.flatMap(make =>
+  lists.filter(args => run(make(), args) !== run(new Proxy(make(), {}), args))
+).join(";")
+"""
+METHODS = (
+    "at concat copyWithin every fill filter find findLastIndex flat includes indexOf join "
+    "lastIndexOf map pop push reduce reduceRight reverse shift slice some sort splice toReversed "
+    "toSorted toSpliced unshift with"
+)
+
+
+@pytest.mark.parametrize("name", METHODS.split())
+def test_fast_path_agrees_with_general_path(name):
+    assert shapeling.eval(COMPARE_WITH_PROXY % name) == ""
+
+
+@pytest.mark.parametrize("count", [2, 63, 64, 127, 500])
+def test_sort_is_stable(count):
+    source = f"[...Array({count}).keys()].sort((a, b) => a * a % 11 - b * b % 11).join()"
+    assert shapeling.eval(source) == ",".join(
+        map(str, sorted(range(count), key=lambda n: n * n % 11))
+    )
