@@ -22,7 +22,7 @@ S = TypeVar("S", bound="ResourceStack")
 
 class ResourceStack(JSObject):
     __slots__ = ("capability",)
-    class_name: ClassVar[str]
+    type_name: ClassVar[str]
     is_async: ClassVar[bool]
 
     capability: DisposeCapability | None  # None once it is disposed.
@@ -31,11 +31,11 @@ class ResourceStack(JSObject):
     def require(cls: type[S], callee: Builtin, this: Value) -> S:
         if isinstance(this, cls):
             return this
-        raise incompatible_receiver(f"{cls.class_name}.prototype.{callee.name}", this)
+        raise incompatible_receiver(f"{cls.type_name}.prototype.{callee.name}", this)
 
     def require_pending(self, callee: Builtin) -> DisposeCapability:
         if self.capability is None:
-            name = self.class_name
+            name = self.type_name
             raise reference_error(
                 f"Cannot call {name}.prototype.{callee.name} on an already-disposed {name}"
             )
@@ -48,21 +48,21 @@ class ResourceStack(JSObject):
 
 class JSDisposableStack(ResourceStack):
     __slots__ = ()
-    class_name = "DisposableStack"
+    type_name = "DisposableStack"
     is_async = False
 
 
 class JSAsyncDisposableStack(ResourceStack):
     __slots__ = ()
-    class_name = "AsyncDisposableStack"
+    type_name = "AsyncDisposableStack"
     is_async = True
 
 
 def _declare(kind: type[ResourceStack]) -> Intrinsic:
     """Declares all that the two classes share, and returns the prototype."""
-    prototype = Intrinsic(f"{kind.class_name}.prototype")
-    constructor = Constructor(kind.class_name, length=0, instances=prototype)
-    prototype.to_string_tag(kind.class_name)
+    prototype = Intrinsic(f"{kind.type_name}.prototype")
+    constructor = Constructor(kind.type_name, length=0, instances=prototype)
+    prototype.to_string_tag(kind.type_name)
 
     @constructor.construct
     def construct(callee: Builtin, new_target: JSCallable, *_: Value) -> JSObject:
