@@ -18,7 +18,7 @@ from shapeling.runtime.property_sites import (
 )
 from shapeling.syntax import nodes
 
-from .inference import BOOL, INT, STR, Type
+from .inference import BOOL, INT, ROPE, STR, Type
 from .lowering import Lowering, Operand, constant
 
 # With no feedback, a load of one of these is as likely to be on a string as not.
@@ -40,6 +40,12 @@ def _string_stand_in(shared: SharedFunctionInfo) -> object:
     return string_stand_in(shared.realm)
 
 
+def _flatten(g: Lowering, base: Operand, holder: str, hint: int) -> None:
+    """Put a rope's characters in its place, so that later uses of the variable find a `str`."""
+    if hint & seen.ROPE and base.type.may_be(ROPE):
+        g.emit(f"if type({holder}) is ConsString: {holder} = {holder}.flatten()")
+
+
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
     if name == "length" and base.type.only(STR):
         return g.pure(f"len({base.code})", Type(INT, 0, 2**29), base)
@@ -49,6 +55,8 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
     holder, result = g.named(base).code, g.temporary()
     attribute = f"p_{python_name(name)}"
     slow = f"{site.name}.load({holder})"
+    if name != "length":
+        _flatten(g, base, holder, site.hint)
     fast = f"{holder}.{attribute}"
     if site.hint & seen.OTHER:
         fast = f"{fast} if isinstance({holder}, JSObject) else {slow}"
@@ -56,7 +64,8 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
         on_string = f"len({holder})"
         if name != "length":
             on_string = f"{g.link('strings', _string_stand_in)}.{attribute}"
-        fast = f"{on_string} if type({holder}) is str else {fast}"
+        is_string = "in STRING_TYPES" if name == "length" and site.hint & seen.ROPE else "is str"
+        fast = f"{on_string} if type({holder}) {is_string} else {fast}"
     g.guard(f"{result} = {fast}", "AttributeError", f"{result} = {slow}")
     return Operand(result)
 
@@ -105,6 +114,7 @@ def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand
     holder, key = g.named(base).code, _whole_number(g, g.atom(key), hint)
     index, result = key.code, g.temporary()
     slow = f"{site.name}.load({holder}, {index})"
+    _flatten(g, base, holder, hint)
     if hint & (seen.NAMED_KEY | seen.OTHER | seen.OUT_OF_BOUNDS | seen.STRING):
         # Such accesses would each cost an exception, so test for what the site has seen.
         if hint & (seen.ELEMENT | seen.STRING):
@@ -141,7 +151,28 @@ def store_keyed(g: Lowering, base: Operand, key: Operand, value: Operand, offset
     index = key.code
     general = f"store_keyed(realm, {holder}, {index}, {value.code}, {g.strict})"
     slow = f"{site.name}.store({holder}, {index}, {value.code})"
-    if not key.type.may_be(INT) or (hint and not hint & seen.ELEMENT):
+    if key.type.may_be(INT) and hint & (seen.HOLE | seen.OUT_OF_BOUNDS):
+        _fill_array(g, holder, index, value.code)
+        with g.suite("else:"):
+            _overwrite(g, holder, key, value, hint, slow, general)
+    else:
+        _overwrite(g, holder, key, value, hint, slow, general)
+
+
+def _fill_array(g: Lowering, holder: str, index: str, value: str) -> None:
+    """A store to a hole or just past the end, which no prototype of a plain array can intercept."""
+    plain = f"type({holder}) is realm.array_class and type({holder}.elements) is list"
+    in_range = f"type({index}) is int and 0 <= {index} <= {holder}.length"
+    with g.suite(f"if {plain} and {in_range} and protectors.no_elements:"):
+        g.emit(f"if {index} < {holder}.length: {holder}.elements[{index}] = {value}")
+        g.emit(f"else: {holder}.elements.append({value}); {holder}.length = {index} + 1")
+
+
+def _overwrite(
+    g: Lowering, holder: str, key: Operand, value: Operand, hint: int, slow: str, general: str
+) -> None:
+    index = key.code
+    if not key.type.may_be(INT) or hint & seen.UNCACHEABLE or (hint and not hint & seen.ELEMENT):
         g.emit(
             f"{slow} if type({index}) is int else {general}" if hint == seen.NAMED_KEY else general
         )

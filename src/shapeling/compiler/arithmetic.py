@@ -244,6 +244,8 @@ def _excludes_zero(known: Type) -> bool:
 
 
 def divide(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    if a.code.isdigit() and b.code.isdigit():  # Minifiers write Infinity as `1/0`.
+        return constant(operators.divide(int(a.code), int(b.code)))  # type: ignore[arg-type]
     op = Operation(g, operators.divide, a, b, offset)
     if op.are_numbers and _excludes_zero(b.type):
         return g.pure(f"{a.code} / {b.code}", Type(FLOAT), a, b)

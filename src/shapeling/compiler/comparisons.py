@@ -6,7 +6,7 @@ from typing import Final
 
 from shapeling.objects import feedback as seen
 from shapeling.runtime import operators
-from shapeling.runtime.operator_sites import InstanceOfSite
+from shapeling.runtime.instance_of import InstanceOfSite
 
 from .arithmetic import PYTHON_NUMBER, Operation
 from .inference import BOOL, BOOLEAN, FLOAT, INT, OBJECT, ODDBALL, ROPE, STR, SYMBOL
@@ -38,9 +38,22 @@ def compare(g: Lowering, symbol: str, a: Operand, b: Operand, offset: int) -> st
     if symbol == "in":
         return f"has_in({a.code}, {b.code})"
     if symbol == "instanceof":
-        return f"{g.site('instanceof', offset, InstanceOfSite).name}.test({a.code}, {b.code})"
+        return _instance_of(g, a, b, offset)
     test = strictly_equal(g, a, b) if len(symbol) == 3 else _loosely_equal(g, a, b, offset)
     return f"(not {test})" if symbol[0] == "!" else test
+
+
+def _instance_of(g: Lowering, a: Operand, b: Operand, offset: int) -> str:
+    site = g.site("instanceof", offset, InstanceOfSite)
+    if not site.speculate or site.hint == seen.UNCACHEABLE:
+        return f"{site.name}.test({a.code}, {b.code})"
+    value, target, result = g.named(a).code, g.named(b).code, g.temporary()
+    ancestors = f"{value}.ancestors"
+    if site.hint & seen.OTHER:
+        ancestors = f"({ancestors} if isinstance({value}, JSObject) else ())"
+    fast = f"{result} = {target}.instance_prototype in {ancestors}"
+    g.guard(fast, "AttributeError", f"{result} = {site.name}.test({value}, {target})")
+    return result
 
 
 def typeof_is(g: Lowering, operand: Operand, name: str) -> str:

@@ -19,7 +19,7 @@ _BY_MODULE: Final = {
     "math": "sqrt trunc",
     "shapeling.objects.function": "JSCallable",
     "shapeling.objects.object": "JSObject",
-    "shapeling.objects.values": "BigInt NAN PrivateName Symbol null undefined",
+    "shapeling.objects.values": "BigInt ConsString NAN PrivateName Symbol null undefined",
     ".arguments": "create_mapped_arguments create_unmapped_arguments",
     ".arrays": "JSArray",
     ".async_generators": "async_delegate_yield async_generator_yield",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import count
 from types import CodeType, FunctionType
-from typing import Any, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 from shapeling.objects.feedback import Site
 from shapeling.objects.values import undefined
@@ -24,6 +24,8 @@ from .output import Compiled, Listing
 from .variables import local_name
 
 Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
+
+CO_GENERATOR: Final = 0x20
 
 _file_numbers = count()
 
@@ -89,6 +91,10 @@ class Compiler:
             compiled = cache[self.tier, entry] = _compile(listing)
         _link(shared, compiled)
         function = shared.entries[entry]
+        if (function.__code__.co_flags ^ compiled.code.co_flags) & CO_GENERATOR:
+            # CPython will not turn the stub into a generator. Callers get this one through `body`.
+            function = shared.body = FunctionType(compiled.code, shared.namespace)
+            shared.entries[entry] = function
         function.__code__ = compiled.code
         function.__defaults__ = (undefined,) * compiled.default_count
 

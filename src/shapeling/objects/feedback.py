@@ -25,6 +25,8 @@ MOSTLY_DOUBLE: Final = 1 << 8
 ELEMENT: Final = 1 << 9
 OUT_OF_BOUNDS: Final = 1 << 10
 NAMED_KEY: Final = 1 << 11
+HOLE: Final = 1 << 12
+UNCACHEABLE: Final = 1 << 13
 INTEGER: Final = SMALL_INTEGER | WIDE_INTEGER
 NUMBER: Final = INTEGER | DOUBLE
 

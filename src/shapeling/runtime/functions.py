@@ -75,7 +75,13 @@ class JSFunction(JSCallable):
 class JSFunctionWithPrototype(JSFunction):
     """A closure that can be a constructor or a generator. Its `prototype` is made on first use."""
 
-    __slots__ = ("construction_count", "initial_map", "instance_class", "object_prototype", "prototype")
+    __slots__ = (
+        "construction_count",
+        "initial_map",
+        "instance_class",
+        "object_prototype",
+        "prototype",
+    )
 
     prototype: Value  # Unset until first used.
     # The root map of its instances, and once slack tracking is over the class to allocate.

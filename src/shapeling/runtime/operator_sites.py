@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.objects import feedback as seen
-from shapeling.objects import symbols
-from shapeling.objects.caches import cache_load
 from shapeling.objects.feedback import MAX_SMALL_INTEGER, Site
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
@@ -16,8 +14,7 @@ from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol, Value
 
 from .conversions import to_object
 from .exceptions import type_error
-from .functions import Builtin, JSFunctionWithPrototype
-from .operators import instance_of
+from .functions import Builtin
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
@@ -82,34 +79,6 @@ class ReceiverSite(Site):
         if isinstance(this, Oddball):
             return self.realm.global_object
         return to_object(self.realm, this)
-
-
-class InstanceOfSite(Site):
-    __slots__ = ("handler", "realm")
-
-    def __init__(self, shared: SharedFunctionInfo) -> None:
-        super().__init__(shared.feedback)
-        self.realm = shared.realm
-        self.handler = shared.realm.intrinsics["Function.prototype.[Symbol.hasInstance]"]
-
-    def test(self, value: Any, target: Any) -> bool:
-        """With the original `Symbol.hasInstance`, `instanceof` is a walk up the maps."""
-        try:
-            prototype = target.prototype if target.has_instance is self.handler else None
-        except AttributeError:
-            if isinstance(target, JSFunctionWithPrototype):
-                cache_load(target, symbols.has_instance, "has_instance", data_only=True)
-            prototype = None
-        if not isinstance(prototype, JSObject):
-            return instance_of(self.realm, value, target)
-        if not isinstance(value, JSObject):
-            return False
-        ancestor: JSObject | None = value
-        while ancestor is not None:
-            ancestor = ancestor.get_prototype_of() if ancestor.exotic else ancestor.map.prototype
-            if ancestor is prototype:
-                return True
-        return False
 
 
 class LiteralSite(Site):

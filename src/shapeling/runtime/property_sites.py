@@ -14,6 +14,7 @@ from shapeling.objects.caches import (
 )
 from shapeling.objects.feedback import PropertySite, Site
 from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.properties import ACCESSOR_TYPES
 from shapeling.objects.values import ConsString, Key, Oddball, Value, undefined
 
 from .conversions import to_object, to_property_key
@@ -101,7 +102,7 @@ class LoadSite(_NamedSite):
                 if not hasattr(stand_in, self.attribute):
                     cache_load(stand_in, name, self.attribute, data_only=True)
         else:
-            self.record(seen.OTHER)
+            self.record(seen.ROPE | seen.STRING if type(base) is ConsString else seen.OTHER)
         return get_v(self.realm, base, name)
 
 
@@ -183,7 +184,10 @@ class KeyedStoreSite(Site):
         self.strict = strict
 
     def store(self, base: Value, key: Value, value: Value) -> None:
-        self.record(_classify_access(base, key))
+        kind = _classify_access(base, key)
+        if kind & seen.ELEMENT and type(view := base.elements) is memoryview:  # type: ignore[union-attr]
+            kind |= _classify_conversion(view, value)
+        self.record(kind)
         store_keyed(self.realm, base, key, value, self.strict)
 
 
@@ -192,17 +196,42 @@ def _classify_access(base: Value, key: Value) -> int:
         return seen.NAMED_KEY
     kind = seen.DOUBLE if type(key) is float else 0
     if not isinstance(base, JSObject):
-        return kind | (seen.STRING if isinstance(base, str | ConsString) else seen.OTHER)
+        if type(base) is ConsString:
+            return kind | seen.ROPE | seen.STRING
+        return kind | (seen.STRING if type(base) is str else seen.OTHER)
     elements: Any = base.elements
     if type(elements) not in (list, memoryview, tuple):
         return kind | seen.OTHER
-    return kind | (seen.ELEMENT if 0 <= key < len(elements) else seen.OUT_OF_BOUNDS)
+    if not 0 <= key < len(elements):
+        return kind | seen.OUT_OF_BOUNDS
+    return kind | (seen.HOLE if elements[int(key)] is None else 0) | seen.ELEMENT
+
+
+def _classify_conversion(view: Any, value: Value) -> int:
+    """Whether a typed array has to convert a value that its `memoryview` would refuse."""
+    if view.format in "fd":
+        return 0
+    signed = view.format.islower()
+    fits = type(value) is int and (value if value >= 0 else ~value).bit_length() <= (
+        8 * view.itemsize - signed
+    )
+    return 0 if fits and (signed or value >= 0) else seen.UNCACHEABLE  # type: ignore[operator]
 
 
 def load_keyed(realm: Realm, base: Value, key: Value) -> Value:
     """`base[key]`"""
     if isinstance(base, JSObject):
         if type(key) is str and key >= ":":
+            # Objects used as hash maps mostly have the key themselves.
+            map = base.map
+            if map.is_dictionary:
+                entry = base.properties.get(key)
+                if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
+                    return entry.value  # type: ignore[no-any-return]
+            else:
+                descriptor = map.descriptors.get(key)
+                if descriptor is not None and descriptor.number < map.count and descriptor.field:
+                    return descriptor.field.read(base)
             return base.get(key)
         if type(key) is int and type(base) is realm.array_class and key >= base.length:
             if realm.protectors.no_elements and key < 2**32 - 1:
