@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import CONSTANT, DONT_ENUM, FROZEN, AccessorPair
 from shapeling.objects.values import INFINITY, ConsString, Number, Oddball, Value, undefined
-from shapeling.runtime.conversions import integer_to_number, to_integer_or_infinity, to_string
+from shapeling.runtime.conversions import to_integer_or_infinity, to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin, JSBoundFunction, JSFunction, function_text
 from shapeling.runtime.intrinsics import Constructor, Intrinsic

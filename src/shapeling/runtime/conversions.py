@@ -87,16 +87,6 @@ def to_numeric(value: Value) -> Number | BigInt:
     return primitive if isinstance(primitive, BigInt) else to_number(primitive)
 
 
-def integer_to_number(integer: int) -> Number:
-    """The Number nearest to an integer of any size."""
-    if -MAX_SAFE_INTEGER <= integer <= MAX_SAFE_INTEGER:
-        return integer
-    try:
-        return float(integer)
-    except OverflowError:
-        return INFINITY if integer > 0 else -INFINITY
-
-
 def to_integer_or_infinity(value: Value) -> int | float:
     """An `int`, which may be beyond the safe range, or one of the two infinities."""
     if type(value) is int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
@@ -198,11 +198,11 @@ def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Va
 
 
 def create_iterator_result(realm: Realm, value: Value, done: bool) -> JSObject:
-    result = realm.iterator_result_class()
+    result: Any = realm.iterator_result_class()
     result.elements = ()
     result.f0 = value
     result.f1 = done
-    return result
+    return result  # type: ignore[no-any-return]
 
 
 def native_next(callee: Builtin, iterator: NativeIterator) -> JSObject:

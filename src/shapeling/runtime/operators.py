@@ -62,7 +62,7 @@ def join_strings(pieces: Sequence[str]) -> str:
 
 def _exact(result: Any) -> Number:
     """An `int` that has left the safe range is rounded, as the sum of two doubles would be."""
-    return result if -MAX_SAFE_INTEGER <= result <= MAX_SAFE_INTEGER else float(result)  # type: ignore[no-any-return]
+    return result if -MAX_SAFE_INTEGER <= result <= MAX_SAFE_INTEGER else float(result)
 
 
 def _arithmetic(

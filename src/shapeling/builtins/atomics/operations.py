@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects.values import BigInt, Value, undefined
 from shapeling.runtime.conversions import (
-    integer_to_number,
     to_bigint,
     to_index,
     to_integer_or_infinity,

@@ -13,10 +13,10 @@ from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operations import ordinary_create_from_constructor, set_or_throw
+from shapeling.runtime.operators import join_strings
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .instances import JSRegExp, is_regexp, regexp_constructor, regexp_state
-from .substitution import join_strings
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

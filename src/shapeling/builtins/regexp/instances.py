@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.named import prototype_info_of
@@ -13,7 +14,7 @@ from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, NONE, SlotAccessor
 from shapeling.objects.values import Value, null, undefined
 from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import integer_to_number, to_boolean, to_length, to_string
+from shapeling.runtime.conversions import to_boolean, to_length, to_string
 from shapeling.runtime.exceptions import syntax_error, type_error
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import incompatible_receiver

@@ -12,6 +12,7 @@ from shapeling.runtime.conversions import to_boolean, to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import describe, incompatible_receiver
+from shapeling.runtime.operators import join_strings
 
 from .constructor import regexp_initialize
 from .instances import (
@@ -24,7 +25,6 @@ from .instances import (
     regexp_prototype,
     require_object,
 )
-from .substitution import join_strings
 
 _FLAGS: Final = {
     "hasIndices": "d",

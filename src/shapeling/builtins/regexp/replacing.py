@@ -13,6 +13,7 @@ from shapeling.runtime.exceptions import range_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import invalid_string_length
 from shapeling.runtime.operations import MAX_ARGUMENTS, call_with, length_of_array_like
+from shapeling.runtime.operators import join_strings
 
 from .instances import (
     JSRegExp,
@@ -26,7 +27,7 @@ from .instances import (
     regexp_prototype,
     require_object,
 )
-from .substitution import get_substitution, join_strings, parse_template
+from .substitution import get_substitution, parse_template
 
 if TYPE_CHECKING:
     from shapeling.regexp.program import Match, Program

@@ -10,7 +10,6 @@ from typing import Final, NamedTuple
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
 from shapeling.runtime.conversions import to_string
-from shapeling.runtime.messages import invalid_string_length
 
 _BEFORE: Final = -1
 _AFTER: Final = -2
@@ -23,12 +22,6 @@ class GroupName(NamedTuple):
 
 Template = tuple[str | int | GroupName, ...]
 """Literal text, the numbers of groups, `_BEFORE`, `_AFTER` and the names of groups."""
-
-
-def join_strings(pieces: Sequence[str]) -> str:
-    if sum(map(len, pieces)) > MAX_STRING_LENGTH:
-        raise invalid_string_length()
-    return "".join(pieces)
 
 
 @lru_cache(maxsize=256)

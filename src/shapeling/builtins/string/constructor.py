@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapeling.builtins.regexp.substitution import join_strings
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.prototypes import ELEMENTS
@@ -15,6 +14,7 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import called_on_nullish, describe
 from shapeling.runtime.operations import length_of_array_like, ordinary_create_from_constructor
+from shapeling.runtime.operators import join_strings
 from shapeling.runtime.wrappers import JSStringWrapper
 from shapeling.unicode.utf16 import to_utf16
 

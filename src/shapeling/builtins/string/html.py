@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.builtins.regexp.substitution import join_strings
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
+from shapeling.runtime.operators import join_strings
 
 from .constructor import string_prototype, this_string
 
