@@ -55,6 +55,11 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
     holder, result = g.named(base).code, g.temporary()
     attribute = f"p_{python_name(name)}"
     slow = f"{site.name}.load({holder})"
+    if site.hint == seen.DICTIONARY_ENTRY:
+        entry = f"{result} = {holder}.properties[{constant(name).code}].value"
+        g.guard(entry, "DICTIONARY_ERRORS", f"{result} = {slow}")
+        g.emit(f"if type({result}) in ACCESSOR_TYPES: {result} = {slow}")
+        return Operand(result)
     if name != "length":
         _flatten(g, base, holder, site.hint)
     fast = f"{holder}.{attribute}"
@@ -172,7 +177,7 @@ def _overwrite(
     g: Lowering, holder: str, key: Operand, value: Operand, hint: int, slow: str, general: str
 ) -> None:
     index = key.code
-    if not key.type.may_be(INT) or hint & seen.UNCACHEABLE or (hint and not hint & seen.ELEMENT):
+    if not key.type.may_be(INT) or (hint and not hint & seen.ELEMENT):
         g.emit(
             f"{slow} if type({index}) is int else {general}" if hint == seen.NAMED_KEY else general
         )
@@ -183,9 +188,12 @@ def _overwrite(
         test, slow = f"type({index}) is int and 0 <= {index} < len({elements})", general
     # Filling a hole is adding a property, which a prototype's setter may have a say in.
     present = f"{elements}[{index}] is not None"
+    item = value.code
+    if hint & seen.UNCACHEABLE:  # A typed array that is given numbers which it has to convert.
+        present, item = f"type({item}) in NUMBER_TYPES", f"{holder}.kind.encode({item})"
     fast = [
         f"{elements} = {holder}.elements",
-        f"if {f'{test} and ' if test else ''}{present}: {elements}[{index}] = {value.code}",
+        f"if {f'{test} and ' if test else ''}{present}: {elements}[{index}] = {item}",
         f"else: {slow}",
     ]
     g.guard(fast, ELEMENT_ERRORS, slow)

@@ -75,7 +75,11 @@ def call(g: Lowering, node: nodes.Call) -> Operand:
         short_circuit(g, function)
     if _forwards_arguments(g, node):
         return _forward_arguments(g, node, function, g.named(this))
-    arguments = spread_items(g, node.arguments, node.end)
+    if _slices_arguments(g, node):
+        arguments = [_arguments_to_slice(g, node, function, this)]
+        arguments += spread_items(g, node.arguments[1:], node.end)
+    else:
+        arguments = spread_items(g, node.arguments, node.end)
     g.position = _call_position(node.callee)
 
     def ordinary(items: list[Operand]) -> Operand:
@@ -96,6 +100,31 @@ def call(g: Lowering, node: nodes.Call) -> Operand:
 
 def _constant(shared: SharedFunctionInfo, value: object) -> object:
     return value
+
+
+def _slices_arguments(g: Lowering, node: nodes.Call) -> bool:
+    """`f.call(arguments)` or `f.call(arguments, 1)`, where `f` is most likely `slice`."""
+    return (
+        isinstance(node.callee, nodes.Member)
+        and node.callee.name == "call"
+        and bool(node.arguments)
+        and lazy_arguments(g, node.arguments[0]) is not None
+        and all(isinstance(each, nodes.Constant) for each in node.arguments[1:])
+    )
+
+
+def _arguments_to_slice(g: Lowering, node: nodes.Call, call: Operand, function: Operand) -> Operand:
+    """The original `slice` cannot tell the arguments from an array of them, which is cheaper."""
+    result = g.temporary()
+    tests = (
+        f"{call.code} is {g.intrinsic('Function.prototype.call')}",
+        f"{g.named(function).code} is {g.intrinsic('Array.prototype.slice')}",
+        f"{lazy_arguments(g, node.arguments[0])} is None and protectors.array_species",
+    )
+    g.emit(f"if {' and '.join(tests)}: {result} = realm.create_array([*arguments])")
+    with g.suite("else:"):
+        g.emit(f"{result} = {g.value(node.arguments[0]).code}")
+    return Operand(result)
 
 
 def _forwards_arguments(g: Lowering, node: nodes.Call) -> bool:

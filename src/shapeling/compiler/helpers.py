@@ -19,13 +19,15 @@ _BY_MODULE: Final = {
     "math": "sqrt trunc",
     "shapeling.objects.function": "JSCallable",
     "shapeling.objects.object": "JSObject",
+    "shapeling.objects.properties": "ACCESSOR_TYPES",
     "shapeling.objects.values": "BigInt ConsString NAN PrivateName Symbol null undefined",
     ".arguments": "create_mapped_arguments create_unmapped_arguments",
     ".arrays": "JSArray",
     ".async_generators": "async_delegate_yield async_generator_yield",
     ".async_iteration": "async_close async_step get_async_iterator",
     ".classes": (
-        "bad_derived_result create_class define_method initialize_instance load_super "
+        "bad_derived_result create_class define_method initialize_instance load_super load_super_named "
+        ""
         "run_initializer set_function_name store_super super_called_twice super_constructor"
     ),
     ".closures": "allocate_receiver",
@@ -40,10 +42,11 @@ _BY_MODULE: Final = {
     ".generators": "delegate_yield",
     ".global_environment": "assignment_to_constant not_initialized",
     ".iteration": "get_iterator iterable_to_list iterate take",
+    ".keyed_access": "delete_property load_keyed reference_key store_keyed",
     ".messages": "cannot_destructure type_of",
     ".modules": "dynamic_import import_meta",
     ".operations": (
-        "call_with copy_data_properties create_data_property_or_throw enumerate_keys get_v "
+        "call_with clone_object copy_data_properties create_data_property_or_throw enumerate_keys get_v "
         "set_literal_prototype"
     ),
     ".operators": "add exponentiate has_in join_strings",
@@ -51,9 +54,8 @@ _BY_MODULE: Final = {
         "PrivateMemberName add_brand define_private_field define_private_method has_private "
         "load_private store_private"
     ),
-    ".property_sites": "delete_property load_keyed reference_key store_keyed",
     ".scripts": "perform_eval",
-    __name__: "ELEMENT_ERRORS NUMBER_TYPES PYTHON_NUMBER_TYPES STRING_TYPES",
+    __name__: "DICTIONARY_ERRORS ELEMENT_ERRORS NUMBER_TYPES PYTHON_NUMBER_TYPES STRING_TYPES",
 }
 HELPER_MODULES: Final = {
     name: module for module, names in _BY_MODULE.items() for name in names.split()
@@ -61,6 +63,7 @@ HELPER_MODULES: Final = {
 
 # What indexing a store of elements raises when the general path is needed.
 ELEMENT_ERRORS: Final = (AttributeError, IndexError, TypeError, ValueError, OverflowError)
+DICTIONARY_ERRORS: Final = (AttributeError, KeyError, TypeError)
 NUMBER_TYPES: Final = frozenset((int, float))
 PYTHON_NUMBER_TYPES: Final = frozenset((int, float, bool))
 STRING_TYPES: Final = frozenset((str, ConsString))

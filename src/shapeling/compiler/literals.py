@@ -72,8 +72,8 @@ def _array_class(shared: SharedFunctionInfo) -> type:
     return shared.realm.array_class
 
 
-def _literal_class(shared: SharedFunctionInfo, names: tuple[str, ...]) -> type:
-    return shared.realm.literal_map(names).instance_class()
+def _literal_class(shared: SharedFunctionInfo, names: tuple[str, ...], spare: int) -> type:
+    return shared.realm.literal_map(names, spare).instance_class()
 
 
 def _leading_fields(node: nodes.ObjectLiteral) -> dict[str, nodes.Property]:
@@ -98,16 +98,35 @@ def _property_value(g: Lowering, node: nodes.Property, name: str | None, key: Op
 
 @expression(nodes.ObjectLiteral)
 def object_literal(g: Lowering, node: nodes.ObjectLiteral) -> Operand:
-    fields = _leading_fields(node)
+    if node.properties and isinstance(node.properties[0], nodes.Spread):
+        source = g.value(node.properties[0].argument)
+        created, done = g.compute(f"clone_object(realm, {source.code})", AN_OBJECT), 1
+    else:
+        fields = _leading_fields(node)
+        created, done = _literal_with_fields(g, node, fields), len(fields)
+    temporaries = g.temporaries
+    for other in node.properties[done:]:
+        _add_property(g, created, other)
+        g.temporaries = temporaries
+    return created
+
+
+def _literal_with_fields(
+    g: Lowering, node: nodes.ObjectLiteral, fields: dict[str, nodes.Property]
+) -> Operand:
     values = [
         g.hold(_property_value(g, each, name, constant(name)), each.end, node.end)
         for name, each in fields.items()
     ]
     names = tuple(fields)
-    site = g.site("literal", node.start, LiteralSite, names)
+    # As in V8, there is a slot for every property that is written out.
+    spare = sum(isinstance(each, nodes.Property) for each in node.properties) - len(names)
+    site = g.site("literal", node.start, LiteralSite, names, spare)
     if site.speculate and len(names) <= MAX_FAST_LITERAL_PROPERTIES:
         # The object is born with its final map, and its fields go straight into their slots.
-        created = g.compute(f"{g.link(f'Literal{node.start}', _literal_class, names)}()", AN_OBJECT)
+        created = g.compute(
+            f"{g.link(f'Literal{node.start}', _literal_class, names, spare)}()", AN_OBJECT
+        )
         stores = [f"{created.code}.f{index} = {each.code}" for index, each in enumerate(values)]
         g.emit("; ".join([f"{created.code}.elements = ()", *stores]))
     else:
@@ -117,10 +136,6 @@ def object_literal(g: Lowering, node: nodes.ObjectLiteral) -> Operand:
         if each.kind == "method" and isinstance(each.value, nodes.Function):
             if ".callee" in each.value.scope.variables:
                 g.emit(f"{value.code}.home_object = {created.code}")
-    temporaries = g.temporaries
-    for other in node.properties[len(fields) :]:
-        _add_property(g, created, other)
-        g.temporaries = temporaries
     return created
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from shapeling.objects.caches import python_name
 from shapeling.runtime.property_sites import LoadSite
 from shapeling.syntax import nodes
 
@@ -114,11 +115,14 @@ class PrivateReference(_PropertyReference):
 
 
 class SuperReference(Reference):
-    def __init__(self, g: Lowering, node: nodes.SuperMember, end: int) -> None:
+    def __init__(self, g: Lowering, node: nodes.SuperMember, end: int, is_target: bool) -> None:
         self.g = g
         self.receiver = g.value(node.this)
         self.key = g.atom(g.value_before(node.key, end))
-        self.base = g.compute(f"{g.value(node.callee).code}.home_object.map.prototype").code
+        self.home = g.compute(f"{g.value(node.callee).code}.home_object").code
+        self.name = None if is_target else access.constant_name(node.key)
+        if self.name is None:
+            self.base = g.compute(f"{self.home}.map.prototype").code
 
     def this(self) -> Operand:
         return self.receiver
@@ -127,7 +131,13 @@ class SuperReference(Reference):
         self.key = self.g.compute(f"reference_key({self.base} or null, {self.key.code})")
 
     def get(self) -> Operand:
-        return self.g.compute(f"load_super({self.base}, {self.key.code}, {self.receiver.code})")
+        g, key, this = self.g, self.key.code, self.receiver.code
+        if self.name is None:
+            return g.compute(f"load_super({self.base}, {key}, {this})")
+        result, attribute = g.temporary(), f"s_{python_name(self.name)}"
+        slow = f"{result} = load_super_named({self.home}, {key}, {attribute!r}, {this})"
+        g.guard(f"{result} = {self.home}.{attribute}", "AttributeError", slow)
+        return Operand(result)
 
     def put(self, value: Operand) -> None:
         arguments = f"{self.key.code}, {value.code}, {self.receiver.code}, {self.g.strict}"
@@ -162,7 +172,7 @@ def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = F
     if isinstance(node, nodes.PrivateMember):
         return PrivateReference(g, node, end)
     if isinstance(node, nodes.SuperMember):
-        return SuperReference(g, node, end)
+        return SuperReference(g, node, end, is_target)
     return ValueReference(g, node, is_target)
 
 

@@ -96,6 +96,9 @@ def cache_load(receiver: JSObject, key: Name, attribute: str, data_only: bool = 
             if data_only:
                 return
             handler = _getter_handler(found.value)
+            # A built-in getter may say that all it does is read an internal slot.
+            slot = getattr(getattr(found.value.getter, "call", None), "slot", "")
+            handler = getattr(type(receiver), slot, handler)
         elif isinstance(found.value, AccessorInfo):
             holder: Any = visited[-1].prototype
             handler = property(lambda _: found.read(holder, holder))
@@ -104,6 +107,24 @@ def cache_load(receiver: JSObject, key: Name, attribute: str, data_only: bool = 
         else:
             handler = found.value
     _install(receiver, key, attribute, handler, visited)
+
+
+def load_cached(receiver: JSObject, key: Name, attribute: str) -> Value:
+    """[[Get]] through an inline cache, for the fixed keys that the runtime itself reads."""
+    value: Value | None = getattr(receiver, attribute, None)
+    if value is not None:
+        return value
+    cache_load(receiver, key, attribute)
+    return receiver.get(key)
+
+
+def cache_inherited(receiver: JSObject, key: Name, attribute: str) -> None:
+    """Teach the receiver's class the data property that its prototypes have for `key`."""
+    visited, found = _inherited(receiver, key) or ([], None)
+    if found is None or type(found.value) in ACCESSOR_TYPES:
+        return
+    if visited[-1].rewrites.get(key, 0) < MAX_REWRITES:
+        _install(receiver, key, attribute, found.value, visited)
 
 
 def _field_handler(receiver: JSObject, field: Field) -> object:

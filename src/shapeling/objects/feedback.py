@@ -27,6 +27,7 @@ OUT_OF_BOUNDS: Final = 1 << 10
 NAMED_KEY: Final = 1 << 11
 HOLE: Final = 1 << 12
 UNCACHEABLE: Final = 1 << 13
+DICTIONARY_ENTRY: Final = 1 << 14  # An own data property of an object in dictionary mode.
 INTEGER: Final = SMALL_INTEGER | WIDE_INTEGER
 NUMBER: Final = INTEGER | DOUBLE
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapeling.objects.caches import cache_inherited
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.named import add_named, prototype_info_of
 from shapeling.objects.object import JSObject, allocate
@@ -137,6 +138,13 @@ def load_super(base: JSObject | None, key: Value, this: Value) -> Value:
     if base is None:
         raise cannot_read(null, key)
     return base.get(to_property_key(key), this)
+
+
+def load_super_named(home: JSObject, name: str, attribute: str, this: Value) -> Value:
+    """`super.name`, which compiled code first tries as an attribute of the home object."""
+    if home.map.prototype is not None:
+        cache_inherited(home, name, attribute)
+    return load_super(home.map.prototype, name, this)
 
 
 def store_super(base: JSObject | None, key: Value, value: Value, this: Value, strict: bool) -> None:

@@ -185,6 +185,16 @@ class Constructor(Intrinsic):
         function.construct = self._construct
 
 
+def reads_slot(slot: str) -> Callable[[B], B]:
+    """Marks a getter that only returns an internal slot, so that inline caches can skip it."""
+
+    def mark(getter: B) -> B:
+        getter.slot = slot  # type: ignore[attr-defined]
+        return getter
+
+    return mark
+
+
 def _refuse_call(callee: Builtin, *_: Value) -> Value:
     raise requires_new(callee.name)
 

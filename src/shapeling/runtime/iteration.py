@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import symbols
+from shapeling.objects.caches import load_cached
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
@@ -43,7 +44,7 @@ class IteratorRecord:
         """https://tc39.es/ecma262/#sec-getiteratordirect"""
         self.realm = realm
         self.iterator = iterator
-        self.next_method = method = iterator.get("next")
+        self.next_method = method = load_cached(iterator, "next", "p_next")
         self.done = False
         self.native_step: Callable[[], Value | None] | None = None
         if isinstance(iterator, NativeIterator) and method is realm.intrinsics[iterator.next_name]:
@@ -67,10 +68,10 @@ class IteratorRecord:
             value = self.native_step()
         else:
             result = self.next()
-            done = result.get("done")
+            done = load_cached(result, "done", "p_done")
             if done and done == done:
                 return None
-            value = result.get("value") if want_value else undefined
+            value = load_cached(result, "value", "p_value") if want_value else undefined
         self.done = value is None
         return value
 
@@ -159,7 +160,11 @@ def get_iterator_from_method(realm: Realm, iterable: Value, method: JSCallable) 
 
 def get_iterator(realm: Realm, iterable: Value, text: str | None = None) -> IteratorRecord:
     """A record with a real iterator object. `text` is the source of the iterable, for errors."""
-    method = iterable if isinstance(iterable, Oddball) else get_v(realm, iterable, symbols.iterator)
+    method = iterable
+    if isinstance(iterable, JSObject):
+        method = load_cached(iterable, symbols.iterator, "symbol_iterator")
+    elif not isinstance(iterable, Oddball):
+        method = get_v(realm, iterable, symbols.iterator)
     if isinstance(method, JSCallable):
         return get_iterator_from_method(realm, iterable, method)
     if text is not None:

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound=JSObject)
 
 MAX_ARGUMENTS: Final = 2**22
+MAX_CLONED_PROPERTIES: Final = 127
+CLONE_SLACK: Final = 4
 
 
 def get_v(realm: Realm, base: Value, key: Key) -> Value:
@@ -164,6 +166,14 @@ def copy_data_properties(
             if key not in excluded and is_enumerable(origin, key):
                 target.create_data_property(key, origin.get(key))
     return target
+
+
+def clone_object(realm: Realm, source: Value) -> JSObject:
+    """`{...source}`, with room for a few more properties."""
+    entries = plain_entries(source) if isinstance(source, JSObject) else None
+    if not entries or len(entries) > MAX_CLONED_PROPERTIES:
+        return copy_data_properties(realm, realm.create_object(), source)
+    return realm.literal_map(tuple(entries), CLONE_SLACK).instantiate(list(entries.values()))
 
 
 def set_literal_prototype(target: JSObject, prototype: Value) -> None:

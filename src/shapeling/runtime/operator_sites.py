@@ -82,16 +82,17 @@ class ReceiverSite(Site):
 
 
 class LiteralSite(Site):
-    __slots__ = ("names", "realm")
+    __slots__ = ("names", "realm", "spare_slots")
 
-    def __init__(self, shared: SharedFunctionInfo, names: tuple[str, ...]) -> None:
+    def __init__(self, shared: SharedFunctionInfo, names: tuple[str, ...], spare: int) -> None:
         super().__init__(shared.feedback)
         self.realm = shared.realm
         self.names = names
+        self.spare_slots = spare
 
     def create(self, values: Sequence[Value]) -> JSObject:
         self.record(seen.OBJECT)
-        return self.realm.create_literal(self.names, values)
+        return self.realm.create_literal(self.names, values, self.spare_slots)
 
 
 class CallSite(Site):

@@ -69,6 +69,8 @@ def _arithmetic(
     on_numbers: Callable[[Any, Any], Number], on_bigints: Callable[[int, int], int]
 ) -> Callable[[Value, Value], Value]:
     def operator(a: Value, b: Value) -> Value:
+        if type(a) is BigInt and type(b) is BigInt:
+            return BigInt(on_bigints(a.value, b.value))
         x = a if type(a) is int or type(a) is float else to_numeric(a)
         y = b if type(b) is int or type(b) is float else to_numeric(b)
         if type(x) is not BigInt and type(y) is not BigInt:
@@ -254,7 +256,7 @@ def cannot_search(key: Value, target: Value) -> PendingError:
 def has_in(key: Value, target: Value) -> bool:
     if not isinstance(target, JSObject):
         raise cannot_search(key, target)
-    return target.has_property(to_property_key(key))
+    return target.has_property(key if type(key) is str and key >= ":" else to_property_key(key))
 
 
 def instance_of(realm: Realm, value: Value, target: Value) -> bool:

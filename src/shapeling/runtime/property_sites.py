@@ -15,10 +15,10 @@ from shapeling.objects.caches import (
 from shapeling.objects.feedback import PropertySite, Site
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import ACCESSOR_TYPES
-from shapeling.objects.values import ConsString, Key, Oddball, Value, undefined
+from shapeling.objects.values import ConsString, Value
 
-from .conversions import to_object, to_property_key
-from .messages import cannot_delete, cannot_read, cannot_set, store_refused
+from .keyed_access import load_keyed, put_value, store_keyed
+from .messages import store_refused
 from .operations import create_data_property_or_throw, get_v
 
 if TYPE_CHECKING:
@@ -38,31 +38,6 @@ def string_stand_in(realm: Realm) -> JSObject:
     if _StringStandIn not in realm.data:
         realm.data[_StringStandIn] = allocate(_StringStandIn, realm.intrinsics["String.prototype"])
     return realm.data[_StringStandIn]  # type: ignore[no-any-return]
-
-
-def put_value(realm: Realm, base: Value, key: Key, value: Value, strict: bool) -> None:
-    """https://tc39.es/ecma262/#sec-putvalue"""
-    if isinstance(base, Oddball):
-        raise cannot_set(base, key)
-    holder = to_object(realm, base)
-    if not holder.set(key, value, base) and strict:
-        raise store_refused(holder, key, base)
-
-
-def reference_key(base: Value, key: Value) -> Value:
-    """The key of `base[key]`, converted once for an operator that both reads and writes."""
-    if isinstance(base, Oddball):
-        raise cannot_read(base, key)
-    return to_property_key(key)
-
-
-def delete_property(realm: Realm, base: Value, key: Value, strict: bool) -> bool:
-    holder = to_object(realm, base)
-    name = to_property_key(key)
-    deleted = holder.delete(name)
-    if strict and not deleted:
-        raise cannot_delete(holder, name)
-    return deleted
 
 
 class _NamedSite(PropertySite):
@@ -87,6 +62,14 @@ class LoadSite(_NamedSite):
             if base.exotic and base.intercepts(name):
                 self.record(seen.OTHER)
                 return base.get(name)
+            if base.map.is_dictionary:
+                entry = base.properties.get(name)
+                if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
+                    self.record(seen.DICTIONARY_ENTRY)
+                    self.record_map(base.map)
+                    if self.count > RUNS_BEFORE_CACHING and not hasattr(type(base), self.attribute):
+                        cache_load(base, name, self.attribute)
+                    return entry.value  # type: ignore[no-any-return]
             self.record(seen.OBJECT)
             if self.count > RUNS_BEFORE_CACHING:
                 value: Value | None = getattr(base, self.attribute, None)
@@ -216,48 +199,3 @@ def _classify_conversion(view: Any, value: Value) -> int:
         8 * view.itemsize - signed
     )
     return 0 if fits and (signed or value >= 0) else seen.UNCACHEABLE  # type: ignore[operator]
-
-
-def load_keyed(realm: Realm, base: Value, key: Value) -> Value:
-    """`base[key]`"""
-    if isinstance(base, JSObject):
-        if type(key) is str and key >= ":":
-            # Objects used as hash maps mostly have the key themselves.
-            map = base.map
-            if map.is_dictionary:
-                entry = base.properties.get(key)
-                if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
-                    return entry.value  # type: ignore[no-any-return]
-            else:
-                descriptor = map.descriptors.get(key)
-                if descriptor is not None and descriptor.number < map.count and descriptor.field:
-                    return descriptor.field.read(base)
-            return base.get(key)
-        if type(key) is int and type(base) is realm.array_class and key >= base.length:
-            if realm.protectors.no_elements and key < 2**32 - 1:
-                return undefined
-        return base.get(to_property_key(key))
-    if isinstance(base, Oddball):
-        raise cannot_read(base, key)
-    return get_v(realm, base, to_property_key(key))
-
-
-def store_keyed(realm: Realm, base: Value, key: Value, value: Value, strict: bool) -> None:
-    """`base[key] = value`"""
-    if not isinstance(base, JSObject):
-        if isinstance(base, Oddball):
-            raise cannot_set(base, key)
-        put_value(realm, base, to_property_key(key), value, strict)
-        return
-    if type(key) is int and type(base) is realm.array_class and realm.protectors.no_elements:
-        elements = base.elements
-        if type(elements) is list and 0 <= key <= base.length:
-            if key < base.length:
-                elements[key] = value
-            else:
-                elements.append(value)
-                base.length = key + 1
-            return
-    name = key if type(key) is str and key >= ":" else to_property_key(key)
-    if not base.set(name, value) and strict:
-        raise store_refused(base, name, base)

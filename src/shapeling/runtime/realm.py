@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
+from shapeling.objects.dictionary import NameDictionary
 from shapeling.objects.function import CallBehavior
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
 from shapeling.objects.maps import Map
@@ -14,7 +15,6 @@ from shapeling.objects.object import JSObject, allocate, instance_class
 from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE
 from shapeling.objects.protectors import Protectors
 from shapeling.objects.prototypes import PrototypeInfo
-from shapeling.objects.dictionary import NameDictionary
 from shapeling.objects.values import (
     INFINITY,
     NAN,
@@ -74,7 +74,7 @@ class Realm:
         self.intrinsics = Intrinsics(self, library.declare)
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
-        self._literal_maps: dict[tuple[Name, ...], Map] = {}
+        self._literal_maps: dict[tuple[tuple[Name, ...], int], Map] = {}
         self.global_environment = GlobalEnvironment(self)
         self.global_object = self.global_environment.object
         for name, value in (("undefined", undefined), ("NaN", NAN), ("Infinity", INFINITY)):
@@ -121,20 +121,23 @@ class Realm:
         created.properties = NameDictionary()
         return created
 
-    def literal_map(self, names: tuple[Name, ...]) -> Map:
+    def literal_map(self, names: tuple[Name, ...], spare_slots: int = 0) -> Map:
         """The map of an object literal. The names are distinct, and none is an array index."""
-        found = self._literal_maps.get(names)
+        found = self._literal_maps.get((names, spare_slots))
         if found is None:
             info = prototype_info_of(self.intrinsics["Object.prototype"])
-            size = min(len(names), MAX_IN_OBJECT_PROPERTIES) or EMPTY_OBJECT_SLOTS
+            size = min(len(names) + spare_slots, MAX_IN_OBJECT_PROPERTIES) or EMPTY_OBJECT_SLOTS
             steps = ((name, NONE, None) for name in names)
-            found = self._literal_maps[names] = info.root_map(JSObject, size).replay(steps, True)
+            found = info.root_map(JSObject, size).replay(steps, True)
+            self._literal_maps[names, spare_slots] = found
         return found
 
-    def create_literal(self, names: tuple[Name, ...], values: Sequence[Value]) -> JSObject:
+    def create_literal(
+        self, names: tuple[Name, ...], values: Sequence[Value], spare_slots: int = 0
+    ) -> JSObject:
         """An object with these properties, as `literal_map` takes them."""
         if len(names) <= MAX_FAST_LITERAL_PROPERTIES:
-            return self.literal_map(names).instantiate(values)
+            return self.literal_map(names, spare_slots).instantiate(values)
         created = self.object_create(None)
         created.set_prototype_of(self.intrinsics["Object.prototype"])
         for name, value in zip(names, values, strict=True):

@@ -9,7 +9,7 @@ from shapeling.objects.object import allocate
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.intrinsics import Intrinsic, reads_slot
 from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import invoke
 from shapeling.runtime.typed_arrays import JSTypedArray
@@ -52,6 +52,7 @@ def get_byte_offset(callee: Builtin, this: Value, *_: Value) -> Value:
 
 
 @typed_array_prototype.getter("length")
+@reads_slot("array_length")
 def get_length(callee: Builtin, this: Any, *_: Value) -> Any:
     """https://tc39.es/ecma262/#sec-get-%typedarray%.prototype.length"""
     try:
