@@ -112,13 +112,18 @@ def _loosely_equal(g: Lowering, a: Operand, b: Operand, offset: int) -> str:
     slow = f"{site.name}.run({op.a.code}, {op.b.code})"
     if not site.speculate:
         return slow
+    if op.hint and not op.hint & (seen.OBJECT | seen.OTHER | seen.ROPE):
+        if not (op.hint & seen.STRING and op.hint & ~seen.STRING):
+            # Python orders only what loose equality needs no conversion for.
+            x, y = op.a.code, op.b.code
+            fast = f"{op.result} = True if {x} <= {y} and {x} >= {y} else False"
+            g.guard(fast, "TypeError", op.slow)
+            return op.result
     # What Python finds equal is. The rest is unequal too, if both sides are of one type.
-    template, kinds = "type({}) is int", PYTHON_NUMBER
+    template, kinds = "type({}) in PYTHON_NUMBER_TYPES", PYTHON_NUMBER
     if op.hint & seen.OBJECT:
         template, kinds = "isinstance({}, JSObject)", OBJECT
     elif op.hint & seen.STRING or a.type.only(STR) or b.type.only(STR):
         template, kinds = "type({}) is str", STR
-    elif op.hint & (seen.DOUBLE | seen.BOOLEAN):
-        template = "type({}) in PYTHON_NUMBER_TYPES"
     tests = [template.format(each.code) for each in (op.a, op.b) if not each.type.only(kinds)]
     return f"({op.a.code} == {op.b.code} or not ({' and '.join(tests) or True}) and {slow})"

@@ -133,6 +133,19 @@ def _logical_chain(node: nodes.Logical) -> list[nodes.Expression]:
     return [current, *reversed(operands)]
 
 
+def _gives_boolean(node: nodes.Expression) -> bool:
+    if isinstance(node, nodes.Unary):
+        return node.operator == "!"
+    return isinstance(node, nodes.Binary) and node.operator in comparisons.OPERATORS
+
+
+@condition(nodes.Call)
+def call_test(g: Lowering, node: nodes.Call) -> str:
+    """What is called for a test mostly gives a boolean, which need not be checked for NaN."""
+    result = g.named(g.value(node))
+    return f"({result.code} is True or {g.truthy(result)})"
+
+
 def continues_after(g: Lowering, symbol: str, operand: Operand) -> str:
     """The test for whether `&&`, `||` or `??` goes on to its right side."""
     if symbol == "??":
@@ -143,6 +156,8 @@ def continues_after(g: Lowering, symbol: str, operand: Operand) -> str:
 @expression(nodes.Logical)
 def logical(g: Lowering, node: nodes.Logical) -> Operand:
     first, *others = _logical_chain(node)
+    if node.operator != "??" and all(map(_gives_boolean, (first, *others))):
+        return g.boolean(logical_test(g, node) or "")
     operand = g.value(first)
     result = g.compute(operand.code, operand.type)
     for other in others:
