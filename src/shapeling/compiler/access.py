@@ -20,6 +20,7 @@ from shapeling.syntax import nodes
 
 from .inference import BOOL, INT, ROPE, STR, Type
 from .lowering import Lowering, Operand, constant
+from .output import Lines
 
 # With no feedback, a load of one of these is as likely to be on a string as not.
 _STRING_PROPERTIES: Final = frozenset(
@@ -71,8 +72,18 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
             on_string = f"{g.link('strings', _string_stand_in)}.{attribute}"
         is_string = "in STRING_TYPES" if name == "length" and site.hint & seen.ROPE else "is str"
         fast = f"{on_string} if type({holder}) {is_string} else {fast}"
-    g.guard(f"{result} = {fast}", "AttributeError", f"{result} = {slow}")
+    fallback = f"{result} = {slow}"
+    if fast == f"this.{attribute}" and g.receiver_check and _follows(g, g.receiver_check[0]):
+        # This load fails for a primitive just as the test would, so it can do for both.
+        g.receiver_check[0].clear()
+        fallback = f"{g.receiver_check[1]}; {fallback}"
+    g.guard(f"{result} = {fast}", "AttributeError", fallback)
     return Operand(result)
+
+
+def _follows(g: Lowering, earlier: Lines) -> bool:
+    """Whether nothing has been emitted since `earlier`, in the same suite."""
+    return bool(g.lines) and g.lines[-1] is earlier
 
 
 def store_named(g: Lowering, base: Operand, name: str, value: Operand, offset: int) -> None:

@@ -115,7 +115,9 @@ def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
         if site.hint & seen.OTHER:
             g.emit(f"if not isinstance(this, JSObject): {slow}")
         elif site.speculate:
-            g.guard("this.elements", "AttributeError", slow)
+            with g.writing_to(g.placeholder()) as check:
+                g.guard("this.elements", "AttributeError", slow)
+            g.receiver_check = (check, slow)
         else:
             g.emit(slow)
         this = Operand("this", AN_OBJECT)

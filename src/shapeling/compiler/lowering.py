@@ -111,6 +111,8 @@ class Lowering:
         self.jump_numbers: dict[Jump, int] = {}
         self.handlers = 0  # How many `try` statements of this function are around us.
         self.labels: dict[nodes.Node, tuple[str, ...]] = {}  # Of loops.
+        # A sloppy function's test that `this` is an object, and what to do if it is not.
+        self.receiver_check: tuple[Lines, str] | None = None
         self.disposal = ""  # The variable for the innermost `using` stack.
         self.static_initializers: set[nodes.Function] = set()
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
