@@ -31,8 +31,8 @@ format: $(VENV)/.installed-lint ## Format the code
 test262: $(VENV)/.installed-test ## Run the conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
 
-bench: $(VENV)/.installed-bench ## Time Octane beside QuickJS and Js2Py (needs npm)
-	$(BIN)/python -m benchmarks.octane $(ARGS)
+bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy and Js2Py (needs npm)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 libraries: $(VENV)/.installed ## Check sixteen npm libraries against Node's output (needs npm)
 	$(BIN)/python -m benchmarks.libraries $(ARGS)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Final
 
+from .ablations import REMOVALS
 from .workload import Workload
 
 Run = Callable[[], object]
@@ -26,6 +28,11 @@ def _load_shapeling(workload: Workload) -> Run:
     return run
 
 
+def _load_ablated(remove: Callable[[], None], workload: Workload) -> Run:
+    remove()
+    return _load_shapeling(workload)
+
+
 def _load_quickjs(workload: Workload) -> Run:
     import quickjs
 
@@ -36,6 +43,17 @@ def _load_quickjs(workload: Workload) -> Run:
         context.eval(file.read_text(encoding="utf-8"))
     run: Run = context.get("run")
     return run
+
+
+def _load_dukpy(workload: Workload) -> Run:
+    import dukpy
+
+    interpreter = dukpy.JSInterpreter()
+    interpreter.evaljs(f"{workload.prelude()};0")
+    for file in workload.files():
+        # dukpy turns a script's value into JSON, so give it a small one.
+        interpreter.evaljs(file.read_text(encoding="utf-8") + "\n;0")
+    return lambda: interpreter.evaljs("run()")
 
 
 def _load_js2py(workload: Workload) -> Run:
@@ -54,4 +72,9 @@ ENGINES: Final[dict[str, Callable[[Workload], Run]]] = {
     "quickjs": _load_quickjs,
     "shapeling": _load_shapeling,
     "js2py": _load_js2py,
+    "dukpy": _load_dukpy,
+}
+# Shapeling with one mechanism after another taken away.
+ABLATIONS: Final[dict[str, Callable[[Workload], Run]]] = {
+    name: partial(_load_ablated, remove) for name, remove in REMOVALS.items()
 }

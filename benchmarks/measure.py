@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
+import resource
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
-from .engines import ENGINES
+from .engines import ABLATIONS, ENGINES
 from .workload import Workload, read_manifest
 
 _TIME_PREFIX: Final = "CPU seconds: "
+_MEMORY_PREFIX: Final = "Peak memory: "
 
 
 @dataclass(frozen=True)
@@ -22,15 +25,21 @@ class Measurement:
     load: float | None  # CPU seconds, as are the rounds.
     rounds: list[float]  # Those that finished within the cap, with the right result.
     error: str | None
+    peak_memory: float | None = None  # In the system's unit, and only if every round finished.
 
 
-def measure(workload: Workload, engine: str, rounds: int, cap: float) -> Measurement:
-    """The process is stopped after `cap` seconds."""
+def measure(
+    workload: Workload, engine: str, rounds: int, cap: float, cache: str | None = None
+) -> Measurement:
+    """The process is stopped after `cap` seconds. Its code cache is new unless one is given."""
+    if cache is None:
+        with TemporaryDirectory() as empty:
+            return measure(workload, engine, rounds, cap, empty)
     arguments = [str(workload.suite), workload.name, engine, str(rounds)]
     with subprocess.Popen(
         [sys.executable, "-m", __name__, *arguments],
         cwd=Path(__file__).parents[1],
-        env={**os.environ, "TZ": "UTC"},
+        env={**os.environ, "TZ": "UTC", "SHAPELING_CACHE_DIR": cache},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -43,9 +52,15 @@ def measure(workload: Workload, engine: str, rounds: int, cap: float) -> Measure
         except subprocess.TimeoutExpired:
             process.kill()
             output, _ = process.communicate()
-    lines = [line for line in output.splitlines() if line.startswith(_TIME_PREFIX)]
-    times = [float(line.removeprefix(_TIME_PREFIX)) for line in lines]
-    return Measurement(times[0] if times else None, times[1:], error)
+    times, memory = (
+        [
+            float(line.removeprefix(prefix))
+            for line in output.splitlines()
+            if line.startswith(prefix)
+        ]
+        for prefix in (_TIME_PREFIX, _MEMORY_PREFIX)
+    )
+    return Measurement(times[0] if times else None, times[1:], error, memory[0] if memory else None)
 
 
 def _report_time(start: float) -> None:
@@ -64,7 +79,7 @@ def _work(suite: str, name: str, engine: str, rounds: str) -> None:
     workload = read_manifest(Path(suite))[name]
     expected = workload.expected()
     start = time.process_time()
-    run = ENGINES[engine](workload)
+    run = (ENGINES | ABLATIONS)[engine](workload)
     _report_time(start)
     for _ in range(int(rounds)):
         start = time.process_time()
@@ -72,6 +87,7 @@ def _work(suite: str, name: str, engine: str, rounds: str) -> None:
         if result != expected:
             sys.exit(_describe_difference(result, expected))
         _report_time(start)
+    print(f"{_MEMORY_PREFIX}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}", flush=True)
 
 
 if __name__ == "__main__":

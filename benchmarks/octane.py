@@ -12,16 +12,23 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from statistics import geometric_mean
 
-from .engines import ENGINES
+from .engines import ABLATIONS, ENGINES
 from .measure import Measurement, measure
-from .workload import WORKLOADS, prepare
+from .workload import WORKLOADS, Workload, prepare
+
+Table = dict[str, dict[str, Measurement]]  # By workload, then by engine.
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.octane", description=__doc__)
     add = parser.add_argument
     add("programs", nargs="*", metavar="PROGRAM", help="such as richards (default: all)")
-    add("--engines", nargs="+", choices=ENGINES, help="(default: all that are installed)")
+    add(
+        "--engines",
+        nargs="+",
+        choices=ENGINES | ABLATIONS,
+        help="(default: quickjs shapeling js2py)",
+    )
     add("--rounds", type=int, default=10, help="rounds of each program (default: 10)")
     add("--cap", type=float, default=60, help="seconds for one engine on one program (default: 60)")
     options = parser.parse_args(arguments)
@@ -52,21 +59,29 @@ def print_row(label: str, cells: Sequence[str]) -> None:
     print(f"{label:15}" + "".join(f"{cell:>26}" for cell in cells), flush=True)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    options = parse_arguments(arguments)
-    workloads = prepare(WORKLOADS / "octane", options.programs)
-    engines = options.engines or [engine for engine in ENGINES if find_spec(engine)]
-    for engine in () if options.engines else ENGINES.keys() - engines:
-        print(f"{engine} is not installed, and is left out.")
+def installed(*engines: str) -> list[str]:
+    for engine in engines:
+        if not find_spec(engine):
+            print(f"{engine} is not installed, and is left out.")
+    return [engine for engine in engines if find_spec(engine)]
+
+
+def compare(
+    workloads: Sequence[Workload], engines: Sequence[str], rounds: int, cap: float
+) -> Table:
+    """Measure every workload on every engine, and print the table as it fills."""
     print(
-        f"Best of up to {options.rounds} rounds in {options.cap:g} s, on "
+        f"Best of up to {rounds} rounds in {cap:g} s, on "
         f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n"
     )
     print_row("", engines)
     ratios: dict[str, list[float]] = {engine: [] for engine in engines}
     errors = {}
+    table: Table = {}
     for workload in workloads:
-        row = {each: measure(workload, each, options.rounds, options.cap) for each in engines}
+        row = table[workload.name] = {
+            each: measure(workload, each, rounds, cap) for each in engines
+        }
         baseline = best_time(row[engines[0]])
         for engine, measurement in row.items():
             if baseline and (best := best_time(measurement)):
@@ -77,7 +92,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     print_row("geometric mean", [format_mean(each, len(workloads)) for each in ratios.values()])
     for (engine, name), error in errors.items():
         print(f"\n{engine} failed on {name}: {error}")
-    return int(any(engine == "shapeling" for engine, _ in errors))
+    return table
+
+
+def has_failure(table: Table) -> bool:
+    return any(row["shapeling"].error for row in table.values() if "shapeling" in row)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parse_arguments(arguments)
+    workloads = prepare(WORKLOADS / "octane", options.programs)
+    engines = options.engines or installed("quickjs", "shapeling", "js2py")
+    return int(has_failure(compare(workloads, engines, options.rounds, options.cap)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,41 @@
+"""Ways to take a mechanism out of the engine, to see what it is worth. Each includes the last."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Final
+
+
+def _replace(path: str, value: object) -> None:
+    module, _, name = path.rpartition(".")
+    getattr(import_module(module), name)  # Fails if the engine no longer has it.
+    setattr(import_module(module), name, value)
+
+
+def _without_optimizing_tier() -> None:
+    """Every site stays on its slow path, which still goes through the inline caches."""
+    from shapeling.compiler import Compiler
+
+    _replace("shapeling.embed.realms.Compiler", lambda *_, **__: Compiler("baseline"))
+
+
+def _without_inline_caches() -> None:
+    """Every access looks its key up in the map, and then along the prototype chain."""
+    _without_optimizing_tier()
+    _replace("shapeling.runtime.property_sites.RUNS_BEFORE_CACHING", float("inf"))
+    _replace("shapeling.runtime.property_sites.cache_store", lambda *_: False)
+
+
+def _without_maps() -> None:
+    """Every object that gains a property is a dictionary."""
+    _without_inline_caches()
+    _replace("shapeling.objects.named.MAX_NUMBER_OF_DESCRIPTORS", 0)
+    _replace("shapeling.runtime.realm.MAX_FAST_LITERAL_PROPERTIES", 0)
+
+
+REMOVALS: Final[dict[str, Callable[[], None]]] = {
+    "no-optimizing": _without_optimizing_tier,
+    "no-caches": _without_inline_caches,
+    "no-maps": _without_maps,
+}
