@@ -47,7 +47,10 @@ _MODULES: Final = {
     "disposable_stack": ("DisposableStack AsyncDisposableStack", ""),
     "generator": ("", "GeneratorFunction GeneratorPrototype"),
     "async_function": ("", "AsyncFunction"),
-    "async_generator": ("", "AsyncGeneratorFunction AsyncGeneratorPrototype AsyncIteratorPrototype"),
+    "async_generator": (
+        "",
+        "AsyncGeneratorFunction AsyncGeneratorPrototype AsyncIteratorPrototype",
+    ),
     "eval": ("", "Eval"),
     "global_functions": ("", "GlobalFunctions"),
 }

@@ -24,8 +24,27 @@ from .output import Lines
 
 # With no feedback, a load of one of these is as likely to be on a string as not.
 _STRING_PROPERTIES: Final = frozenset(
-    "length charAt charCodeAt codePointAt endsWith includes indexOf lastIndexOf match repeat "
-    "replace slice split startsWith substr substring toLowerCase toUpperCase trim".split()
+    [
+        "length",
+        "charAt",
+        "charCodeAt",
+        "codePointAt",
+        "endsWith",
+        "includes",
+        "indexOf",
+        "lastIndexOf",
+        "match",
+        "repeat",
+        "replace",
+        "slice",
+        "split",
+        "startsWith",
+        "substr",
+        "substring",
+        "toLowerCase",
+        "toUpperCase",
+        "trim",
+    ]
 )
 ELEMENT_ERRORS: Final = "ELEMENT_ERRORS"
 
@@ -123,7 +142,7 @@ def _whole_number(g: Lowering, key: Operand, hint: int) -> Operand:
 def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand:
     site = g.site("keyed_load", offset, KeyedLoadSite)
     hint = site.hint
-    if not site.speculate or not key.type.may_be(INT) and not hint & seen.DOUBLE:
+    if not site.speculate or (not key.type.may_be(INT) and not hint & seen.DOUBLE):
         if hint:
             return g.compute(f"load_keyed(realm, {base.code}, {key.code})")
         return g.compute(f"{site.name}.load({base.code}, {key.code})")

@@ -26,9 +26,9 @@ _BY_MODULE: Final = {
     ".async_generators": "async_delegate_yield async_generator_yield",
     ".async_iteration": "async_close async_step get_async_iterator",
     ".classes": (
-        "bad_derived_result create_class define_method initialize_instance load_super load_super_named "
-        ""
-        "run_initializer set_function_name store_super super_called_twice super_constructor"
+        "bad_derived_result create_class define_method initialize_instance load_super "
+        "load_super_named run_initializer set_function_name store_super super_called_twice "
+        "super_constructor"
     ),
     ".closures": "allocate_receiver",
     ".conversions": "to_object to_property_key to_string",
@@ -46,8 +46,8 @@ _BY_MODULE: Final = {
     ".messages": "cannot_destructure type_of",
     ".modules": "dynamic_import import_meta",
     ".operations": (
-        "call_with clone_object copy_data_properties create_data_property_or_throw enumerate_keys get_v "
-        "set_literal_prototype"
+        "call_with clone_object copy_data_properties create_data_property_or_throw enumerate_keys "
+        "get_v set_literal_prototype"
     ),
     ".operators": "add exponentiate has_in join_strings",
     ".private_names": (

@@ -41,7 +41,7 @@ class Operand(NamedTuple):
 
     @property
     def is_atom(self) -> bool:
-        return not self.code.startswith("(") or self.code[1:2] == "-" and " " not in self.code
+        return not self.code.startswith("(") or (self.code[1:2] == "-" and " " not in self.code)
 
 
 UNDEFINED: Final = Operand("undefined", NULLISH)

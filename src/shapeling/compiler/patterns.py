@@ -106,7 +106,7 @@ def _object_pattern(
     g: Lowering, pattern: nodes.ObjectPattern, value: Operand, initializes: bool, text: str
 ) -> None:
     first = access.constant_name(pattern.properties[0][0]) if pattern.properties else None
-    shown = f"{value.code}, {text}, {first and constant(first).code or None}"
+    shown = f"{value.code}, {text}, {(first and constant(first).code) or None}"
     g.emit(
         f"if {value.code} is undefined or {value.code} is null: raise cannot_destructure({shown})"
     )

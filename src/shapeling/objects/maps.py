@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from .layouts import Field, field_at, layout_for, slots_filler
 from .properties import NONE, Accessor, AccessorPair
@@ -102,7 +102,8 @@ class Map:
 
     def instance_class(self) -> type[JSObject]:
         """The class of objects that are allocated with this map."""
-        return self.class_for(layout_for(self.instance_type, self.in_object))
+        instance_type: Any = self.instance_type
+        return self.class_for(layout_for(instance_type, self.in_object))
 
     def instantiate(self, values: Sequence[Value]) -> JSObject:
         """Allocate an object straight into this map, given the value of each field."""

@@ -40,7 +40,7 @@ class PrototypeInfo:
         self.null_info: PrototypeInfo = (
             self if prototype is None else prototype.map.prototype_info.null_info
         )
-        self.roots: dict[Hashable, Map] = {}
+        self.roots: dict[object, Map] = {}
         self.dependents: dict[Name, set[CacheEntry]] = {}
         self.watchers: dict[Hashable, list[Callable[[], None]]] = {}
         self.rewrites: dict[Name, int] = {}  # How often each key's caches have been dropped.

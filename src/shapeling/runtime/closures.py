@@ -133,7 +133,7 @@ class SharedFunctionInfo:
         function.context = context
         if self.construct is not None:
             function.construct = self.construct
-        return function  # type: ignore[no-any-return]
+        return function
 
     def _find_class(self) -> type[JSFunction]:
         node = self.node

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
 from shapeling.runtime.conversions import to_string
+from shapeling.runtime.messages import invalid_string_length
 
 _BEFORE: Final = -1
 _AFTER: Final = -2
