@@ -7,10 +7,25 @@ import time
 from collections import deque
 from collections.abc import Callable
 from itertools import count
-from typing import Any
+from typing import Any, Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Symbol
+
+_MIN_SWEEP_SIZE: Final = 64
+
+
+class Task:
+    __slots__ = ("agent", "run")
+
+    def __init__(self, agent: Agent, run: Callable[[], object]) -> None:
+        self.agent = agent
+        self.run: Callable[[], object] | None = run
+
+    def cancel(self) -> None:
+        """It neither runs nor is waited for. This does nothing to a task that has run."""
+        self.run = None
+        self.agent.on_tasks_changed()
 
 
 class Agent:
@@ -21,8 +36,12 @@ class Agent:
         self.kept_alive: list[object] = []  # WeakRef targets, until the jobs have run.
         self.unhandled_rejections: dict[JSObject, None] = {}
         self.can_block = True  # Whether `Atomics.wait` is allowed.
-        self._tasks: list[tuple[float, int, Callable[[], None]]] = []
+        self.on_tasks_changed: Callable[[], None] = lambda: None  # Wakes the host's event loop.
+        # Other threads and the garbage collector post too, so only the runner touches the heap.
+        self._posted: deque[tuple[float, int, Task]] = deque()
+        self._tasks: list[tuple[float, int, Task]] = []
         self._task_numbers = count()
+        self._sweep_size = _MIN_SWEEP_SIZE
 
     def run_jobs(self) -> None:
         jobs = self.jobs
@@ -31,14 +50,45 @@ class Agent:
             job(argument)
         self.kept_alive.clear()
 
-    def post_task(self, task: Callable[[], None], delay: float = 0.0) -> None:
-        """Run `task` on its own, after the pending jobs and at least `delay` seconds from now."""
-        heapq.heappush(self._tasks, (time.monotonic() + delay, next(self._task_numbers), task))
+    def post_task(self, run: Callable[[], object], delay: float = 0.0) -> Task:
+        """Call `run` on its own, after the pending jobs and at least `delay` seconds from now."""
+        task = Task(self, run)
+        self._posted.append((time.monotonic() + delay, next(self._task_numbers), task))
+        self.on_tasks_changed()
+        return task
+
+    def collect_tasks(self) -> None:
+        """Take in what was posted, and keep cancelled tasks from piling up."""
+        tasks = self._tasks
+        while self._posted:
+            heapq.heappush(tasks, self._posted.popleft())
+        if len(tasks) > self._sweep_size:
+            tasks[:] = sorted(entry for entry in tasks if entry[2].run is not None)
+            self._sweep_size = max(2 * len(tasks), _MIN_SWEEP_SIZE)
+        while tasks and tasks[0][2].run is None:
+            heapq.heappop(tasks)
+
+    def next_delay(self) -> float | None:
+        """The seconds until a task is due, or None if there is no task."""
+        self.collect_tasks()
+        return max(0.0, self._tasks[0][0] - time.monotonic()) if self._tasks else None
+
+    def run_next_task(self) -> None:
+        """Run one task if one is due, but not the jobs that it queues."""
+        if self.next_delay() == 0:
+            task = heapq.heappop(self._tasks)[2]
+            run, task.run = task.run, None
+            if run is not None:
+                run()
+
+    def drop_tasks(self) -> None:
+        self._posted.clear()
+        self._tasks.clear()
+        self.on_tasks_changed()
 
     def run_until_idle(self) -> None:
         self.run_jobs()
-        while self._tasks:
-            due, _, task = heapq.heappop(self._tasks)
-            time.sleep(max(0.0, due - time.monotonic()))
-            task()
+        while (delay := self.next_delay()) is not None:
+            time.sleep(delay)
+            self.run_next_task()
             self.run_jobs()
