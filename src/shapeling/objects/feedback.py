@@ -1,16 +1,14 @@
 """The feedback vector: what a function's slow paths have seen, site by site.
 
 Fast paths record nothing. Once a function's slow paths have run often enough, it is compiled
-again to suit what they saw.
+again to suit what they saw. Under inspection there are no fast paths, and each slot also keeps an
+inline cache (runtime/inline_caches.py).
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import Enum
 from typing import Final
-
-from .maps import Map
 
 # The bits of `Site.seen`.
 SMALL_INTEGER: Final = 1 << 0  # One that CPython stores in a single digit.
@@ -32,19 +30,11 @@ INTEGER: Final = SMALL_INTEGER | WIDE_INTEGER
 NUMBER: Final = INTEGER | DOUBLE
 
 MAX_SMALL_INTEGER: Final = 2**30 - 1
-MAX_POLYMORPHISM: Final = 4
 
 # A site reports to its vector each time it has run this many more times.
 REPORT_INTERVAL: Final = 32
 # Compiling a site costs about as much as running its slow path this many times.
 RUNS_PER_SITE: Final = 24
-
-
-class InlineCacheState(Enum):
-    UNINITIALIZED = "0"
-    MONOMORPHIC = "1"
-    POLYMORPHIC = "P"
-    MEGAMORPHIC = "N"
 
 
 class FeedbackVector:
@@ -91,21 +81,3 @@ class Site:
     def hint(self) -> int:
         """What the compiler should prepare for; never 0 once the site has run."""
         return self.seen
-
-
-class PropertySite(Site):
-    __slots__ = ("maps",)
-
-    def __init__(self, vector: FeedbackVector) -> None:
-        super().__init__(vector)
-        self.maps: tuple[Map, ...] = ()
-
-    def record_map(self, map: Map) -> None:
-        if map not in self.maps and len(self.maps) <= MAX_POLYMORPHISM:
-            self.maps += (map,)
-
-    @property
-    def state(self) -> InlineCacheState:
-        if len(self.maps) > MAX_POLYMORPHISM:
-            return InlineCacheState.MEGAMORPHIC
-        return tuple(InlineCacheState)[min(len(self.maps), 2)]

@@ -12,7 +12,7 @@ from shapeling.objects.caches import (
     cache_transitions,
     python_name,
 )
-from shapeling.objects.feedback import PropertySite, Site
+from shapeling.objects.feedback import Site
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import ACCESSOR_TYPES
 from shapeling.objects.values import ConsString, Value
@@ -40,7 +40,7 @@ def string_stand_in(realm: Realm) -> JSObject:
     return realm.data[_StringStandIn]  # type: ignore[no-any-return]
 
 
-class _NamedSite(PropertySite):
+class _NamedSite(Site):
     __slots__ = ("attribute", "name", "realm", "strict")
     prefix: str
 
@@ -66,7 +66,6 @@ class LoadSite(_NamedSite):
                 entry = base.properties.get(name)
                 if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
                     self.record(seen.DICTIONARY_ENTRY)
-                    self.record_map(base.map)
                     if self.count > RUNS_BEFORE_CACHING and not hasattr(type(base), self.attribute):
                         cache_load(base, name, self.attribute)
                     return entry.value  # type: ignore[no-any-return]
@@ -76,7 +75,6 @@ class LoadSite(_NamedSite):
                 if value is not None:
                     return value
                 cache_load(base, name, self.attribute)
-            self.record_map(base.map)
             return base.get(name)
         if type(base) is str:
             self.record(seen.STRING)
@@ -96,7 +94,6 @@ class StoreSite(_NamedSite):
     def store(self, base: Value, value: Value) -> None:
         name = self.name
         if isinstance(base, JSObject):
-            self.record_map(base.map)
             # Unlike a load, even the first store goes through the cache: the general path would
             # take it for a keyed store, and might give up on fast properties.
             cached = self.attribute in type(base).__dict__ or cache_store(
@@ -122,7 +119,6 @@ class DefineSite(_NamedSite):
 
     def define(self, target: JSObject, value: Value) -> None:
         self.record(seen.OBJECT)
-        self.record_map(target.map)
         if self.attribute in type(target).__dict__ or cache_define(
             target, self.name, self.attribute
         ):

@@ -1,0 +1,101 @@
+"""A function's feedback vector, as plain data."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from shapeling.runtime.closures import SharedFunctionInfo
+from shapeling.runtime.functions import Builtin, JSFunction
+from shapeling.runtime.inline_caches import Handler, InlineCacheState, Location, Shape
+from shapeling.runtime.recording_sites import (
+    CallRecorder,
+    DefineRecorder,
+    PropertyRecorder,
+    Recorder,
+)
+from shapeling.unicode.utf16 import from_utf16
+
+_WORD: Final = re.compile(r"[\w$]+|.", re.DOTALL)
+_LONGEST_KEY: Final = 400
+
+
+@dataclass(frozen=True, slots=True)
+class CacheEntry:
+    """What a slot does for one map, or for one type of primitive."""
+
+    map_id: int | None
+    primitive: str | None
+    location: Location
+    offset: int | None  # The index of a field, or how far up the prototype chain the property is.
+    transitions: bool  # The store adds the property.
+
+    def __str__(self) -> str:
+        place = self.location if self.offset is None else f"{self.location}[{self.offset}]"
+        receiver = self.primitive or f"map #{self.map_id}"
+        return f"{receiver}: {'adds ' * self.transitions}{place}"
+
+
+@dataclass(frozen=True, slots=True)
+class FeedbackSlot:
+    """One load, store or call. A megamorphic slot has no entries: it has stopped keeping them."""
+
+    kind: str
+    name: str | None  # The property that the entries are for.
+    line: int
+    column: int
+    state: InlineCacheState
+    count: int
+    entries: tuple[CacheEntry, ...] = ()
+    target: str | None = None  # The name of the function that a call always reaches.
+
+    def __str__(self) -> str:
+        subject = self.target if self.name is None else self.name
+        words = [self.kind, subject, f"at {self.line}:{self.column}", self.state.name]
+        text = " ".join(word for word in words if word)
+        return f"{text} ({', '.join(map(str, self.entries))})" if self.entries else text
+
+
+def feedback_slots(function: JSFunction) -> tuple[FeedbackSlot, ...]:
+    """In source order. There are none until a recording compile has run the function."""
+    sites = [site for site in function.shared.feedback.slots.values() if isinstance(site, Recorder)]
+    return tuple(map(_describe, sorted(sites, key=lambda site: site.offset)))
+
+
+def _describe(site: Recorder) -> FeedbackSlot:
+    place = site.shared.script.source.locate(site_span(site)[0])
+    if isinstance(site, CallRecorder):
+        body = site.cache.body
+        target = from_utf16(body.name) if isinstance(body, SharedFunctionInfo | Builtin) else None
+        return FeedbackSlot(site.kind, None, *place, site.cache.state, site.count, target=target)
+    assert isinstance(site, PropertyRecorder)
+    cache = site.cache
+    key = cache.name if cache.handlers else site.name
+    name = None if key is None else from_utf16(str(key))
+    entries = tuple(cache_entry(*each) for each in cache.handlers.items())
+    return FeedbackSlot(site.kind, name, *place, cache.state, site.count, entries)
+
+
+def cache_entry(shape: Shape, handler: Handler) -> CacheEntry:
+    if isinstance(shape, str):
+        return CacheEntry(None, shape, *handler)
+    return CacheEntry(shape.id, None, *handler)
+
+
+def site_span(site: Recorder) -> tuple[int, int]:
+    """The source to point at: the name of a property, a key in its brackets, or a callee."""
+    text, end, name = site.shared.script.source.text, site.offset, site.name
+    if isinstance(site, CallRecorder):
+        return site.site.start, site.site.end
+    if isinstance(site, DefineRecorder):
+        word = _WORD.match(text, end)
+        return end, word.end() if word else end
+    if name and text.endswith(name, 0, end):
+        return end - len(name), end
+    depth = 0
+    for start in range(end - 1, max(-1, end - _LONGEST_KEY), -1):
+        depth += (text[start] == "]") - (text[start] == "[")
+        if not depth:
+            return start, end
+    return end - 1, end
