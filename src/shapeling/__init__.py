@@ -12,28 +12,51 @@ __version__ = "0.1.0"
 __all__ = [
     "BigInt",
     "Context",
+    "Function",
+    "InterruptError",
     "JSArray",
     "JSError",
     "JSFunction",
+    "JSIterator",
     "JSObject",
     "JSPromise",
     "JSSyntaxError",
+    "LimitError",
+    "MemoryLimitError",
+    "TimeLimitError",
+    "expose",
     "undefined",
 ]
 
 if TYPE_CHECKING:
     from .embed.context import Context
     from .embed.context import eval as eval
-    from .embed.errors import JSError, JSSyntaxError
-    from .embed.handles import JSArray, JSFunction, JSObject, JSPromise
+    from .embed.errors import (
+        InterruptError,
+        JSError,
+        JSSyntaxError,
+        LimitError,
+        MemoryLimitError,
+        TimeLimitError,
+    )
+    from .embed.exposure import expose
+    from .embed.function import Function
+    from .embed.handles import JSArray, JSFunction, JSIterator, JSObject, JSPromise
     from .objects.values import BigInt, undefined
 else:
     # The engine is imported when it is first needed. `import *` leaves Python's `eval` alone.
     _HOMES = {
-        **dict.fromkeys(("Context", "eval"), ".embed.context"),
-        **dict.fromkeys(("JSError", "JSSyntaxError"), ".embed.errors"),
-        **dict.fromkeys(("JSArray", "JSFunction", "JSObject", "JSPromise"), ".embed.handles"),
-        **dict.fromkeys(("BigInt", "undefined"), ".objects.values"),
+        name: home
+        for home, names in {
+            ".embed.context": "Context eval",
+            ".embed.errors": "JSError JSSyntaxError"
+            " LimitError TimeLimitError MemoryLimitError InterruptError",
+            ".embed.exposure": "expose",
+            ".embed.function": "Function",
+            ".embed.handles": "JSArray JSFunction JSIterator JSObject JSPromise",
+            ".objects.values": "BigInt undefined",
+        }.items()
+        for name in names.split()
     }
 
     def __getattr__(name):

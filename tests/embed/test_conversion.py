@@ -1,4 +1,3 @@
-import asyncio
 import enum
 import pickle
 from collections import OrderedDict, namedtuple
@@ -101,7 +100,6 @@ def test_from_python(value, check):
     [
         (object(), "cannot pass a Python object to"),
         ([{"a": Decimal(1)}], "cannot pass a Python decimal.Decimal to"),
-        (asyncio.sleep, "cannot pass a Python coroutine function to"),
         (pickle, "cannot pass a Python module to"),
         ({(1, 2): 3}, "property name must be a str or an int, not tuple"),
         (BigInt("1"), "BigInt takes an int, not str"),

@@ -115,10 +115,10 @@ def test_repr_runs_no_script_code(context):
     )
     assert [repr(value) for value in values] == [
         "<JSObject Map>",
-        "<JSArray Array(2)>",
+        "<JSArray [1, 2]>",
         "<JSFunction named>",
-        "<JSPromise fulfilled>",
-        "<JSObject Object>",
+        "<JSPromise fulfilled: undefined>",
+        "<JSObject Proxy>",
     ]
 
 

@@ -3,32 +3,34 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import ConsString, Value, undefined
+from shapeling.objects.values import Value, undefined
 from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_string
 from shapeling.runtime.entry import enter
-from shapeling.runtime.errors import create_error, thrown_value
+from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.messages import constructor_name, describe
+from shapeling.runtime.iteration import NativeIterator
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.proxies import JSProxy
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.source import ParseError
-from shapeling.unicode.utf16 import from_utf16
 
 from . import handles
-from .callbacks import CallbackError
-from .console import show_thrown
-from .errors import JSError, JSSyntaxError
+from .arguments import check_memory_limit, check_time_limit
+from .errors import JSError, LimitError
+from .event_loop import EventLoop
+from .exposure import JSExposed
 from .faults import describe_fault
 from .inbound import InboundCopier
 from .outbound import OutboundCopier
 from .primitives import primitive_to_python
+from .thrown import describe_syntax_error, describe_thrown
+from .unhandled import HookFailure, Unhandled, UnhandledHook
 
 T = TypeVar("T")
 
@@ -37,79 +39,106 @@ MAX_NESTED_ENTRIES: Final = 100
 
 
 class Bridge:
-    def __init__(self, realm: Realm) -> None:
+    def __init__(self, realm: Realm, on_unhandled: UnhandledHook | None = None) -> None:
         self.realm = realm
-        self._lock = threading.RLock()  # Threads take turns.
+        self.lock = threading.RLock()  # Threads take turns.
+        self.loop = EventLoop(self)
+        self.unhandled = Unhandled(self, on_unhandled)
+        self.time_limit: float | None = None
+        self.memory_limit: int | None = None
         self._depth = 0
 
     @property
     def is_running(self) -> bool:
         """Whether the caller is a callback, with script code below it."""
-        with self._lock:
+        with self.lock:
             return self._depth > 0
+
+    def time_limit_or(self, override: float | None) -> float | None:
+        with self.lock:
+            return check_time_limit(override) or self.time_limit
+
+    @contextmanager
+    def limited(self, time_limit: float | None, memory_limit: int | None) -> Iterator[None]:
+        """Limits for one call. None stands for the context's own."""
+        with self.lock:
+            usual = self.time_limit, self.memory_limit
+            time_limit, memory_limit = (
+                check_time_limit(time_limit),
+                check_memory_limit(memory_limit),
+            )
+            self.time_limit, self.memory_limit = time_limit or usual[0], memory_limit or usual[1]
+            try:
+                yield
+            finally:
+                self.time_limit, self.memory_limit = usual
+
+    def run_within(
+        self, time_limit: float | None, time_left: float, function: Callable[[], None]
+    ) -> None:
+        with self.limited(time_limit and time_left, None):
+            self.run(function)
+
+    def stop(self, error: LimitError) -> LimitError:
+        """What a script had yet to do is dropped with it, and nobody is left waiting for that."""
+        self.loop.abandon()
+        self.loop.stop_waits(error)
+        return error
+
+    def evaluate(self, function: Callable[..., Value], *arguments: Any) -> Any:
+        """`run`, with the result converted before the jobs run, so that a promise is claimed."""
+        return self.run(lambda: self.to_python(function(*arguments)))
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call engine code, and then the promise jobs, unless a script is still mid-call."""
-        with self._lock:
+        with self.lock:
             self._depth += 1
             try:
                 if self._depth == 1:
-                    return enter(lambda: self._run_and_drain(function, arguments))
+                    return self._run_outermost(function, arguments)
                 if self._depth > MAX_NESTED_ENTRIES:
                     raise RecursionError("too many calls between Python and JavaScript")
                 return self._run(function, arguments)
             finally:
                 self._depth -= 1
 
+    def _run_outermost(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        try:
+            return enter(self._run_and_drain, function, arguments)
+        except HookFailure as failure:
+            error = failure.exception
+        except LimitError as limit:
+            self.stop(limit)
+            raise
+        except KeyboardInterrupt:
+            self.realm.agent.jobs.clear()  # They may be what would not end.
+            raise
+        finally:
+            self.loop.wake_settled()
+        raise error
+
     def _run_and_drain(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:
             result = self._run(function, arguments)
         except JSError:
-            self._drain()
+            self._run(self.unhandled.checkpoint, ())
             raise
-        self._drain()
+        self._run(self.unhandled.checkpoint, ())
         return result
 
-    def _drain(self) -> None:
-        agent = self.realm.agent
-        self._run(agent.run_jobs, ())
-        agent.unhandled_rejections.clear()  # Python may yet ask any promise for its result.
-
     def _run(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        cause: Exception | None = None
         try:
             try:
                 return function(*arguments)
             except ABRUPT as abrupt:
-                value = thrown_value(self.realm, abrupt)
-                error = self._describe_thrown(value)
-                cause = value.exception if isinstance(value, CallbackError) else None
+                error = describe_thrown(self, thrown_value(self.realm, abrupt))
             except ParseError as early:
-                error = self._describe_syntax_error(early)
-        except (OSError, RecursionError):
+                error = describe_syntax_error(self, early)
+        except (OSError, RecursionError, LimitError):
             raise  # The console could not write, or a callback has no stack left for a report.
         except Exception as fault:
-            error, cause = JSError("InternalError", describe_fault(fault)), fault
-        raise error from cause
-
-    def _describe_thrown(self, value: Value) -> JSError:
-        if not isinstance(value, JSObject):
-            return JSError("", from_utf16(describe(value)), "", primitive_to_python(value))
-        name, message, stack = (_read_text(value, key) for key in ("name", "message", "stack"))
-        if name is None and message is None:
-            message = show_thrown(value)
-        elif name is None:
-            name = from_utf16(constructor_name(value))
-        return JSError(name or "", message or "", stack or "", self.to_python(value))
-
-    def _describe_syntax_error(self, early: ParseError) -> JSSyntaxError:
-        value = create_error(self.realm, "SyntaxError", early.message)
-        value.stack = f"{early.excerpt()}\nSyntaxError: {early.message}"
-        message, stack = from_utf16(early.message), from_utf16(value.stack)
-        error = JSSyntaxError("SyntaxError", message, stack, self.to_python(value))
-        error.filename = from_utf16(early.source.filename)
-        error.line, error.column = early.source.locate(early.offset)
-        return error
+            raise JSError("InternalError", describe_fault(fault)) from fault
+        raise error from error.__cause__
 
     def to_python(self, value: Value, receiver: Value = undefined) -> Any:
         """A primitive's value or an object's handle. A function is to get `receiver` as `this`."""
@@ -118,7 +147,11 @@ class Bridge:
         if isinstance(value, JSCallable):
             return handles.JSFunction(self, value, receiver)
         if isinstance(value, JSPromise):
-            return handles.JSPromise(self, value)
+            return handles.JSPromise(self, value, self.unhandled.claim(value))
+        if isinstance(value, NativeIterator):
+            return handles.JSIterator(self, value)
+        if isinstance(value, JSExposed):
+            return value.target
         target: JSObject | None = value
         while isinstance(target, JSProxy):  # Unlike IsArray, this takes a revoked proxy.
             target = target.target
@@ -131,14 +164,5 @@ class Bridge:
         return self.all_from_python((value,))[0]
 
     def all_from_python(self, values: Iterable[object]) -> list[Value]:
-        with self._lock:
+        with self.lock:
             return list(map(InboundCopier(self).copy, values))
-
-
-def _read_text(error: JSObject, key: str) -> str | None:
-    """A string property of a thrown object, whose getter may throw in turn."""
-    try:
-        value = error.get(key)
-    except ABRUPT:
-        return None
-    return from_utf16(to_string(value)) if isinstance(value, str | ConsString) else None

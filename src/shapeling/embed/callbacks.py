@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapeling.objects.named import add_named
 from shapeling.objects.object import allocate
@@ -14,39 +14,56 @@ from shapeling.runtime.exceptions import Throw
 from shapeling.runtime.functions import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
-from .errors import JSError
+from .errors import JSError, LimitError
 from .handles import Handle
 
 if TYPE_CHECKING:
     from .bridge import Bridge
+
+T = TypeVar("T")
 
 
 class CallbackError(JSErrorObject):
     """The Error that a script sees for a Python exception, which it has no way to reach."""
 
     __slots__ = ("exception",)
-    exception: Exception
+    exception: BaseException
 
 
-def create_callback(bridge: Bridge, function: Callable[..., Any]) -> Builtin:
+def call_python(bridge: Bridge, function: Callable[[], T]) -> T:
+    """Run the host's code in the middle of a script, for which its exception is a throw."""
+    try:
+        return function()
+    except (RecursionError, MemoryError, LimitError):
+        raise
+    except Exception as exception:
+        raise Throw(error_from_exception(bridge, exception)) from None
+
+
+def guard_hook(bridge: Bridge, hook: Callable[..., Any] | None) -> Callable[..., Any] | None:
+    """A hook that takes Python values, but whose exceptions are a callback's."""
+    if hook is None:
+        return None
+    return lambda *arguments: call_python(bridge, lambda: hook(*arguments))
+
+
+def create_callback(
+    bridge: Bridge,
+    function: Callable[..., Any],
+    convert_result: Callable[[object], Value] | None = None,
+) -> Builtin:
     """As in JavaScript, arguments beyond those that the function takes are dropped."""
-    from inspect import iscoroutinefunction
-
-    if iscoroutinefunction(function):
-        raise TypeError("cannot pass a Python coroutine function to JavaScript")
     required, most = _count_parameters(function)
+    convert = convert_result or bridge.from_python
 
-    def call_python(callee: Builtin, this: Value, *arguments: Value) -> Value:
-        try:
-            return bridge.from_python(function(*map(bridge.to_python, arguments[:most])))
-        except (RecursionError, MemoryError):
-            raise
-        except Exception as exception:
-            raise Throw(_thrown_value(bridge, exception)) from None
+    def callback(callee: Builtin, this: Value, *arguments: Value) -> Value:
+        return call_python(
+            bridge, lambda: convert(function(*map(bridge.to_python, arguments[:most])))
+        )
 
     name = getattr(function, "__name__", "")
     name = to_utf16(name) if type(name) is str and name != "<lambda>" else ""
-    return bridge.realm.create_function(call_python, name, required)
+    return bridge.realm.create_function(callback, name, required)
 
 
 def _count_parameters(function: Callable[..., Any]) -> tuple[int, int | None]:
@@ -63,7 +80,7 @@ def _count_parameters(function: Callable[..., Any]) -> tuple[int, int | None]:
     return required, None if is_variadic else len(positional)
 
 
-def _thrown_value(bridge: Bridge, exception: Exception) -> Value:
+def error_from_exception(bridge: Bridge, exception: BaseException) -> Value:
     """An object that this context threw through the callback goes on as itself."""
     value = exception.value if isinstance(exception, JSError) else None
     if isinstance(value, Handle) and value._bridge is bridge:

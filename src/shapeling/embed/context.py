@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
+from shapeling.compiler import Compiler
 from shapeling.host.console import install_console
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
@@ -16,10 +17,12 @@ from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import to_utf16
 
+from .arguments import check_hook, check_memory_limit, check_text, check_time_limit
 from .bridge import Bridge
+from .callbacks import guard_hook
 from .console import print_message
+from .errors import JSError
 from .handles import Handle, JSObject, JSPromise
-from .primitives import type_name
 from .realms import create_realm
 from .sources import decode_source
 
@@ -27,14 +30,40 @@ from .sources import decode_source
 class Context:
     """A global scope of its own, which lasts from one call to the next.
 
-    Scripts get the standard built-ins and `console`, and can reach nothing else that they are
-    not handed. Promise jobs run before each call returns. Threads that share a context take turns.
+    Scripts get the standard built-ins and the host globals, and can reach nothing else that they
+    are not handed. Promise jobs run before each call returns, and timers run while Python waits.
+    Threads that share a context take turns.
     """
 
-    def __init__(self) -> None:
-        realm = create_realm()
-        install_console(realm, print_message)
-        self._bridge: Bridge | None = Bridge(realm)
+    def __init__(
+        self,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        module_root: str | os.PathLike[str] | None = None,
+        module_conditions: Iterable[str] | None = None,
+        loader: Callable[[str], str | None] | None = None,
+        console: Callable[[str, str], object] | None = None,
+        on_unhandled: Callable[[JSError], object] | None = None,
+        host_globals: bool = True,
+        cache: bool = True,
+    ) -> None:
+        realm = create_realm(compiler=self._create_compiler())
+        bridge = Bridge(realm, check_hook("on_unhandled", on_unhandled))
+        self._bridge: Bridge | None = bridge
+        self.time_limit = time_limit
+        self.memory_limit = memory_limit
+        sink = guard_hook(bridge, check_hook("console", console))
+        if host_globals or sink:
+            install_console(realm, sink or print_message)
+        self._prepare_realm(realm)
+
+    def _create_compiler(self, **options: Any) -> Compiler:
+        """A subclass may choose otherwise."""
+        return Compiler(**options)
+
+    def _prepare_realm(self, realm: Realm) -> None:
+        """A subclass may add to the realm, in which no script has run yet."""
 
     def __enter__(self) -> Self:
         return self
@@ -43,8 +72,35 @@ class Context:
         self.close()
 
     def close(self) -> None:
-        """Let go of the global scope. A handle that is still held keeps its object usable."""
-        self._bridge = None
+        """Drop timers, cancel coroutines, and let go of the global scope.
+
+        A handle that is still held keeps its object usable.
+        """
+        bridge, self._bridge = self._bridge, None
+        if bridge is not None:
+            bridge.loop.close()
+
+    @property
+    def time_limit(self) -> float | None:
+        """The seconds that one call, or one wait for a promise, may take."""
+        return self._open_bridge().time_limit
+
+    @time_limit.setter
+    def time_limit(self, seconds: float | None) -> None:
+        bridge = self._open_bridge()
+        with bridge.lock:
+            bridge.time_limit = check_time_limit(seconds)
+
+    @property
+    def memory_limit(self) -> int | None:
+        """The bytes that scripts may hold."""
+        return self._open_bridge().memory_limit
+
+    @memory_limit.setter
+    def memory_limit(self, size: int | None) -> None:
+        bridge = self._open_bridge()
+        with bridge.lock:
+            bridge.memory_limit = check_memory_limit(size)
 
     @property
     def globals(self) -> JSObject:
@@ -52,46 +108,85 @@ class Context:
         bridge = self._open_bridge()
         return JSObject(bridge, bridge.realm.global_object)
 
-    def eval(self, source: str, *, filename: str = "<eval>") -> Any:
+    def eval(
+        self,
+        source: str,
+        *,
+        filename: str = "<eval>",
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
         """Run a classic script, and return the value of its last statement."""
-        return self._evaluate(Source(_text("source", source), _text("filename", filename)))
+        script = Source(_text("source", source), _text("filename", filename))
+        bridge = self._open_bridge()
+        with bridge.limited(time_limit, memory_limit):
+            return bridge.evaluate(evaluate_script, bridge.realm, script)
 
     def run_file(self, path: str | os.PathLike[str]) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
-        filename = os.fsdecode(path)
-        with open(filename, "rb") as file:
-            source = decode_source(file.read(), filename)
-        return self._evaluate(source)
+        bridge = self._open_bridge()
+        return bridge.evaluate(evaluate_script, bridge.realm, _read_source(path))
 
-    def call(self, name: str, /, *arguments: Any) -> Any:
+    def call(
+        self,
+        name: str,
+        /,
+        *arguments: Any,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
         """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
-        bridge = self._open_bridge()
+        bridge, path = self._open_bridge(), _text("name", name)
         values = bridge.all_from_python(arguments)
-        return bridge.to_python(bridge.run(_call_named, bridge.realm, _text("name", name), values))
+        with bridge.limited(time_limit, memory_limit):
+            return bridge.evaluate(_call_named, bridge.realm, path, values)
 
-    def _evaluate(self, source: Source) -> Any:
+    def run_until_idle(self, *, time_limit: float | None = None) -> None:
+        """Run timers, and the Python awaitables that scripts were given, until none is left."""
         bridge = self._open_bridge()
-        return bridge.to_python(bridge.run(evaluate_script, bridge.realm, source))
+        bridge.loop.wait(None, bridge.time_limit_or(time_limit))
+
+    async def idle(self, *, time_limit: float | None = None) -> None:
+        """Like `run_until_idle`, but it does not block asyncio's loop while it waits."""
+        bridge = self._open_bridge()
+        await bridge.loop.wait_async(None, bridge.time_limit_or(time_limit))
+
+    def run_pending(self) -> float | None:
+        """Run the timers that are due. Returns the seconds until the next one, if there is one."""
+        return self._open_bridge().loop.run_pending()
 
     def _open_bridge(self) -> Bridge:
-        if self._bridge is None:
+        if (bridge := self._bridge) is None:
             raise ValueError("the context is closed")
-        return self._bridge
+        return bridge
 
 
-def eval(source: str, *, filename: str = "<eval>") -> Any:
+def eval(
+    source: str,
+    *,
+    filename: str = "<eval>",
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+) -> Any:
     """Run a script in a new context, and return its value, or its promise's, as plain data."""
-    with Context() as context:
-        result = context.eval(source, filename=filename)
-        if isinstance(result, JSPromise):
-            result = result.result()
-        return result.to_python() if isinstance(result, Handle) else result
+    with Context(time_limit=time_limit, memory_limit=memory_limit) as context:
+        return plain_result(context.eval(source, filename=filename))
+
+
+def plain_result(result: Any) -> Any:
+    if isinstance(result, JSPromise):
+        result = result.result()
+    return result.to_python() if isinstance(result, Handle) else result
 
 
 def _text(parameter: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{parameter} must be a str, not {type_name(value)}")
-    return to_utf16(str.__str__(value))
+    return to_utf16(check_text(parameter, value))
+
+
+def _read_source(path: str | os.PathLike[str]) -> Source:
+    filename = os.fsdecode(path)
+    with open(filename, "rb") as file:
+        return decode_source(file.read(), filename)
 
 
 def _call_named(realm: Realm, name: str, arguments: Sequence[Value]) -> Value:

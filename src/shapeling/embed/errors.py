@@ -9,10 +9,13 @@ class JSError(Exception):
     """A value that a script threw and did not catch.
 
     `value` is that value, converted like any result. `name` and `stack` are empty if it has none.
-    In a pickle, `value` becomes plain data, or None if it holds something like a function.
+    In a pickle, `value` becomes plain data, or None if it holds something like a function, and
+    `__cause__` is kept if it pickles.
     """
 
     __module__ = "shapeling"
+
+    promise: Any = None  # Set if the error is reported as this promise's unhandled rejection.
 
     def __init__(self, name: str, message: str, stack: str = "", value: Any = None) -> None:
         super().__init__(name, message)
@@ -28,7 +31,8 @@ class JSError(Exception):
         return header + separator + frames
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = {**vars(self), "value": _picklable(self.value)}
+        state = {**vars(self), "value": _picklable(self.value), "promise": None}
+        state["__cause__"] = _picklable(self.__cause__)
         return type(self), (self.name, self.message), state
 
 
@@ -45,12 +49,40 @@ class JSSyntaxError(JSError):
         return self.stack or super().__str__()
 
 
+class LimitError(Exception):
+    """A script was stopped from outside. None of its `catch` or `finally` blocks ran."""
+
+    __module__ = "shapeling"
+
+
+class TimeLimitError(LimitError):
+    """A call took longer than `time_limit`."""
+
+    __module__ = "shapeling"
+
+
+class MemoryLimitError(LimitError):
+    """A script wanted more than `memory_limit`."""
+
+    __module__ = "shapeling"
+
+
+class InterruptError(LimitError):
+    """`interrupt()` was called."""
+
+    __module__ = "shapeling"
+
+
+def time_limit_error(seconds: float | None) -> TimeLimitError:
+    return TimeLimitError(f"the time limit of {seconds:g} s was exceeded")
+
+
 def _picklable(value: Any) -> Any:
     import pickle
 
     try:
         plain = value.to_python() if hasattr(value, "to_python") else value
-        pickle.dumps(plain)
-    except (JSError, TypeError, RecursionError):
+        pickle.loads(pickle.dumps(plain))
+    except Exception:  # A callback's exception can be of any class, and fail in any way.
         return None
     return plain

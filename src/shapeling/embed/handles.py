@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Generator,
+    Iterator,
+    Mapping,
+    MutableMapping,
+    MutableSequence,
+    Sequence,
+)
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.values import Key, Value, index_key, undefined
+from shapeling.runtime.async_iteration import get_async_iterator
+from shapeling.runtime.conversions import to_boolean
 from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.messages import constructor_name, get_data_property
+from shapeling.runtime.iteration import IteratorRecord, get_iterator, require_iterator_result
 from shapeling.runtime.operations import (
     call,
     construct,
@@ -17,12 +27,15 @@ from shapeling.runtime.operations import (
     length_of_array_like,
     set_or_throw,
 )
+from shapeling.runtime.promises import to_native_promise
 from shapeling.unicode.utf16 import from_utf16
 
+from .previews import preview
 from .primitives import find_key, key_from_python
 
 if TYPE_CHECKING:
     from .bridge import Bridge
+    from .unhandled import Claim
 
 
 class Handle:
@@ -48,15 +61,30 @@ class Handle:
     def __hash__(self) -> int:
         return id(self._target)
 
+    def iterate(self) -> Iterator[Any]:
+        """What `for (x of object)` would give, one item at a time."""
+        bridge = self._bridge
+        return _steps(bridge, bridge.run(get_iterator, bridge.realm, self._target))
+
+    async def __aiter__(self) -> AsyncIterator[Any]:
+        """What `for await (x of object)` would give."""
+        bridge = self._bridge
+        record = bridge.run(get_async_iterator, bridge.realm, self._target)
+        while True:
+            promise = bridge.evaluate(lambda: to_native_promise(bridge.realm, record.next()))
+            await promise
+            value = bridge.run(_value_unless_done, promise._target.result)
+            if value is None:
+                return
+            yield bridge.to_python(value)
+
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {from_utf16(self._summary())}>"
+        with self._bridge.lock:
+            return f"<{type(self).__name__} {preview(self._target)}>"
 
     def __reduce__(self) -> NoReturn:
         name = type(self).__name__
         raise TypeError(f"cannot pickle or copy a live {name}: use its to_python() method")
-
-    def _summary(self) -> str:
-        return constructor_name(self._target)
 
     def _get(self, key: Key) -> Any:
         value = self._bridge.run(self._target.get, key)
@@ -76,6 +104,35 @@ class Handle:
 def _get_if_present(target: Any, key: Key) -> Value | None:
     value: Value = target.get(key)
     return value if value is not undefined or target.has_property(key) else None
+
+
+def _steps(bridge: Bridge, record: IteratorRecord) -> Iterator[Any]:
+    """As with a Python generator, leaving a loop early does not close the iterator."""
+
+    def step() -> list[Any]:
+        value = record.step()
+        return [] if value is None else [bridge.to_python(value)]
+
+    while items := bridge.run(step):
+        yield items[0]
+
+
+def _value_unless_done(result: Value) -> Value | None:
+    checked = require_iterator_result(result)
+    return None if to_boolean(checked.get("done")) else checked.get("value")
+
+
+class JSIterator(Handle, Iterator[Any]):
+    """A generator or a built-in iterator. A string index names a property."""
+
+    __slots__ = ()
+
+    def __next__(self) -> Any:
+        bridge = self._bridge
+        return next(_steps(bridge, bridge.run(IteratorRecord, bridge.realm, self._target)))
+
+    def __getitem__(self, name: str) -> Any:
+        return self._get_present(name)
 
 
 class JSObject(Handle, MutableMapping[str, Any]):
@@ -166,10 +223,6 @@ class JSArray(Handle, MutableSequence[Any]):
         splice = bridge.realm.intrinsics["Array.prototype.splice"]
         bridge.run(call, splice, self._target, start, count, *items)
 
-    def _summary(self) -> str:
-        length = get_data_property(self._target, "length")
-        return super()._summary() + ("" if length is undefined else f"({length})")
-
 
 class JSFunction(JSObject):
     """A function, and a mapping of its properties."""
@@ -183,50 +236,56 @@ class JSFunction(JSObject):
     def __call__(self, *arguments: Any) -> Any:
         bridge = self._bridge
         values = bridge.all_from_python(arguments)
-        return bridge.to_python(bridge.run(call, self._target, self._receiver, *values))
+        return bridge.evaluate(call, self._target, self._receiver, *values)
+
+    def call(self, this: Any, /, *arguments: Any) -> Any:
+        """Call it with another `this`."""
+        bridge = self._bridge
+        return bridge.evaluate(call, self._target, *bridge.all_from_python((this, *arguments)))
 
     def new(self, *arguments: Any) -> Any:
         """Call it as a constructor."""
         bridge = self._bridge
-        values = bridge.all_from_python(arguments)
-        return bridge.to_python(bridge.run(construct, self._target, *values))
+        return bridge.evaluate(construct, self._target, *bridge.all_from_python(arguments))
 
     def __bool__(self) -> bool:
         return True
 
-    def _summary(self) -> str:
-        name = get_data_property(self._target, "name")
-        return name if name and isinstance(name, str) else "(anonymous)"
-
 
 class JSPromise(JSObject):
-    """A promise, and a mapping of its properties."""
+    """A promise, which can be awaited, and a mapping of its properties."""
 
-    __slots__ = ()
+    __slots__ = ("_claim",)
 
-    def result(self) -> Any:
+    def __init__(self, bridge: Bridge, target: Any, claim: Claim | None) -> None:
+        super().__init__(bridge, target)
+        self._claim = claim
+
+    def done(self) -> bool:
+        """Whether it has settled. Nothing runs."""
+        return bool(self._target.state != "pending")
+
+    def result(self, *, time_limit: float | None = None) -> Any:
         """Run what is pending until it settles. Return its value, or raise its reason as JSError.
 
         Raises RuntimeError if nothing that could settle it is left to run.
         """
-        bridge = self._bridge
-        if self._target.state == "pending" and bridge.is_running:
-            raise RuntimeError("cannot wait for a promise in a callback: the script is mid-call")
-        value = bridge.run(self._settle)
-        if value is None:
-            raise RuntimeError("the promise is pending, and nothing is left that could settle it")
-        return bridge.to_python(value)
+        if not self.done():
+            self._bridge.loop.wait(self._target, self._bridge.time_limit_or(time_limit))
+        return self._bridge.evaluate(_outcome, self._target)
 
-    def _settle(self) -> Value | None:
-        promise = self._target
-        if promise.state == "pending":
-            self._bridge.realm.agent.run_until_idle()
-        if promise.state == "rejected":
-            raise Throw(promise.result)
-        return promise.result if promise.state == "fulfilled" else None
+    def __await__(self) -> Generator[Any, None, Any]:
+        if not self.done():
+            bridge = self._bridge
+            yield from bridge.loop.wait_async(self._target, bridge.time_limit_or(None)).__await__()
+        return self.result()
 
     def __bool__(self) -> bool:
         return True
 
-    def _summary(self) -> str:
-        return str(self._target.state)
+
+def _outcome(promise: Any) -> Any:
+    if promise.state == "rejected":
+        promise.realm.agent.unhandled_rejections.pop(promise, None)
+        raise Throw(promise.result)
+    return promise.result

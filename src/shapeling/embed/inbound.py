@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
 from shapeling.runtime.operations import call, construct
 
+from .arguments import type_name
 from .callbacks import create_callback
+from .exposure import Exposed, create_exposed
 from .handles import Handle
-from .primitives import key_from_python, primitive_from_python, type_name
+from .primitives import key_from_python, primitive_from_python
 
 if TYPE_CHECKING:
     from .bridge import Bridge
@@ -71,6 +75,8 @@ class InboundCopier:
                 call(self._realm.intrinsics["Set.prototype.add"], created, self._convert(item))
 
     def _create_leaf(self, value: object) -> JSObject:
+        if isinstance(value, Exposed):
+            return create_exposed(self._bridge, value)
         if callable(value):
             return create_callback(self._bridge, value)
         if isinstance(value, bytes | bytearray | memoryview):
@@ -79,10 +85,17 @@ class InboundCopier:
 
             return create_typed_array(self._realm, UINT8, bytes(value))
 
+        futures = sys.modules.get("concurrent.futures")
+        if isinstance(value, Awaitable) or (futures and isinstance(value, futures.Future)):
+            return self._bridge.loop.adopt(value)
+
         from datetime import UTC, datetime, timedelta
 
         if not isinstance(value, datetime):
-            raise TypeError(f"cannot pass a Python {type_name(value)} to JavaScript")
+            raise TypeError(
+                f"cannot pass a Python {type_name(value)} to JavaScript:"
+                " convert it to plain data, or use shapeling.expose"
+            )
         # As everywhere in Python, a naive datetime is local time.
         aware = value.astimezone() if value.utcoffset() is None else value
         time_value = (aware - datetime.fromtimestamp(0, UTC)) // timedelta(milliseconds=1)

@@ -19,6 +19,8 @@ from shapeling.objects.values import (
 )
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+from .arguments import type_name
+
 
 def primitive_to_python(value: Primitive) -> Any:
     """A symbol stays as it is: an opaque token that can be passed back."""
@@ -67,7 +69,3 @@ def key_from_python(name: object) -> Key:
     if key is None:
         raise TypeError(f"a property name must be a str or an int, not {type_name(name)}")
     return key
-
-
-def type_name(value: object) -> str:
-    return f"{type(value).__module__}.{type(value).__qualname__}".removeprefix("builtins.")

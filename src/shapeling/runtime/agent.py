@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from itertools import count
+from math import inf
 from typing import Any, Final
 
 from shapeling.objects.object import JSObject
@@ -68,10 +69,15 @@ class Agent:
         while tasks and tasks[0][2].run is None:
             heapq.heappop(tasks)
 
+    def next_time(self) -> float:
+        """When a task is due, by `time.monotonic`. Infinite if there is no task."""
+        self.collect_tasks()
+        return self._tasks[0][0] if self._tasks else inf
+
     def next_delay(self) -> float | None:
         """The seconds until a task is due, or None if there is no task."""
-        self.collect_tasks()
-        return max(0.0, self._tasks[0][0] - time.monotonic()) if self._tasks else None
+        due = self.next_time()
+        return None if due == inf else max(0.0, due - time.monotonic())
 
     def run_next_task(self) -> None:
         """Run one task if one is due, but not the jobs that it queues."""

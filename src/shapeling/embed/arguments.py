@@ -1,0 +1,41 @@
+"""Checks of the arguments that several parts of the API take."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def type_name(value: object) -> str:
+    return f"{type(value).__module__}.{type(value).__qualname__}".removeprefix("builtins.")
+
+
+def check_text(parameter: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{parameter} must be a str, not {type_name(value)}")
+    return str.__str__(value)
+
+
+def check_hook(parameter: str, value: T) -> T:
+    if value is not None and not callable(value):
+        raise TypeError(f"{parameter} must be callable, not {type_name(value)}")
+    return value
+
+
+def check_time_limit(seconds: object) -> float | None:
+    return None if seconds is None else _positive("time_limit", seconds, "seconds")
+
+
+def check_memory_limit(size: object) -> int | None:
+    if size is None:
+        return None
+    return int(min(_positive("memory_limit", size, "bytes"), 2**62))
+
+
+def _positive(parameter: str, value: object, unit: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise TypeError(f"{parameter} must be a number of {unit} or None, not {type_name(value)}")
+    if not value > 0:
+        raise ValueError(f"{parameter} must be more than 0 {unit}, not {value}")
+    return value

@@ -1,0 +1,201 @@
+"""Waiting for timers and for Python's awaitables, with or without asyncio.
+
+A wait runs one task at a time, and sleeps outside the context, which others may use meanwhile.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from math import inf
+from typing import TYPE_CHECKING, Final
+
+from shapeling.runtime.promises import JSPromise
+
+from .errors import LimitError, time_limit_error
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+    from .awaitables import Awaitables
+    from .bridge import Bridge
+
+# Ctrl-C does not end a sleep on a lock everywhere, and another event loop may stop unannounced.
+_LONGEST_SLEEP: Final = 0.25
+
+
+def running_loop() -> AbstractEventLoop | None:
+    asyncio = sys.modules.get("asyncio")  # Importing it takes longer than most scripts.
+    return None if asyncio is None else asyncio._get_running_loop()
+
+
+class Wait:
+    """For a promise to settle or, without one, for all work to end."""
+
+    def __init__(self, promise: JSPromise | None, time_limit: float | None) -> None:
+        self.promise = promise
+        self.time_limit = time_limit
+        self.deadline = inf if time_limit is None else time.monotonic() + time_limit
+        self.stopped_by: LimitError | None = None
+        self.loop = running_loop()
+        self.is_blocking = True
+        self._is_woken = False
+        self._rouse: Callable[[], object] | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.promise is not None and self.promise.state != "pending"
+
+    def wake(self) -> None:
+        """From any thread. It takes no lock, since the garbage collector posts tasks too."""
+        if not self._is_woken:
+            self._is_woken = True
+            if (rouse := self._rouse) is not None:
+                try:
+                    rouse()
+                except RuntimeError:
+                    pass  # It is awake already, or its loop is closed.
+
+    def rearm(self) -> None:
+        self._is_woken = False
+
+    def sleep(self, delay: float) -> None:
+        alarm = threading.Lock()
+        alarm.acquire()
+        self._rouse = alarm.release
+        if delay and not self._is_woken:
+            alarm.acquire(timeout=delay)
+
+    async def sleep_async(self, delay: float) -> None:
+        """It always gives the loop a turn."""
+        import asyncio
+
+        loop, alarm = asyncio.get_running_loop(), asyncio.Event()
+        self._rouse = lambda: loop.call_soon_threadsafe(alarm.set)
+        if self._is_woken or not delay:
+            await asyncio.sleep(0)
+            return
+        timer = loop.call_later(delay, alarm.set)
+        try:
+            await alarm.wait()
+        finally:
+            timer.cancel()
+
+
+class EventLoop:
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._agent = bridge.realm.agent
+        self._agent.on_tasks_changed = self.wake_all
+        self._awaitables: Awaitables | None = None
+        self._waits: set[Wait] = set()
+
+    def adopt(self, awaitable: object) -> JSPromise:
+        """A promise of a Python awaitable's result."""
+        if self._awaitables is None:
+            from .awaitables import Awaitables
+
+            self._awaitables = Awaitables(self._bridge)
+        self.wake_all()
+        return self._awaitables.add(awaitable)
+
+    def wait(self, promise: JSPromise | None, time_limit: float | None) -> None:
+        wait = self._begin(promise, time_limit)
+        try:
+            while (delay := self._step(wait)) is not None:
+                awaitables = self._awaitables
+                if wait.loop or awaitables is None or not awaitables.run_own_loop(wait, delay):
+                    wait.sleep(delay)
+        finally:
+            self._waits.discard(wait)
+
+    async def wait_async(self, promise: JSPromise | None, time_limit: float | None) -> None:
+        wait = self._begin(promise, time_limit)
+        wait.is_blocking = False
+        try:
+            while (delay := self._step(wait)) is not None:
+                await wait.sleep_async(delay)
+        finally:
+            self._waits.discard(wait)
+
+    def run_pending(self) -> float | None:
+        """Run the tasks that are due, but not those that fall due meanwhile."""
+        self._refuse_in_callback()
+        with self._bridge.lock:
+            self._bridge.run(self._run_due_tasks, time.monotonic())
+            return self._agent.next_delay()
+
+    def _run_due_tasks(self, now: float) -> None:
+        while self._agent.next_time() <= now:
+            self._bridge.unhandled.run_task()
+
+    def wake_all(self) -> None:
+        for wait in self._waits.copy():
+            wait.wake()
+
+    def wake_settled(self) -> None:
+        if self._waits:
+            for wait in self._waits.copy():
+                if wait.is_settled:
+                    wait.wake()
+
+    def stop_waits(self, error: LimitError) -> None:
+        for wait in self._waits.copy():
+            wait.stopped_by = error
+            wait.wake()
+
+    def abandon(self) -> None:
+        """Drop all the work that is pending."""
+        self._agent.jobs.clear()
+        self._agent.drop_tasks()
+        if self._awaitables is not None:
+            self._awaitables.cancel_all()
+
+    def close(self) -> None:
+        with self._bridge.lock:
+            self.abandon()
+            awaitables, self._awaitables = self._awaitables, None
+        if awaitables is not None:
+            awaitables.close()
+
+    def _refuse_in_callback(self) -> None:
+        if self._bridge.is_running:
+            raise RuntimeError(
+                "cannot wait for a promise or a timer in a callback: the script is mid-call"
+                " (make the callback async, and await it)"
+            )
+
+    def _begin(self, promise: JSPromise | None, time_limit: float | None) -> Wait:
+        self._refuse_in_callback()
+        wait = Wait(promise, time_limit)
+        self._waits.add(wait)
+        return wait
+
+    def _step(self, wait: Wait) -> float | None:
+        """Run a task if one is due. Gives the seconds to sleep, or None if the wait is over."""
+        bridge = self._bridge
+        with bridge.lock:
+            wait.rearm()
+            if wait.is_settled:
+                return None
+            time_left = wait.deadline - time.monotonic()
+            if wait.stopped_by is not None:
+                raise type(wait.stopped_by)(*wait.stopped_by.args)
+            if time_left <= 0:
+                raise bridge.stop(time_limit_error(wait.time_limit))
+            awaitables = self._awaitables
+            if awaitables is not None and not wait.is_blocking:
+                awaitables.start_all()
+            delay = self._agent.next_delay()
+            if delay == 0:
+                bridge.run_within(wait.time_limit, time_left, bridge.unhandled.run_task)
+                return None if wait.is_settled else 0
+            if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
+                if wait.promise is None:
+                    return None
+                raise RuntimeError(
+                    "the promise is pending, and nothing is left that could settle it"
+                )
+            return min(delay or inf, time_left, _LONGEST_SLEEP)

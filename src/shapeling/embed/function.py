@@ -1,0 +1,75 @@
+"""`Function`: a JavaScript function that can be sent to another process."""
+
+from __future__ import annotations
+
+import os
+import threading
+from functools import lru_cache
+from typing import Any
+
+from .arguments import check_memory_limit, check_text, check_time_limit
+from .context import Context, plain_result
+from .handles import JSFunction
+
+
+class Function:
+    """A function that takes and returns plain data, and pickles as its source.
+
+    `source` is an expression. `setup` is a script that runs before it, such as a library. Both
+    run at the first call, in a context of the function's own, with the options given here.
+    """
+
+    __module__ = "shapeling"
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        setup: str = "",
+        module_root: str | os.PathLike[str] | None = None,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> None:
+        self._source = check_text("source", source)
+        self._setup = check_text("setup", setup)
+        self._options: dict[str, Any] = {
+            "module_root": None if module_root is None else os.path.abspath(module_root),
+            "time_limit": check_time_limit(time_limit),
+            "memory_limit": check_memory_limit(memory_limit),
+        }
+        self._identity = os.urandom(16)
+        self._lock = threading.RLock()
+        self._function: JSFunction | None = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        """A promise's result is waited for."""
+        with self._lock:
+            if self._function is None:
+                self._function = self._load()
+            return plain_result(self._function(*arguments))
+
+    def _load(self) -> JSFunction:
+        context = Context(**self._options)
+        if self._options["module_root"] is not None:
+            context.globals["require"] = context.require
+        context.eval(self._setup, filename="<setup>")
+        expression = self._source.rstrip().removesuffix(";")
+        function = context.eval(f"({expression}\n)", filename="<function>")
+        if not isinstance(function, JSFunction):
+            raise TypeError(f"the source must give a function, not {function!r}")
+        return function
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self._identity, self._source, self._setup, *self._options.items())
+
+    def __repr__(self) -> str:
+        source = " ".join(self._source.split())
+        return f"<shapeling.Function {source if len(source) <= 60 else source[:60] + '...'}>"
+
+
+@lru_cache(maxsize=16)
+def _restore(identity: bytes, source: str, setup: str, *options: tuple[str, Any]) -> Function:
+    """A pool sends the function again with every task. A worker sets it up only once."""
+    function = Function(source, setup=setup, **dict(options))
+    function._identity = identity
+    return function

@@ -1,0 +1,124 @@
+"""Runs jobs and tasks, and reports the errors that have no caller to be raised in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from shapeling.runtime.errors import thrown_value
+from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.promises import JSPromise
+
+from . import handles
+from .errors import JSError
+from .thrown import describe_thrown
+
+if TYPE_CHECKING:
+    from .bridge import Bridge
+
+UnhandledHook = Callable[[JSError], object]
+
+
+class HookFailure(BaseException):
+    """Carries what the hook raised out of the engine."""
+
+    def __init__(self, exception: Exception) -> None:
+        self.exception = exception
+
+
+class Claim:
+    """The handles of a promise share one. While it lasts, Python may yet ask for the result."""
+
+    __slots__ = ("__weakref__", "report")
+
+    def __init__(self) -> None:
+        self.report: Callable[[], None] | None = None
+
+    def __del__(self) -> None:
+        if self.report is not None:
+            self.report()
+
+
+class Unhandled:
+    def __init__(self, bridge: Bridge, hook: UnhandledHook | None) -> None:
+        self._bridge = bridge
+        self._agent = bridge.realm.agent
+        self._hook = hook
+        self._claims: WeakValueDictionary[object, Claim] = WeakValueDictionary()
+        self._failures: list[Exception] = []
+
+    def claim(self, promise: JSPromise) -> Claim:
+        return self._claims.setdefault(promise, Claim())
+
+    def run_task(self) -> None:
+        self._run(self._agent.run_next_task)
+        self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """https://html.spec.whatwg.org/#perform-a-microtask-checkpoint"""
+        agent = self._agent
+        while True:
+            if self._failures:
+                raise HookFailure(self._failures.pop(0))
+            self._run(agent.run_jobs)
+            if agent.unhandled_rejections:
+                self._review_rejections()
+            if not agent.jobs and not self._failures:
+                return
+
+    def _run(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except ABRUPT as abrupt:
+            error = describe_thrown(self._bridge, thrown_value(self._bridge.realm, abrupt))
+        else:
+            return
+        self._report(self._hook or _create_logging_hook(), error)
+
+    def _review_rejections(self) -> None:
+        rejections = self._agent.unhandled_rejections
+        while True:
+            try:
+                newest = list(takewhile(self._is_new, reversed(rejections)))
+                break
+            except RuntimeError:
+                continue  # The garbage collector ended a claim meanwhile.
+        for promise in reversed(newest):
+            self._review(promise)
+
+    def _is_new(self, promise: object) -> bool:
+        claim = self._claims.get(promise)
+        return claim is None or claim.report is None
+
+    def _review(self, promise: Any) -> None:
+        """All is made ready now, since a claim can end on any thread, or as Python shuts down."""
+        hook = self._hook or _create_logging_hook()
+        error = describe_thrown(self._bridge, promise.result)
+        error.promise = handles.JSPromise(self._bridge, promise, None)
+
+        def report() -> None:
+            if self._agent.unhandled_rejections.pop(promise, False) is None:
+                self._report(hook, error)
+
+        self.claim(promise).report = report
+
+    def _report(self, hook: UnhandledHook, error: JSError) -> None:
+        try:
+            hook(error)
+        except Exception as exception:
+            self._failures.append(exception)
+
+
+def _create_logging_hook() -> UnhandledHook:
+    import logging
+
+    logger = logging.getLogger("shapeling")
+
+    def log(error: JSError) -> None:
+        kind = "Uncaught" if error.promise is None else "Unhandled rejection:"
+        cause = error.__cause__
+        logger.error("%s %s", kind, error, exc_info=cause)
+
+    return log
