@@ -70,7 +70,9 @@ class Awaitables:
         if future is None:
             return
         try:
-            value = self._bridge.from_python(future.result())
+            value = promise.realm.agent.limits.call_host(
+                lambda: self._bridge.from_python(future.result())
+            )
         except (Exception, asyncio.CancelledError) as exception:
             promise.reject(error_from_exception(self._bridge, exception))
         else:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, Final, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Final, NamedTuple, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -15,6 +14,7 @@ from shapeling.runtime.entry import enter
 from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT
 from shapeling.runtime.iteration import NativeIterator
+from shapeling.runtime.limits import Interrupted, MemoryLimitExceeded, TimeLimitExceeded
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.proxies import JSProxy
 from shapeling.runtime.realm import Realm
@@ -22,7 +22,7 @@ from shapeling.syntax.source import ParseError
 
 from . import handles
 from .arguments import check_memory_limit, check_time_limit
-from .errors import JSError, LimitError
+from .errors import JSError, LimitError, interrupt_error, memory_limit_error, time_limit_error
 from .event_loop import EventLoop
 from .exposure import JSExposed
 from .faults import describe_fault
@@ -38,14 +38,22 @@ T = TypeVar("T")
 MAX_NESTED_ENTRIES: Final = 100
 
 
+class CallLimits(NamedTuple):
+    time_limit: float | None
+    memory_limit: int | None
+    time_left: float | None = None  # Less than the limit, if the call is one step of a wait.
+
+
 class Bridge:
     def __init__(self, realm: Realm, on_unhandled: UnhandledHook | None = None) -> None:
         self.realm = realm
         self.lock = threading.RLock()  # Threads take turns.
         self.loop = EventLoop(self)
         self.unhandled = Unhandled(self, on_unhandled)
-        self.time_limit: float | None = None
-        self.memory_limit: int | None = None
+        self.usual_limits = CallLimits(None, None)
+        self._limits = realm.agent.limits
+        self._limits.roots.append(realm)
+        self._call_limits = self.usual_limits
         self._depth = 0
 
     @property
@@ -54,61 +62,56 @@ class Bridge:
         with self.lock:
             return self._depth > 0
 
-    def time_limit_or(self, override: float | None) -> float | None:
-        with self.lock:
-            return check_time_limit(override) or self.time_limit
+    def limits(
+        self, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> CallLimits:
+        """Those of one call. None stands for the context's own."""
+        usual = self.usual_limits
+        return CallLimits(
+            check_time_limit(time_limit) or usual.time_limit,
+            check_memory_limit(memory_limit) or usual.memory_limit,
+        )
 
-    @contextmanager
-    def limited(self, time_limit: float | None, memory_limit: int | None) -> Iterator[None]:
-        """Limits for one call. None stands for the context's own."""
-        with self.lock:
-            usual = self.time_limit, self.memory_limit
-            time_limit, memory_limit = (
-                check_time_limit(time_limit),
-                check_memory_limit(memory_limit),
-            )
-            self.time_limit, self.memory_limit = time_limit or usual[0], memory_limit or usual[1]
-            try:
-                yield
-            finally:
-                self.time_limit, self.memory_limit = usual
+    def interrupt(self) -> None:
+        self.loop.interrupt()
+        self._limits.interrupt()
 
-    def run_within(
-        self, time_limit: float | None, time_left: float, function: Callable[[], None]
-    ) -> None:
-        with self.limited(time_limit and time_left, None):
-            self.run(function)
-
-    def stop(self, error: LimitError) -> LimitError:
-        """What a script had yet to do is dropped with it, and nobody is left waiting for that."""
-        self.loop.abandon()
-        self.loop.stop_waits(error)
-        return error
-
-    def evaluate(self, function: Callable[..., Value], *arguments: Any) -> Any:
+    def evaluate(
+        self, function: Callable[..., Value], *arguments: Any, limits: CallLimits | None = None
+    ) -> Any:
         """`run`, with the result converted before the jobs run, so that a promise is claimed."""
-        return self.run(lambda: self.to_python(function(*arguments)))
+        return self.run(lambda: self.to_python(function(*arguments)), limits=limits)
 
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Call engine code, and then the promise jobs, unless a script is still mid-call."""
+    def run(
+        self, function: Callable[..., T], *arguments: Any, limits: CallLimits | None = None
+    ) -> T:
+        """Call engine code, and then the promise jobs, unless a script is still mid-call.
+
+        A call from a callback runs under the limits of the call that is below it.
+        """
         with self.lock:
             self._depth += 1
             try:
                 if self._depth == 1:
-                    return self._run_outermost(function, arguments)
+                    return self._run_outermost(function, arguments, limits or self.usual_limits)
                 if self._depth > MAX_NESTED_ENTRIES:
                     raise RecursionError("too many calls between Python and JavaScript")
-                return self._run(function, arguments)
+                return self._run_limited(self._run, function, arguments)
             finally:
                 self._depth -= 1
 
-    def _run_outermost(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    def _run_outermost(
+        self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
+    ) -> T:
+        self._call_limits = limits
+        self._limits.time_limit = limits.time_left or limits.time_limit
+        self._limits.memory_limit = limits.memory_limit
         try:
-            return enter(self._run_and_drain, function, arguments)
+            return self._run_limited(enter, self._run_and_drain, function, arguments)
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
-            self.stop(limit)
+            self.loop.stop(limit)
             raise
         except KeyboardInterrupt:
             self.realm.agent.jobs.clear()  # They may be what would not end.
@@ -116,6 +119,18 @@ class Bridge:
         finally:
             self.loop.wake_settled()
         raise error
+
+    def _run_limited(self, function: Callable[..., T], *arguments: Any) -> T:
+        try:
+            with self._limits:
+                return function(*arguments)
+        except TimeLimitExceeded:
+            error: LimitError = time_limit_error(self._call_limits.time_limit)
+        except MemoryLimitExceeded:
+            error = memory_limit_error(self._call_limits.memory_limit)
+        except Interrupted:
+            error = interrupt_error()
+        raise error  # Not in the handler, whose traceback holds all that the script held.
 
     def _run_and_drain(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:

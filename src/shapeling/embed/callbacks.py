@@ -33,7 +33,7 @@ class CallbackError(JSErrorObject):
 def call_python(bridge: Bridge, function: Callable[[], T]) -> T:
     """Run the host's code in the middle of a script, for which its exception is a throw."""
     try:
-        return function()
+        return bridge.realm.agent.limits.call_host(function)
     except (RecursionError, MemoryError, LimitError):
         raise
     except Exception as exception:
@@ -57,9 +57,8 @@ def create_callback(
     convert = convert_result or bridge.from_python
 
     def callback(callee: Builtin, this: Value, *arguments: Value) -> Value:
-        return call_python(
-            bridge, lambda: convert(function(*map(bridge.to_python, arguments[:most])))
-        )
+        values = [bridge.to_python(argument) for argument in arguments[:most]]
+        return call_python(bridge, lambda: convert(function(*values)))
 
     name = getattr(function, "__name__", "")
     name = to_utf16(name) if type(name) is str and name != "<lambda>" else ""

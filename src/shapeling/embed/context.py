@@ -83,24 +83,22 @@ class Context:
     @property
     def time_limit(self) -> float | None:
         """The seconds that one call, or one wait for a promise, may take."""
-        return self._open_bridge().time_limit
+        return self._open_bridge().usual_limits.time_limit
 
     @time_limit.setter
     def time_limit(self, seconds: float | None) -> None:
         bridge = self._open_bridge()
-        with bridge.lock:
-            bridge.time_limit = check_time_limit(seconds)
+        bridge.usual_limits = bridge.usual_limits._replace(time_limit=check_time_limit(seconds))
 
     @property
     def memory_limit(self) -> int | None:
         """The bytes that scripts may hold."""
-        return self._open_bridge().memory_limit
+        return self._open_bridge().usual_limits.memory_limit
 
     @memory_limit.setter
     def memory_limit(self, size: int | None) -> None:
         bridge = self._open_bridge()
-        with bridge.lock:
-            bridge.memory_limit = check_memory_limit(size)
+        bridge.usual_limits = bridge.usual_limits._replace(memory_limit=check_memory_limit(size))
 
     @property
     def globals(self) -> JSObject:
@@ -119,8 +117,8 @@ class Context:
         """Run a classic script, and return the value of its last statement."""
         script = Source(_text("source", source), _text("filename", filename))
         bridge = self._open_bridge()
-        with bridge.limited(time_limit, memory_limit):
-            return bridge.evaluate(evaluate_script, bridge.realm, script)
+        limits = bridge.limits(time_limit, memory_limit)
+        return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
 
     def run_file(self, path: str | os.PathLike[str]) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
@@ -138,22 +136,27 @@ class Context:
         """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
         bridge, path = self._open_bridge(), _text("name", name)
         values = bridge.all_from_python(arguments)
-        with bridge.limited(time_limit, memory_limit):
-            return bridge.evaluate(_call_named, bridge.realm, path, values)
+        limits = bridge.limits(time_limit, memory_limit)
+        return bridge.evaluate(_call_named, bridge.realm, path, values, limits=limits)
 
     def run_until_idle(self, *, time_limit: float | None = None) -> None:
         """Run timers, and the Python awaitables that scripts were given, until none is left."""
         bridge = self._open_bridge()
-        bridge.loop.wait(None, bridge.time_limit_or(time_limit))
+        bridge.loop.wait(None, bridge.limits(time_limit))
 
     async def idle(self, *, time_limit: float | None = None) -> None:
         """Like `run_until_idle`, but it does not block asyncio's loop while it waits."""
         bridge = self._open_bridge()
-        await bridge.loop.wait_async(None, bridge.time_limit_or(time_limit))
+        await bridge.loop.wait_async(None, bridge.limits(time_limit))
 
     def run_pending(self) -> float | None:
         """Run the timers that are due. Returns the seconds until the next one, if there is one."""
         return self._open_bridge().loop.run_pending()
+
+    def interrupt(self) -> None:
+        """From any thread, end the call or the waits that are under way with InterruptError."""
+        if (bridge := self._bridge) is not None:
+            bridge.interrupt()
 
     def _open_bridge(self) -> Bridge:
         if (bridge := self._bridge) is None:

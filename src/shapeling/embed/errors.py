@@ -31,7 +31,8 @@ class JSError(Exception):
         return header + separator + frames
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = {**vars(self), "value": _picklable(self.value), "promise": None}
+        state = {**vars(self), "value": _picklable(self.value)}
+        state.pop("promise", None)
         state["__cause__"] = _picklable(self.__cause__)
         return type(self), (self.name, self.message), state
 
@@ -75,6 +76,14 @@ class InterruptError(LimitError):
 
 def time_limit_error(seconds: float | None) -> TimeLimitError:
     return TimeLimitError(f"the time limit of {seconds:g} s was exceeded")
+
+
+def memory_limit_error(size: int | None) -> MemoryLimitError:
+    return MemoryLimitError(f"the memory limit of {(size or 0) / 2**20:g} MiB was exceeded")
+
+
+def interrupt_error() -> InterruptError:
+    return InterruptError("the script was interrupted")
 
 
 def _picklable(value: Any) -> Any:

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Final
 
 from shapeling.runtime.promises import JSPromise
 
-from .errors import LimitError, time_limit_error
+from .errors import LimitError, interrupt_error, time_limit_error
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
     from .awaitables import Awaitables
-    from .bridge import Bridge
+    from .bridge import Bridge, CallLimits
 
 # Ctrl-C does not end a sleep on a lock everywhere, and another event loop may stop unannounced.
 _LONGEST_SLEEP: Final = 0.25
@@ -34,10 +34,10 @@ def running_loop() -> AbstractEventLoop | None:
 class Wait:
     """For a promise to settle or, without one, for all work to end."""
 
-    def __init__(self, promise: JSPromise | None, time_limit: float | None) -> None:
+    def __init__(self, promise: JSPromise | None, limits: CallLimits) -> None:
         self.promise = promise
-        self.time_limit = time_limit
-        self.deadline = inf if time_limit is None else time.monotonic() + time_limit
+        self.limits = limits
+        self.deadline = time.monotonic() + (limits.time_limit or inf)
         self.stopped_by: LimitError | None = None
         self.loop = running_loop()
         self.is_blocking = True
@@ -91,6 +91,7 @@ class EventLoop:
         self._agent.on_tasks_changed = self.wake_all
         self._awaitables: Awaitables | None = None
         self._waits: set[Wait] = set()
+        self._is_interrupted = False
 
     def adopt(self, awaitable: object) -> JSPromise:
         """A promise of a Python awaitable's result."""
@@ -101,8 +102,8 @@ class EventLoop:
         self.wake_all()
         return self._awaitables.add(awaitable)
 
-    def wait(self, promise: JSPromise | None, time_limit: float | None) -> None:
-        wait = self._begin(promise, time_limit)
+    def wait(self, promise: JSPromise | None, limits: CallLimits) -> None:
+        wait = self._begin(promise, limits)
         try:
             while (delay := self._step(wait)) is not None:
                 awaitables = self._awaitables
@@ -111,8 +112,8 @@ class EventLoop:
         finally:
             self._waits.discard(wait)
 
-    async def wait_async(self, promise: JSPromise | None, time_limit: float | None) -> None:
-        wait = self._begin(promise, time_limit)
+    async def wait_async(self, promise: JSPromise | None, limits: CallLimits) -> None:
+        wait = self._begin(promise, limits)
         wait.is_blocking = False
         try:
             while (delay := self._step(wait)) is not None:
@@ -141,13 +142,24 @@ class EventLoop:
                 if wait.is_settled:
                     wait.wake()
 
-    def stop_waits(self, error: LimitError) -> None:
+    def interrupt(self) -> None:
+        """Another thread may have the context, so the work is dropped by whoever next wakes."""
+        self._is_interrupted = bool(self._waits)
+        self._stop_waits(interrupt_error())
+
+    def stop(self, error: LimitError) -> None:
+        """What scripts had yet to do is dropped, and nobody is left waiting for it."""
+        self._abandon()
+        self._stop_waits(error)
+
+    def _stop_waits(self, error: LimitError) -> None:
         for wait in self._waits.copy():
             wait.stopped_by = error
             wait.wake()
 
-    def abandon(self) -> None:
-        """Drop all the work that is pending."""
+    def _abandon(self) -> None:
+        self._is_interrupted = False
+        self._agent.kept_alive.clear()
         self._agent.jobs.clear()
         self._agent.drop_tasks()
         if self._awaitables is not None:
@@ -155,7 +167,7 @@ class EventLoop:
 
     def close(self) -> None:
         with self._bridge.lock:
-            self.abandon()
+            self._abandon()
             awaitables, self._awaitables = self._awaitables, None
         if awaitables is not None:
             awaitables.close()
@@ -163,13 +175,13 @@ class EventLoop:
     def _refuse_in_callback(self) -> None:
         if self._bridge.is_running:
             raise RuntimeError(
-                "cannot wait for a promise or a timer in a callback: the script is mid-call"
+                "cannot wait for a promise in a callback: the script is mid-call"
                 " (make the callback async, and await it)"
             )
 
-    def _begin(self, promise: JSPromise | None, time_limit: float | None) -> Wait:
+    def _begin(self, promise: JSPromise | None, limits: CallLimits) -> Wait:
         self._refuse_in_callback()
-        wait = Wait(promise, time_limit)
+        wait = Wait(promise, limits)
         self._waits.add(wait)
         return wait
 
@@ -178,19 +190,22 @@ class EventLoop:
         bridge = self._bridge
         with bridge.lock:
             wait.rearm()
+            if self._is_interrupted:
+                self._abandon()
             if wait.is_settled:
                 return None
             time_left = wait.deadline - time.monotonic()
+            if time_left <= 0 and wait.stopped_by is None:
+                self.stop(time_limit_error(wait.limits.time_limit))
             if wait.stopped_by is not None:
                 raise type(wait.stopped_by)(*wait.stopped_by.args)
-            if time_left <= 0:
-                raise bridge.stop(time_limit_error(wait.time_limit))
             awaitables = self._awaitables
             if awaitables is not None and not wait.is_blocking:
                 awaitables.start_all()
             delay = self._agent.next_delay()
             if delay == 0:
-                bridge.run_within(wait.time_limit, time_left, bridge.unhandled.run_task)
+                limits = wait.limits._replace(time_left=wait.limits.time_limit and time_left)
+                bridge.run(bridge.unhandled.run_task, limits=limits)
                 return None if wait.is_settled else 0
             if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
                 if wait.promise is None:

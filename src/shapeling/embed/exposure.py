@@ -67,7 +67,8 @@ class JSExposed(JSObject):
         return call_python(self.bridge, lambda: self._convert(name, getattr(self.target, name)))
 
     def write_member(self, name: str, value: Value) -> bool:
-        call_python(self.bridge, lambda: setattr(self.target, name, self.bridge.to_python(value)))
+        converted = self.bridge.to_python(value)
+        call_python(self.bridge, lambda: setattr(self.target, name, converted))
         return True
 
     def _convert(self, name: str, member: Any) -> Value:

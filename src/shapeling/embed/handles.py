@@ -271,13 +271,13 @@ class JSPromise(JSObject):
         Raises RuntimeError if nothing that could settle it is left to run.
         """
         if not self.done():
-            self._bridge.loop.wait(self._target, self._bridge.time_limit_or(time_limit))
+            self._bridge.loop.wait(self._target, self._bridge.limits(time_limit))
         return self._bridge.evaluate(_outcome, self._target)
 
     def __await__(self) -> Generator[Any, None, Any]:
         if not self.done():
             bridge = self._bridge
-            yield from bridge.loop.wait_async(self._target, bridge.time_limit_or(None)).__await__()
+            yield from bridge.loop.wait_async(self._target, bridge.limits()).__await__()
         return self.result()
 
     def __bool__(self) -> bool:

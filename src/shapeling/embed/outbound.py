@@ -10,6 +10,7 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key
+from shapeling.quota import reserve_list
 from shapeling.runtime.errors import JSErrorObject
 from shapeling.runtime.exceptions import range_error
 from shapeling.runtime.operations import length_of_array_like
@@ -106,6 +107,7 @@ class OutboundCopier:
         length = length_of_array_like(original)
         if length > MAX_FAST_LENGTH and type(original.elements) is not list:
             raise range_error(f"A sparse array of length {length} is too long to copy to a list")
+        reserve_list(length)
         for index in range(length):
             copied.append(self._convert(original.get(index)))
 

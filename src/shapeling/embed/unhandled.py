@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
+from shapeling.quota import running
 from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT
 from shapeling.runtime.promises import JSPromise
@@ -47,7 +49,7 @@ class Unhandled:
         self._agent = bridge.realm.agent
         self._hook = hook
         self._claims: WeakValueDictionary[object, Claim] = WeakValueDictionary()
-        self._failures: list[Exception] = []
+        self._deferred: list[Callable[[], None]] = []
 
     def claim(self, promise: JSPromise) -> Claim:
         return self._claims.setdefault(promise, Claim())
@@ -60,12 +62,12 @@ class Unhandled:
         """https://html.spec.whatwg.org/#perform-a-microtask-checkpoint"""
         agent = self._agent
         while True:
-            if self._failures:
-                raise HookFailure(self._failures.pop(0))
+            while self._deferred:
+                self._deferred.pop(0)()
             self._run(agent.run_jobs)
             if agent.unhandled_rejections:
                 self._review_rejections()
-            if not agent.jobs and not self._failures:
+            if not agent.jobs and not self._deferred:
                 return
 
     def _run(self, work: Callable[[], None]) -> None:
@@ -98,17 +100,40 @@ class Unhandled:
         error = describe_thrown(self._bridge, promise.result)
         error.promise = handles.JSPromise(self._bridge, promise, None)
 
-        def report() -> None:
-            if self._agent.unhandled_rejections.pop(promise, False) is None:
-                self._report(hook, error)
+        claim = self._claims.get(promise)
+        if claim is None:
+            self._report_rejection(hook, error)
+        else:
+            claim.report = partial(self._report_unclaimed, hook, error)
 
-        self.claim(promise).report = report
+    def _report_rejection(self, hook: UnhandledHook, error: JSError) -> None:
+        """Unless the promise has been handled since."""
+        if self._agent.unhandled_rejections.pop(error.promise._target, False) is None:
+            self._report(hook, error)
+
+    def _report_unclaimed(self, hook: UnhandledHook, error: JSError) -> None:
+        """A finalizer must neither break into a script nor raise. Both are left to a checkpoint."""
+        if running.limits is self._agent.limits:
+            self._deferred.append(partial(self._report_rejection, hook, error))
+            return
+        try:
+            self._report_rejection(hook, error)
+        except BaseException as failure:
+            self._deferred.append(partial(_raise, failure))
 
     def _report(self, hook: UnhandledHook, error: JSError) -> None:
+        limits = self._agent.limits
         try:
-            hook(error)
+            if running.limits is limits:
+                limits.call_host(hook, error)
+            else:
+                hook(error)
         except Exception as exception:
-            self._failures.append(exception)
+            raise HookFailure(exception) from None
+
+
+def _raise(exception: BaseException) -> None:
+    raise exception
 
 
 def _create_logging_hook() -> UnhandledHook:
@@ -118,7 +143,6 @@ def _create_logging_hook() -> UnhandledHook:
 
     def log(error: JSError) -> None:
         kind = "Uncaught" if error.promise is None else "Unhandled rejection:"
-        cause = error.__cause__
-        logger.error("%s %s", kind, error, exc_info=cause)
+        logger.error("%s %s", kind, error, exc_info=error.__cause__)
 
     return log

@@ -13,6 +13,8 @@ from typing import Any, Final
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Symbol
 
+from .limits import Limits
+
 _MIN_SWEEP_SIZE: Final = 64
 
 
@@ -37,6 +39,7 @@ class Agent:
         self.kept_alive: list[object] = []  # WeakRef targets, until the jobs have run.
         self.unhandled_rejections: dict[JSObject, None] = {}
         self.can_block = True  # Whether `Atomics.wait` is allowed.
+        self.limits = Limits()
         self.on_tasks_changed: Callable[[], None] = lambda: None  # Wakes the host's event loop.
         # Other threads and the garbage collector post too, so only the runner touches the heap.
         self._posted: deque[tuple[float, int, Task]] = deque()
@@ -95,6 +98,6 @@ class Agent:
     def run_until_idle(self) -> None:
         self.run_jobs()
         while (delay := self.next_delay()) is not None:
-            time.sleep(delay)
+            self.limits.sleep(delay)
             self.run_next_task()
             self.run_jobs()
