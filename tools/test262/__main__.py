@@ -69,6 +69,7 @@ def run(
 def main(arguments: list[str] | None = None) -> int:
     options = parse_arguments(arguments)
     root = checkout_path()
+    os.environ["SHAPELING_NO_DISK_CACHE"] = "1"  # Thousands of tests would crowd out the rest.
     try:
         ensure_checkout(root)
         prefixes = tuple(normalize_prefix(root, each) for each in options.prefixes or [""])

@@ -18,8 +18,7 @@ from shapeling.runtime.exceptions import ABRUPT, Throw
 from shapeling.runtime.messages import constructor_name, describe, get_data_property
 from shapeling.runtime.modules import load_module
 from shapeling.runtime.realm import Realm
-from shapeling.runtime.scripts import run_script
-from shapeling.syntax.nodes import Program
+from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.parse import parse_module, parse_script
 from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import to_utf16
@@ -86,7 +85,7 @@ def _evaluate(root: Path, case: Case, realm: Realm, source: Source) -> Uncaught 
     phase = "harness"
     try:
         for name in _harness_names(case):
-            run_script(realm, _harness_program(root, name))
+            evaluate_script(realm, _harness_source(root, name))
         if "module" in case.flags:
             phase = "resolution"
             module = load_module(realm, source)
@@ -99,7 +98,7 @@ def _evaluate(root: Path, case: Case, realm: Realm, source: Source) -> Uncaught 
                 return Uncaught(phase, "Unsettled", "the module never finished evaluating")
         else:
             phase = "runtime"
-            run_script(realm, parse_script(source))
+            evaluate_script(realm, source)
             realm.agent.run_until_idle()
     except ParseError as error:
         return Uncaught("parse" if error.source is source else phase, "SyntaxError", error.message)
@@ -116,9 +115,8 @@ def _harness_names(case: Case) -> list[str]:
 
 
 @cache
-def _harness_program(root: Path, name: str) -> Program:
-    """The compiler keeps its code on the tree, so each file is also compiled only once."""
-    return parse_script(Source(to_utf16(read_text(root / "harness" / name)), f"harness/{name}"))
+def _harness_source(root: Path, name: str) -> Source:
+    return Source(to_utf16(read_text(root / "harness" / name)), f"harness/{name}")
 
 
 def _describe_thrown(phase: str, value: Value) -> Uncaught:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapeling.runtime.closures import SharedFunctionInfo
 from shapeling.runtime.operator_sites import CallSite
 from shapeling.runtime.template_objects import template_object
 from shapeling.syntax import nodes
@@ -15,6 +14,7 @@ from .inference import AN_OBJECT, ANY, Type
 from .inlining import inline_call
 from .lowering import UNDEFINED, Lowering, Operand, expression
 from .references import lazy_arguments, optional_chain, reference, short_circuit
+from .trees import eval_scope
 
 
 def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int) -> list[Operand]:
@@ -89,17 +89,14 @@ def call(g: Lowering, node: nodes.Call) -> Operand:
         return inline_call(g, node, [function, this, *arguments], ordinary)
     result = g.temporary()
     with g.suite(f"if {function.code} is realm.intrinsics['Eval.eval']:"):
-        scope = g.link(f"scope{node.end}", _constant, node.eval_scope)
+        scope = g.link(f"scope{node.end}", eval_scope, node.end)
+        g.found.eval_scopes[node.end] = node.eval_scope
         text = f"[{''.join(f'{each.code}, ' for each in arguments)}undefined][0]"
         context = variables.context_of(g, node.eval_scope)
         g.emit(f"{result} = perform_eval(realm, {text}, __shared__, {scope}, {context})")
     with g.suite("else:"):
         g.emit(f"{result} = {ordinary([function, this, *arguments]).code}")
     return Operand(result)
-
-
-def _constant(shared: SharedFunctionInfo, value: object) -> object:
-    return value
 
 
 def _slices_arguments(g: Lowering, node: nodes.Call) -> bool:

@@ -8,6 +8,7 @@ from shapeling.objects.values import string_key
 from shapeling.runtime.closures import SharedFunctionInfo
 from shapeling.runtime.functions import function_name
 from shapeling.syntax import nodes
+from shapeling.syntax.outlines import FunctionLiteral, literal_of
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind
 
 from . import access, variables
@@ -37,21 +38,21 @@ def _count_fields(body: list[nodes.Statement]) -> set[str]:
 
 
 def _share(
-    outer: SharedFunctionInfo, node: nodes.Function, name: str, inferred_name: str, fields: int
+    outer: SharedFunctionInfo, literal: FunctionLiteral, name: str, inferred_name: str, fields: int
 ) -> SharedFunctionInfo:
-    shared = SharedFunctionInfo(outer.realm, outer.script, node, name, inferred_name)
-    if shared.construct is not None:
-        uses_this = "this" in node.scope.variables
-        shared.expected_fields = fields + (len(_count_fields(node.body)) if uses_this else 0)
+    shared = SharedFunctionInfo(outer.realm, outer.script, literal, name, inferred_name)
+    shared.expected_fields = fields
     return shared
 
 
 def _shared(
     g: Lowering, node: nodes.Function, name: str, inferred: str = "", fields: int = 0
 ) -> str:
-    # A class's constructor and initialisers may all start at one offset.
-    role = node.kind.name[0].lower() + "s" * (node in g.static_initializers)
-    return g.link(f"function{node.start}{role}", _share, node, name, inferred, fields)
+    literal = literal_of(node)
+    g.found.functions[literal.key] = (node, name or inferred)
+    if "this" in node.scope.variables and node.kind is not nodes.FunctionKind.METHOD:
+        fields += len(_count_fields(node.body))
+    return g.link(f"function{literal.key}", _share, literal, name, inferred, fields)
 
 
 def closure(g: Lowering, node: nodes.Function, name: str, inferred_name: str = "") -> Operand:
@@ -178,7 +179,6 @@ def class_definition(
             g.emit(f"{function}.home_object = {created.code}.prototype")
             g.emit(f"{created.code}.initializer = {function}")
         if node.static_initializer is not None:
-            g.static_initializers.add(node.static_initializer)
             function = closure(g, node.static_initializer, "<static_initializer>").code
             g.emit(f"run_initializer({function}, {created.code})")
     return created

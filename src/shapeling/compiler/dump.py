@@ -27,11 +27,5 @@ def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
         )
         line, column = source.locate(node.start)
         texts.append(f"# line {line}, column {column}\n{listing.text}")
-        pending += reversed(
-            [
-                (link.arguments[0], link.arguments[1] or link.arguments[2])
-                for link in listing.links.values()
-                if link.arguments and isinstance(link.arguments[0], nodes.Function)
-            ]
-        )
+        pending += reversed(listing.found.functions.values())
     return "\n\n".join(texts)

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Final
 
 from shapeling.objects import feedback as seen
-from shapeling.runtime.loop_sites import LoopSite
 from shapeling.runtime.operator_sites import ReceiverSite
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
@@ -20,7 +19,7 @@ from .control import RETURN, Jump, JumpTarget, breakable, dispatch, emit_jump, i
 from .inference import AN_OBJECT, Type
 from .loops import FUEL, iterate
 from .lowering import UNDEFINED, Lowering, Operand, constant
-from .output import Lines, Listing, Suite, render
+from .output import Lines, Listing, LoopPlace, Suite, render
 from .patterns import bind
 from .statements import statement_list
 
@@ -49,7 +48,7 @@ def _assemble(g: Lowering, name: str, parameters: list[str], default_count: int 
                 g.lines.append(part)
     header = f"def {name}({', '.join(parameters)}):"
     text, offsets = render([(header, g.node.start), Suite([g.lines, prologue, body])])
-    return Listing(text, offsets, g.links, default_count)
+    return Listing(text, offsets, g.links, default_count, g.found)
 
 
 # Functions
@@ -216,7 +215,7 @@ def _declare_outer_variables(g: Lowering, scope: Scope) -> None:
         return
     home = _variable_scope(scope)
     if home is None:
-        g.emit("realm.global_environment.declare(__shared__.node.scope)")
+        g.emit("realm.global_environment.declare(__shared__.script.scope)")
         return
     assert home.extension is not None
     for name in names:
@@ -228,10 +227,10 @@ def _declare_outer_variables(g: Lowering, scope: Scope) -> None:
 # Loops
 
 
-def lower_loop(g: Lowering, site: LoopSite, types: Mapping[Variable, Type]) -> Listing:
+def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[Variable, Type]) -> Listing:
     """A function that takes a running function's locals, finishes one loop, and returns them."""
-    g.scope = site.scope
-    g.labels[site.node] = site.labels
+    g.scope = loop.scope
+    g.labels[loop.node] = loop.labels
     g.flow = dict(types)
     outside = JumpTarget("outside", intercepts_return=True)
 
@@ -241,7 +240,7 @@ def lower_loop(g: Lowering, site: LoopSite, types: Mapping[Variable, Type]) -> L
     outside.on_arrival = leave
     entry: Lines = g.placeholder()
     with inside(g, outside):
-        dispatch(g, iterate(g, site.node))
+        dispatch(g, iterate(g, loop.node))
     g.emit("leaving = None; return locals()")
     text = render([g.lines, *g.parts])[0]
     with g.writing_to(entry):

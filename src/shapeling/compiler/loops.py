@@ -18,7 +18,7 @@ from .control import RETURN, JumpTarget, dispatch, emit_jump, inside, jump_suspe
 from .expressions import discard, source_text
 from .inference import ANY, FLAT_STRING, Flow, Type, merge
 from .lowering import Lowering, Operand, constant, is_written, statement
-from .output import Lines
+from .output import Lines, LoopPlace
 from .patterns import bind
 from .statements import declare, reset_completion, with_disposal
 
@@ -155,7 +155,8 @@ def iterate(g: Lowering, node: Loop) -> JumpTarget:
     replaceable = g.replace_loops and not g.handlers and not g.is_coroutine
     site = None
     if replaceable and not g.eager and f"loop{node.start}" not in g.hints:
-        site = g.site("loop", node.start, LoopSite, node, g.scope, g.labels.get(node, ())).name
+        site = g.site("loop", node.start, LoopSite, node.start).name
+        g.found.loops[node.start] = LoopPlace(node, g.scope, g.labels.get(node, ()))
     # Code that cannot be replaced while it runs has to be ready for anything from the start.
     eager, g.eager = g.eager, g.eager or (site is None and g.may_speculate)
     outer_stored, g.stored = g.stored, {}

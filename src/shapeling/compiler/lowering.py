@@ -17,7 +17,7 @@ from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Source
 
 from .inference import ANY, BOOLEAN, FLOAT, NULLISH, Flow, Type, type_of_constant
-from .output import Lines, Link, Suite
+from .output import Found, Lines, Link, Suite
 
 if TYPE_CHECKING:
     from .control import Jump, JumpTarget
@@ -102,6 +102,7 @@ class Lowering:
         self.blocks = 0
         self.flow: Flow = {}
         self.links: dict[str, Link] = {}
+        self.found = Found({}, {}, {})
         self.locals: dict[str, None] = {}  # Every Python local but the temporaries.
         self.stored: dict[str, None] = {}  # Those assigned since the innermost loop began.
         self.temporaries = 0
@@ -114,7 +115,6 @@ class Lowering:
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, str] | None = None
         self.disposal = ""  # The variable for the innermost `using` stack.
-        self.static_initializers: set[nodes.Function] = set()
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
         self.outer_contexts: set[int] = set()
         self.hole_checked: set[Variable] = set()
@@ -270,7 +270,7 @@ class Lowering:
     def is_coroutine(self) -> bool:
         node = self.node
         if isinstance(node, nodes.Program):
-            return node.module is not None
+            return node.module is not None or node.scope.is_async
         return node.is_async or node.is_generator
 
     # Linking

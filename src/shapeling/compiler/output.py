@@ -6,6 +6,9 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
 
+from shapeling.syntax import nodes
+from shapeling.syntax.scopes import Scope
+
 # A line with the source offset that it came from, or lines to splice in, or an indented suite.
 Line: TypeAlias = tuple[str, int]
 Lines: TypeAlias = list["Line | Lines | Suite"]
@@ -19,10 +22,27 @@ class Suite:
 
 
 class Link(NamedTuple):
-    """A global of generated code: `make(shared, *arguments)`, once per function and realm."""
+    """A global of generated code: `make(shared, *arguments)`, once per function and realm.
+
+    It is pickled into the code cache, so it holds plain data and no part of the syntax tree.
+    """
 
     make: Callable[..., Any]
     arguments: tuple[Any, ...]
+
+
+class LoopPlace(NamedTuple):
+    node: nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
+    scope: Scope
+    labels: tuple[str, ...]
+
+
+class Found(NamedTuple):
+    """The parts of the syntax tree that a function's links stand for."""
+
+    functions: dict[int, tuple[nodes.Function, str]]  # By key, with a name.
+    loops: dict[int, LoopPlace]  # By offset.
+    eval_scopes: dict[int, Scope]  # By the offset of the call's end.
 
 
 class Listing(NamedTuple):
@@ -32,6 +52,7 @@ class Listing(NamedTuple):
     offsets: list[int]
     links: dict[str, Link]
     default_count: int
+    found: Found
 
 
 class Compiled(NamedTuple):
@@ -41,7 +62,7 @@ class Compiled(NamedTuple):
     offsets: list[int]
     links: dict[str, Link]
     default_count: int
-    helpers: dict[str, object]
+    helpers: tuple[str, ...]
 
 
 def render(lines: Lines) -> tuple[str, list[int]]:

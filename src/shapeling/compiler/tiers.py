@@ -1,9 +1,9 @@
-"""From a syntax tree to running code: when to speculate, what to cache, and how to link."""
+"""From a syntax tree to running code: when to speculate, and how to link."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import count
+import re
+from collections.abc import Callable, Hashable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, Final, Literal, TypeAlias
 
@@ -11,23 +11,28 @@ from shapeling.objects.feedback import Site
 from shapeling.objects.values import undefined
 from shapeling.runtime.closures import Entry, SharedFunctionInfo
 from shapeling.runtime.loop_sites import LoopSite
+from shapeling.runtime.scripts import Script
 from shapeling.syntax import nodes
+from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, literal_of
+from shapeling.syntax.parse import PARSERS
 from shapeling.syntax.scopes import Scope, Variable
-from shapeling.syntax.source import Source
+from shapeling.syntax.source import Goal, Source
 
 from . import literals  # noqa: F401 (it registers its handlers)
+from .code_cache import code_cache
 from .functions import lower_function, lower_loop, lower_program
 from .helpers import HELPER_MODULES, helper
-from .inference import ANY, MAX_TRACKED_VARIABLES, Type, type_of_constant
+from .inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
 from .lowering import Lowering, Options
 from .output import Compiled, Listing
+from .trees import Trees
 from .variables import local_name
 
 Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
 
 CO_GENERATOR: Final = 0x20
 
-_file_numbers = count()
+_VARIABLE: Final = re.compile(r"v\d*_")
 
 
 def translate(
@@ -48,15 +53,19 @@ def _names_used(code: CodeType) -> Iterator[str]:
 
 
 def _compile(listing: Listing) -> Compiled:
-    module = compile(listing.text, f"<javascript {next(_file_numbers)}>", "exec", dont_inherit=True)
+    # The file name tells a function's versions apart, whichever process compiled them.
+    filename = f"<javascript {hash(listing.text):x}>"
+    module = compile(listing.text, filename, "exec", dont_inherit=True)
     code = next(each for each in module.co_consts if isinstance(each, CodeType))
-    helpers = {name: helper(name) for name in _names_used(code) if name in HELPER_MODULES}
+    helpers = tuple(name for name in _names_used(code) if name in HELPER_MODULES)
     return Compiled(code, listing.offsets, listing.links, listing.default_count, helpers)
 
 
 def _link(shared: SharedFunctionInfo, compiled: Compiled) -> None:
     namespace = shared.namespace
-    namespace.update(compiled.helpers, realm=shared.realm, protectors=shared.realm.protectors)
+    namespace.update(realm=shared.realm, protectors=shared.realm.protectors)
+    for name in compiled.helpers:
+        namespace[name] = helper(name)
     for name, (make, arguments) in compiled.links.items():
         if name not in namespace:
             made = namespace[name] = make(shared, *arguments)
@@ -65,14 +74,50 @@ def _link(shared: SharedFunctionInfo, compiled: Compiled) -> None:
     shared.offsets[compiled.code.co_filename] = compiled.offsets
 
 
+def _find_or_compile(
+    shared: SharedFunctionInfo, key: Hashable, version: Hashable, lower: Callable[[], Listing]
+) -> Compiled:
+    """Linked code for the function. `version` must cover all that `lower` depends on."""
+    trees: Trees = shared.script.trees
+    compiled = None if trees.code is None else trees.code.find(key, version)
+    if compiled is None:
+        listing = lower()
+        compiled = _compile(listing)
+        trees.add(listing.found)
+        if trees.code is not None:
+            trees.code.add(key, version, compiled)
+    _link(shared, compiled)
+    return compiled
+
+
 class Compiler:
     """By default a function starts on its slow paths, and is compiled again once they are hot.
 
     The other tiers hold it at one end or the other, which tests use to compare the two.
     """
 
-    def __init__(self, tier: Tier = "auto") -> None:
+    def __init__(self, tier: Tier = "auto", *, natives: bool = False, cache: bool = True) -> None:
         self.tier = tier
+        self.natives = natives
+        self.cache = cache
+
+    def parse(self, source: Source, goal: Goal) -> nodes.Program:
+        if not self.cache:
+            return PARSERS[goal](source, self.natives)
+        return code_cache.parse(source, goal, self.natives, self.tier)
+
+    def load(self, program: nodes.Program, script: Script) -> FunctionLiteral:
+        script.trees = trees = Trees(program)
+        return trees.code.literal if trees.code else literal_of(trees.functions[TOP_LEVEL])
+
+    def save(self, program: nodes.Program) -> None:
+        # Only the first time, as a host may never exit. What later runs add is written at exit.
+        if program.code is not None and not program.scope.is_outline:
+            code_cache.save(program.code)
+
+    def tree(self, shared: SharedFunctionInfo) -> nodes.Function | nodes.Program:
+        trees: Trees = shared.script.trees
+        return trees.function(shared.literal)
 
     def _options(self, hints: dict[str, int]) -> Options:
         if self.tier == "baseline":
@@ -80,16 +125,13 @@ class Compiler:
         return Options(hints, eager=self.tier == "optimized")
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
-        node, options = shared.node, self._options(shared.feedback.hints)
-        # Without feedback the code is the same for every realm, so the tree keeps it.
-        if node.scope.code_cache is None:
-            node.scope.code_cache = {}
-        cache = {} if options.hints else node.scope.code_cache
-        compiled = cache.get((self.tier, entry))
-        if compiled is None:
-            listing = translate(node, shared.script.source, shared.name, entry, options)
-            compiled = cache[self.tier, entry] = _compile(listing)
-        _link(shared, compiled)
+        options = self._options(shared.feedback.hints)
+        compiled = _find_or_compile(
+            shared,
+            shared.literal.key,
+            (entry.value, repr(options.hints)),
+            lambda: translate(shared.node, shared.script.source, shared.name, entry, options),
+        )
         function = shared.entries[entry]
         if (function.__code__.co_flags ^ compiled.code.co_flags) & CO_GENERATOR:
             # CPython will not turn the stub into a generator. Callers get this one through `body`.
@@ -101,23 +143,44 @@ class Compiler:
     def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
         """The loop's replacement for the types that the locals in `frame` have."""
         shared = site.shared
-        g = Lowering(shared.node, shared.script.source, Options({}, eager=True))
         types = {
-            variable: known
-            for variable in _visible_locals(site.scope, shared.node.scope)
-            if (known := _type_on_entry(frame.get(local_name(g, variable)))) is not ANY
+            name: type_of_constant(value).widen()
+            for name, value in frame.items()
+            if type(value) in (int, float) and _VARIABLE.match(name)
         }
         # Each new mix of types costs a compilation, so after a few only the general one is made.
-        if len(site.replacements) >= 2 or len(types) > MAX_TRACKED_VARIABLES:
+        if len(site.replacements) >= 2:
             types = {}
-        signature = tuple(types.items())
+        entry = Entry.CONSTRUCT if "new_target" in frame else Entry.CALL
+        signature = (entry.value, *types.items())
         if signature not in site.replacements:
-            g.hints = shared.feedback.current_hints()
-            g.is_construct = "new_target" in frame
-            compiled = _compile(lower_loop(g, site, types))
-            _link(shared, compiled)
+            options = Options(shared.feedback.current_hints(), eager=True)
+            compiled = _find_or_compile(
+                shared,
+                ("loop", site.offset),
+                repr((signature, options.hints)),
+                lambda: _translate_loop(site, entry, types, options),
+            )
             site.replacements[signature] = FunctionType(compiled.code, shared.namespace)
         return site.replacements[signature]
+
+
+def _translate_loop(
+    site: LoopSite, entry: Entry, types: dict[str, Type], options: Options
+) -> Listing:
+    shared = site.shared
+    node, source, trees = shared.node, shared.script.source, shared.script.trees
+    if site.offset not in trees.loops:  # The code around the loop came from the cache.
+        trees.add(translate(node, source, "", entry, Options({})).found)
+    loop = trees.loops[site.offset]
+    g = Lowering(node, source, options)
+    g.is_construct = entry is Entry.CONSTRUCT
+    flow = {
+        variable: types[name]
+        for variable in _visible_locals(loop.scope, node.scope)
+        if (name := local_name(g, variable)) in types
+    }
+    return lower_loop(g, loop, flow if len(flow) <= MAX_TRACKED_VARIABLES else {})
 
 
 def _visible_locals(scope: Scope, outermost: Scope) -> Iterator[Variable]:
@@ -126,8 +189,3 @@ def _visible_locals(scope: Scope, outermost: Scope) -> Iterator[Variable]:
         if scope is outermost or scope.outer is None:
             return
         scope = scope.outer
-
-
-def _type_on_entry(value: object) -> Type:
-    known = type_of_constant(value)
-    return known.widen() if type(value) in (int, float) else ANY

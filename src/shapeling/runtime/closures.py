@@ -15,6 +15,8 @@ from shapeling.objects.object import JSObject, allocate, instance_class
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Value
 from shapeling.syntax.nodes import Function, FunctionKind, Program
+from shapeling.syntax.outlines import FunctionLiteral
+from shapeling.syntax.source import Goal, Source
 
 from .exceptions import type_error
 from .functions import JSFunction, JSFunctionWithPrototype, JSSloppyFunction
@@ -38,6 +40,19 @@ class Entry(Enum):
 
 
 class Compiler(Protocol):
+    natives: bool  # Whether `%Name(...)` is allowed.
+
+    def parse(self, source: Source, goal: Goal) -> Program:
+        """Raises `ParseError`. A cached program has no body, and is good only for running."""
+
+    def load(self, program: Program, script: Script) -> FunctionLiteral:
+        """Get ready to compile the program's functions. Returns the one that runs first."""
+
+    def save(self, program: Program) -> None:
+        """The top level has run, so its code is worth keeping."""
+
+    def tree(self, shared: SharedFunctionInfo) -> Function | Program: ...
+
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
         """Give `shared.entries[entry]` code that suits the feedback so far."""
 
@@ -57,9 +72,9 @@ class SharedFunctionInfo:
         "function_class",
         "inferred_name",
         "length",
+        "literal",
         "name",
         "namespace",
-        "node",
         "offsets",
         "realm",
         "script",
@@ -69,13 +84,13 @@ class SharedFunctionInfo:
         self,
         realm: Realm,
         script: Script,
-        node: Function | Program,
+        literal: FunctionLiteral,
         name: str = "",
         inferred_name: str = "",
     ) -> None:
         self.realm = realm
         self.script = script
-        self.node = node
+        self.literal = literal
         self.name = name
         self.inferred_name = inferred_name  # For stack traces, if the function has no name.
         self.expected_fields = 0
@@ -93,24 +108,22 @@ class SharedFunctionInfo:
         self.entries = {Entry.CALL: self.body}
         self.call: Callable[..., Any] = self.body
         self.construct: Callable[..., Any] | None = None
-        self.length = 0
+        self.length = literal.length
         self.function_class: Any = None
-        if isinstance(node, Function):
-            self._describe(node)
-
-    def _describe(self, node: Function) -> None:
-        for parameter in node.params:
-            if parameter.initializer is not None:
-                break
-            self.length += 1
-        is_class = node.kind in (FunctionKind.BASE_CONSTRUCTOR, FunctionKind.DERIVED_CONSTRUCTOR)
-        if node.is_async or node.is_generator:
-            self.call = _coroutine_behavior(node)
-        elif is_class or node.kind is FunctionKind.NORMAL:
+        kind = literal.kind
+        is_class = kind in (FunctionKind.BASE_CONSTRUCTOR, FunctionKind.DERIVED_CONSTRUCTOR)
+        if literal.is_async or literal.is_generator:
+            self.call = _coroutine_behavior(literal)
+        elif is_class or kind is FunctionKind.NORMAL:
             self.construct = FunctionType(_construct_stub.__code__, self.namespace)
             self.entries[Entry.CONSTRUCT] = self.construct
             if is_class:
                 self.call = _refuse_class_call
+
+    @property
+    def node(self) -> Function | Program:
+        """The syntax tree. For cached code that takes a parse."""
+        return self.realm.compiler.tree(self)
 
     def compile(self, entry: str) -> FunctionType:
         self.realm.compiler.compile(self, Entry(entry))
@@ -136,15 +149,13 @@ class SharedFunctionInfo:
         return function
 
     def _find_class(self) -> type[JSFunction]:
-        node = self.node
-        family = "Function"
+        literal = self.literal
+        family = "Async" * literal.is_async + "Generator" * literal.is_generator + "Function"
         instance_type = JSFunction
-        if isinstance(node, Function):
-            family = "Async" * node.is_async + "Generator" * node.is_generator + family
-            if self.construct is not None and not node.scope.strict:
-                instance_type = JSSloppyFunction
-            elif self.construct is not None or node.is_generator:
-                instance_type = JSFunctionWithPrototype
+        if self.construct is not None and not literal.strict:
+            instance_type = JSSloppyFunction
+        elif self.construct is not None or literal.is_generator:
+            instance_type = JSFunctionWithPrototype
         key = (family, instance_type)
         realm = self.realm
         if key not in realm.data:
@@ -153,22 +164,21 @@ class SharedFunctionInfo:
         return self.function_class  # type: ignore[no-any-return]
 
     def create_prototype(self, function: JSFunction) -> JSObject:
-        node = self.node
-        if isinstance(node, Function) and node.is_generator:
-            parent = self.realm.intrinsics["Async" * node.is_async + "GeneratorPrototype"]
+        if self.literal.is_generator:
+            parent = self.realm.intrinsics["Async" * self.literal.is_async + "GeneratorPrototype"]
             return allocate(JSObject, parent)
         prototype = self.realm.create_object()
         add_named(prototype, "constructor", function, DONT_ENUM)
         return prototype
 
     def source_text(self) -> str:
-        return self.script.source.text[self.node.start : self.node.end]
+        return self.script.source.text[self.literal.start : self.literal.end]
 
     def source_offset(self, code: CodeType, instruction: int) -> int:
         for start, end, line in code.co_lines():
             if start <= instruction < end and line is not None:
                 return self.offsets[code.co_filename][line - 1]
-        return self.node.start
+        return self.literal.start
 
 
 # These run with a function's own namespace for their globals, so they use no global name.
@@ -189,13 +199,13 @@ def _refuse_class_call(callee: JSFunction, *_: Value) -> Value:
     raise type_error(f"Class constructor {name} cannot be invoked without 'new'")
 
 
-def _coroutine_behavior(node: Function) -> Callable[..., Value]:
+def _coroutine_behavior(literal: FunctionLiteral) -> Callable[..., Value]:
     # Imported here because many programs have none of these.
-    if not node.is_async:
+    if not literal.is_async:
         from .generators import call_generator
 
         return call_generator
-    if not node.is_generator:
+    if not literal.is_generator:
         from .async_functions import call_async_function
 
         return call_async_function

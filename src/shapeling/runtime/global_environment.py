@@ -148,7 +148,7 @@ class GlobalEnvironment:
 
     def declare(self, scope: Scope) -> None:
         """GlobalDeclarationInstantiation, or its twin for eval code, less making the functions."""
-        functions = dict.fromkeys(each.binding.name for each in scope.functions)
+        functions = scope.outer_functions
         self._check_declarations(scope, functions)
         attributes = NONE if scope.kind is ScopeKind.EVAL else DONT_DELETE
         for name in (*scope.global_functions_in_blocks, *functions, *scope.outer_vars):

@@ -9,27 +9,16 @@ from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import Site
 
 if TYPE_CHECKING:
-    from shapeling.syntax import nodes
-    from shapeling.syntax.scopes import Scope
-
     from .closures import SharedFunctionInfo
 
 
 class LoopSite(Site):
-    __slots__ = ("labels", "node", "replacements", "scope", "shared")
+    __slots__ = ("offset", "replacements", "shared")
 
-    def __init__(
-        self,
-        shared: SharedFunctionInfo,
-        node: nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach,
-        scope: Scope,
-        labels: tuple[str, ...],
-    ) -> None:
+    def __init__(self, shared: SharedFunctionInfo, offset: int) -> None:
         super().__init__(shared.feedback)
         self.shared = shared
-        self.node = node
-        self.scope = scope
-        self.labels = labels
+        self.offset = offset
         self.replacements: dict[Hashable, Callable[..., Any]] = {}
 
     def enter(self) -> None:

@@ -292,3 +292,9 @@ def inherits_from(value: JSObject, prototype: Value) -> bool:
             return True
         ancestor = ancestor.get_prototype_of()
     return False
+
+
+# The code cache pickles an operator by its name, which the factories above cannot know.
+for _name, _operator in list(globals().items()):
+    if getattr(_operator, "__name__", "") == "operator" and callable(_operator):
+        _operator.__name__ = _operator.__qualname__ = _name

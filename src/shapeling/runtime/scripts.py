@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value, undefined
-from shapeling.syntax.nodes import ExpressionStatement, Function, Program
-from shapeling.syntax.parse import parse_dynamic_function, parse_eval, parse_script
+from shapeling.syntax.nodes import Program
+from shapeling.syntax.parse import parse_dynamic_function, parse_eval
 from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import ParseError, Source
 
 from .closures import SharedFunctionInfo
 from .conversions import to_string
 from .exceptions import syntax_error
+from .functions import JSFunction
 from .operations import get_prototype_from_constructor
 
 if TYPE_CHECKING:
@@ -28,29 +29,45 @@ Context: TypeAlias = list[Any]
 class Script:
     """One source text as loaded into one realm."""
 
-    __slots__ = ("module", "source")
+    __slots__ = ("module", "scope", "source", "trees")
 
-    def __init__(self, source: Source, module: Any = None) -> None:
-        self.source = source
+    def __init__(self, program: Program, module: Any = None) -> None:
+        self.source = program.source
+        self.scope = program.scope
         self.module = module
+        self.trees: Any = None  # The compiler's.
 
 
-def _run(realm: Realm, program: Program, script: Script, context: Context, name: str = "") -> Any:
-    function = SharedFunctionInfo(realm, script, program, name).instantiate(context)
+def _instantiate(
+    realm: Realm, program: Program, context: Context, name: str = "", module: Any = None
+) -> JSFunction:
+    script = Script(program, module)
+    literal = realm.compiler.load(program, script)
+    return SharedFunctionInfo(realm, script, literal, name).instantiate(context)
+
+
+def _run(function: JSFunction) -> Any:
     return function.shared.compile("call")(function, undefined)
 
 
 def run_script(realm: Realm, program: Program) -> Value:
-    return _run(realm, program, Script(program.source), [])  # type: ignore[no-any-return]
+    value: Value = _run(_instantiate(realm, program, []))
+    realm.compiler.save(program)
+    return value
 
 
 def evaluate_script(realm: Realm, source: Source) -> Value:
-    return run_script(realm, parse_script(source))
+    return run_script(realm, realm.compiler.parse(source, "script"))
 
 
-def instantiate_module(realm: Realm, program: Program, script: Script) -> Generator[Any, Any, Any]:
+def instantiate_module(realm: Realm, program: Program, module: Any) -> Generator[Any, Any, Any]:
     """The module's body. It first yields its context, and from then on what it awaits."""
-    return _run(realm, program, script, [])  # type: ignore[no-any-return]
+    return _run(_instantiate(realm, program, [], module=module))  # type: ignore[no-any-return]
+
+
+def compile_commonjs(realm: Realm, source: Source) -> JSFunction:
+    """The module as a function of `exports`, `require`, `module`, `__filename` and `__dirname`."""
+    return _instantiate(realm, realm.compiler.parse(source, "commonjs"), [])
 
 
 def _parse(parser: Callable[..., Program], *arguments: object) -> Program:
@@ -72,8 +89,8 @@ def perform_eval(
         return text
     # `import()` in eval code resolves against the caller's file.
     filename = "<anonymous>" if caller is None else caller.script.source.filename
-    program = _parse(parse_eval, Source(to_string(text), filename), scope)
-    return _run(realm, program, Script(program.source), context or [], "eval")  # type: ignore[no-any-return]
+    program = _parse(parse_eval, Source(to_string(text), filename), scope, realm.compiler.natives)
+    return _run(_instantiate(realm, program, context or [], "eval"))  # type: ignore[no-any-return]
 
 
 def create_dynamic_function(
@@ -81,13 +98,12 @@ def create_dynamic_function(
 ) -> JSObject:
     """https://tc39.es/ecma262/#sec-createdynamicfunction"""
     *parameters, body = [to_string(argument) for argument in arguments] or [""]
-    program = _parse(parse_dynamic_function, prefix, ",".join(parameters), body)
-    statement = program.body[0]
-    assert isinstance(statement, ExpressionStatement)
-    node = statement.expression
-    assert isinstance(node, Function)
-    function = SharedFunctionInfo(realm, Script(program.source), node, node.name).instantiate([])
+    program = _parse(
+        parse_dynamic_function, prefix, ",".join(parameters), body, realm.compiler.natives
+    )
+    function = _instantiate(realm, program, [], "anonymous")
     if new_target is not None:
-        default = "Async" * node.is_async + "Generator" * node.is_generator + "Function.prototype"
-        function.set_prototype_of(get_prototype_from_constructor(new_target, default))
+        literal = function.shared.literal
+        family = "Async" * literal.is_async + "Generator" * literal.is_generator + "Function"
+        function.set_prototype_of(get_prototype_from_constructor(new_target, f"{family}.prototype"))
     return function

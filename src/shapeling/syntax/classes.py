@@ -41,7 +41,7 @@ class ClassParser(FunctionParser):
     def parse_class_expression(self) -> Class:
         start = self.start
         self.advance()
-        return self._parse_class(start)
+        return self.parse_class(start)
 
     def parse_class_declaration(self, is_default_export: bool = False) -> ClassDeclaration:
         start = self.start
@@ -52,12 +52,13 @@ class ClassParser(FunctionParser):
             binding = Identifier(start, start, DEFAULT_EXPORT)
         else:
             raise self.unexpected()
-        value = self._parse_class(start)
+        value = self.parse_class(start)
         if variable := self.declare_lexical(binding, Mode.LET):
             variable.initialized_at = value.end
         return ClassDeclaration(start, value.end, binding, value)
 
-    def _parse_class(self, start: int) -> Class:
+    def parse_class(self, start: int) -> Class:
+        """Parses what follows the keyword."""
         scope = self.open_scope(ScopeKind.CLASS, self.start)
         scope.strict = True
         name = ""
@@ -173,6 +174,8 @@ class ClassParser(FunctionParser):
             self.enter(function.scope)
         else:
             function = self.open_function(self.start, FunctionKind.CLASS_INITIALIZER)
+            # Before the next token, where another scope may start and would take this one over.
+            function.scope.start = self.last_end - 1
             function.scope.forbids_arguments = True
             self.declare_hidden(function.scope, "this")
             body.initializers[static] = function, self.state

@@ -96,8 +96,13 @@ def _blocks_eval_var(caller: Scope | None, name: str) -> bool:
 
 
 class DeclarationParser(Tokenizer):
-    def __init__(self, source: Source, scope: Scope) -> None:
-        super().__init__(source, scope.kind is ScopeKind.MODULE)
+    def __init__(
+        self, source: Source, scope: Scope, natives: bool = False, span: range | None = None
+    ) -> None:
+        tops = (ScopeKind.SCRIPT, ScopeKind.MODULE, ScopeKind.EVAL)
+        top = next(outer for outer in enclosing(scope) if outer.kind in tops)
+        super().__init__(source, top.kind is ScopeKind.MODULE, span)
+        self.natives = natives
         self.scope = scope
         self.references = scope.references
         # Most blocks declare nothing, so a block gets a scope only at its first declaration.
@@ -108,7 +113,7 @@ class DeclarationParser(Tokenizer):
             if outer.function_kind not in (None, FunctionKind.ARROW)
         )
         self.state = FunctionState(None, scope, next(receivers, None))
-        self.state.is_async = self.state.await_reserved = self.is_module
+        self.state.is_async = self.state.await_reserved = scope.kind is ScopeKind.MODULE
         self.stores: set[Identifier] = set()
         self.private_references: list[tuple[Identifier, Scope]] = []
         self.eval_calls: list[tuple[Call, Scope]] = []
@@ -250,6 +255,8 @@ class DeclarationParser(Tokenizer):
         if not self.in_block() and self.scope.kind is not ScopeKind.MODULE:
             self.declare_var(binding)
             self._bind_to_var(binding)
+            if self._vars_are_outer():
+                self.state.variable_scope.outer_functions[name] = None
             return
         scope = self.scope
         sloppy_functions = self._sloppy_functions

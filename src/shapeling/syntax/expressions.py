@@ -340,7 +340,18 @@ class ExpressionParser(LiteralParser):
             name = self.parse_private_name()
             self.pending_errors[name] = error  # Unless it ends up as the left operand of `in`.
             return name
+        if kind == "%" and self.natives:
+            return self._parse_native()
         raise self.unexpected()
+
+    def _parse_native(self) -> Expression:
+        """`%Name(...)` calls the global of that name, which no other syntax can spell."""
+        start = self.start
+        self.advance()
+        name = self.parse_identifier_name()
+        if self.type != "(":
+            raise self.unexpected()
+        return self.add_reference(Identifier(start, self.last_end, f"%{name}"))
 
     def _parse_parenthesized(self) -> Expression:
         start = self.start

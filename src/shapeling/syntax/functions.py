@@ -23,9 +23,10 @@ from .nodes import (
 from .patterns import bound_names, contains_expression
 from .resolver import NEEDS_SLOT
 from .scopes import UNKNOWN, Mode, ScopeKind, Variable
-from .tokens import LEGACY_STRING, STRINGS
+from .tokens import END, LEGACY_STRING, STRINGS
 
 DEFAULT_EXPORT = "*default*"
+COMMONJS_PARAMETERS = ("exports", "require", "module", "__filename", "__dirname")
 _REST_NOT_LAST = "Rest parameter must be last formal parameter"
 _REST_DEFAULT = "Rest parameter may not have a default initializer"
 
@@ -51,6 +52,7 @@ class FunctionParser(ExpressionParser):
         is_arrow = kind is FunctionKind.ARROW
         scope = self.open_scope(ScopeKind.FUNCTION, start if is_arrow else self.start)
         scope.function_kind = kind
+        scope.is_async = is_async
         state = FunctionState(self.state, scope, self.state.receiver if is_arrow else scope)
         state.is_async = is_async
         state.is_generator = is_generator
@@ -126,6 +128,21 @@ class FunctionParser(ExpressionParser):
             message = "Setter function argument must not be a rest parameter"
             raise self.error(message, parameters_start)
         return self._parse_body(function, None)
+
+    def parse_commonjs(self) -> Function:
+        """The whole text as the body of Node's module wrapper."""
+        function = self.open_function(0, FunctionKind.NORMAL)
+        function.is_top_level = True
+        for name in COMMONJS_PARAMETERS:
+            function.params.append(Element(0, 0, Identifier(0, 0, name), None))
+        self._declare_parameters(function)
+        self.parse_directives(function.body)
+        self.parse_statement_list(function.body, END)
+        if function.scope in self.wants_arguments or "arguments" in self.state.last_var:
+            _declare_arguments(function)
+        self.close_function(function)
+        function.end = len(self.source.text)
+        return function
 
     def parse_arrow(self, head: ArrowHead, no_in: bool) -> Function:
         if self.newline_before():

@@ -37,8 +37,8 @@ class Exports:
 
 
 class ModuleParser(StatementParser):
-    def __init__(self, source: Source, scope: Scope) -> None:
-        super().__init__(source, scope)
+    def __init__(self, source: Source, scope: Scope, natives: bool = False) -> None:
+        super().__init__(source, scope, natives)
         self._exports = Exports()
 
     def parse_module_items(self, body: list[Statement]) -> ModuleEntries:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, dataclass_transform
 
 if TYPE_CHECKING:
     from .scopes import Scope, Variable
@@ -305,6 +305,7 @@ class Function(Expression):
     is_generator: bool
     scope: Scope
     body_scope: Scope  # The same as `scope`, unless the parameters hold expressions.
+    is_top_level: bool = False  # It is a whole CommonJS module.
 
 
 @node
@@ -523,3 +524,5 @@ class Program(Node):
     scope: Scope
     source: Source
     module: ModuleEntries | None = None
+    # The code cache's entry, if it has one. A program that came from there has no `body`.
+    code: Any = None

@@ -5,38 +5,48 @@ Nesting takes Python stack, so very deep input raises `RecursionError` instead.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Final
+
 from .modules import ModuleParser
-from .nodes import ExpressionStatement, Program
+from .nodes import ExpressionStatement, Function, Program
 from .resolver import resolve
 from .scopes import Scope, ScopeKind
-from .source import Source
+from .source import Goal, Source
 from .statements import StatementParser
 from .tokens import END
 
 
-def parse_script(source: Source) -> Program:
+def parse_script(source: Source, natives: bool = False) -> Program:
     """https://tc39.es/ecma262/#sec-parse-script"""
-    return _parse_statements(source, Scope(ScopeKind.SCRIPT, None, False))
+    return _parse_statements(source, Scope(ScopeKind.SCRIPT, None, False), natives)
 
 
-def parse_eval(source: Source, caller: Scope | None) -> Program:
+def parse_repl(source: Source, natives: bool = False) -> Program:
+    """A script that may `await` at its top level. If it does, running it gives a generator."""
+    scope = Scope(ScopeKind.SCRIPT, None, False)
+    scope.is_async = True
+    return _parse_statements(source, scope, natives)
+
+
+def parse_eval(source: Source, caller: Scope | None, natives: bool = False) -> Program:
     """Parses eval code. `caller` is a direct eval's `Call.eval_scope`, or None if it is indirect.
 
     https://tc39.es/ecma262/#sec-performeval
     """
     strict = caller is not None and caller.strict
-    return _parse_statements(source, Scope(ScopeKind.EVAL, caller, strict))
+    return _parse_statements(source, Scope(ScopeKind.EVAL, caller, strict), natives)
 
 
-def parse_module(source: Source) -> Program:
+def parse_module(source: Source, natives: bool = False) -> Program:
     """https://tc39.es/ecma262/#sec-parsemodule"""
     program = Program(0, len(source.text), [], Scope(ScopeKind.MODULE, None, True), source)
-    parser = ModuleParser(source, program.scope)
+    parser = ModuleParser(source, program.scope, natives)
     program.module = parser.parse_module_items(program.body)
     return _finish(parser, program)
 
 
-def parse_dynamic_function(prefix: str, params: str, body: str) -> Program:
+def parse_dynamic_function(prefix: str, params: str, body: str, natives: bool = False) -> Program:
     """A script whose one statement is the function expression that `Function(...)` makes.
 
     https://tc39.es/ecma262/#sec-createdynamicfunction
@@ -44,7 +54,7 @@ def parse_dynamic_function(prefix: str, params: str, body: str) -> Program:
     head = f"{prefix} anonymous({params}\n) "
     source = Source(f"{head}{{\n{body}\n}}", "<anonymous>")
     scope = Scope(ScopeKind.SCRIPT, None, False)
-    parser = StatementParser(source, scope)
+    parser = StatementParser(source, scope, natives)
     function = parser.parse_function_expression(bind_name=False)
     # Both parts stand alone just if the braces that were added are the function's own.
     body_start = function.scope.body_start
@@ -54,16 +64,36 @@ def parse_dynamic_function(prefix: str, params: str, body: str) -> Program:
         raise parser.error("Unexpected end of arg string", len(head))
     if parser.type != END:
         raise parser.unexpected()
+    function.is_top_level = True
+    return _wrap(parser, function)
+
+
+def parse_commonjs(source: Source, natives: bool = False) -> Program:
+    """A script whose one statement is the module as a function, with its text unshifted."""
+    parser = StatementParser(source, Scope(ScopeKind.SCRIPT, None, False), natives)
+    return _wrap(parser, parser.parse_commonjs())
+
+
+PARSERS: Final[dict[Goal, Callable[[Source, bool], Program]]] = {
+    "script": parse_script,
+    "module": parse_module,
+    "commonjs": parse_commonjs,
+}
+
+
+def _wrap(parser: StatementParser, function: Function) -> Program:
     statement = ExpressionStatement(0, function.end, function)
-    return _finish(parser, Program(0, function.end, [statement], scope, source))
+    return _finish(parser, Program(0, function.end, [statement], parser.scope, parser.source))
 
 
-def _parse_statements(source: Source, scope: Scope) -> Program:
+def _parse_statements(source: Source, scope: Scope, natives: bool) -> Program:
     program = Program(0, len(source.text), [], scope, source)
-    parser = StatementParser(source, scope)
+    parser = StatementParser(source, scope, natives)
+    parser.state.is_async = scope.is_async
     parser.parse_directives(program.body)
     parser.parse_statement_list(program.body, END)
     parser.hoist_block_functions()
+    scope.is_async = parser.state.last_await >= 0
     return _finish(parser, program)
 
 

@@ -76,8 +76,10 @@ def _elements(pattern: ArrayPattern | ObjectPattern) -> list[Element]:
 
 
 class PatternParser(TerminalParser, ABC):
-    def __init__(self, source: Source, scope: Scope) -> None:
-        super().__init__(source, scope)
+    def __init__(
+        self, source: Source, scope: Scope, natives: bool = False, span: range | None = None
+    ) -> None:
+        super().__init__(source, scope, natives, span)
         # What the tree does not show, but decides whether an expression can be a pattern.
         self.parenthesized: set[Node] = set()
         self.spreads_before_comma: set[Node] = set()

@@ -115,20 +115,26 @@ class Resolver:
         _allocate_slots(scope)
 
     def _resolve_free(self, reference: Identifier) -> None:
-        """Resolves a name that this code does not declare. An eval's caller is left unchanged."""
+        """Resolves a name that this code does not declare. The scopes around are left unchanged."""
         name = reference.name
-        scope = self.root.outer
-        while scope is not None:
+        inner = self.root
+        while (scope := inner.outer) is not None:
             variable = scope.variables.get(name)
             if variable is None and scope.function_name and scope.function_name.name == name:
                 variable = scope.function_name
             if variable is not None:
                 reference.variable = variable
-                reference.needs_hole_check = variable.initialized_at != ALWAYS
+                # Offsets in eval code say nothing about when it runs.
+                reference.needs_hole_check = variable.initialized_at != ALWAYS and (
+                    self.root.kind is ScopeKind.EVAL
+                    or inner.is_hoisted
+                    or reference.start < variable.initialized_at
+                )
                 return
-            scope = scope.outer
+            inner = scope
         # Any script may have declared it with `let`.
-        reference.needs_hole_check = name != "this" and name not in self.root.outer_vars
+        top = self.root if self.root.kind is ScopeKind.EVAL else inner
+        reference.needs_hole_check = name != "this" and name not in top.outer_vars
 
 
 def _in_front_of(

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 ALWAYS = -1
 UNKNOWN = sys.maxsize
 
+_NO_NAMES: dict[str, Any] = {}  # Never written to.
+
 
 class Mode(Enum):
     VAR = auto()  # Also functions at the top of a function, script or eval.
@@ -73,7 +75,6 @@ class Scope:
         "body_start",
         "calls_eval",
         "children",
-        "code_cache",
         "context_size",
         "depth",
         "extension",
@@ -84,10 +85,13 @@ class Scope:
         "global_functions_in_blocks",
         "global_lexicals",
         "has_parameter_expressions",
+        "is_async",
         "is_heritage",
         "is_hoisted",
+        "is_outline",
         "kind",
         "outer",
+        "outer_functions",
         "outer_vars",
         "references",
         "start",
@@ -113,19 +117,20 @@ class Scope:
 
         # A script's top-level names, and the `var`s and functions of a sloppy eval, are not
         # `variables`: they are declared at run time, in the global environment or the caller's.
-        self.outer_vars: dict[str, None] = {}
-        self.global_lexicals: dict[str, Mode] = {}
+        is_top = kind is ScopeKind.SCRIPT or kind is ScopeKind.EVAL
+        self.outer_vars: dict[str, None] = {} if is_top else _NO_NAMES
+        self.outer_functions: dict[str, None] = {} if is_top else _NO_NAMES  # Among those.
+        self.global_lexicals: dict[str, Mode] = {} if is_top else _NO_NAMES
         # Annex B adds these to the `outer_vars` unless a global lexical has the name.
-        self.global_functions_in_blocks: dict[str, None] = {}
-
-        # The compiler's, on the scope of a function or a program. It is made on first use.
-        self.code_cache: dict[object, Any] | None = None
+        self.global_functions_in_blocks: dict[str, None] = {} if is_top else _NO_NAMES
 
         # The rest serves scope analysis, of this code and of its direct evals.
         self.start = start
         self.body_start = -2  # The offset of the `{` of a function or a catch clause.
         self.depth = 0
         self.function_kind: FunctionKind | None = None
+        self.is_async = False
+        self.is_outline = False
         self.has_parameter_expressions = False
         self.forbids_arguments = False  # A class's initialiser or static block.
         self.is_heritage = False  # An empty scope that hides its class's private names.

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from typing import Literal, TypeAlias
+
+# What a text is parsed as.
+Goal: TypeAlias = Literal["script", "module", "commonjs"]
 
 LINE_BREAK = re.compile("\r\n?|[\n\u2028\u2029]")
 

@@ -22,7 +22,7 @@ from .tokens import (
 class Tokenizer:
     """Takes `/` and a backquote for punctuators; the parser rescans where they open literals."""
 
-    def __init__(self, source: Source, is_module: bool) -> None:
+    def __init__(self, source: Source, is_module: bool, span: range | None = None) -> None:
         self.source = source
         self.is_module = is_module
         self.type = END
@@ -31,7 +31,11 @@ class Tokenizer:
         self.start = self.end = 0
         self.last_end = 0  # Where the token before this one ends.
         self._known = FIXED_TOKENS.copy()
-        self._scan_from(self._line_end(0) if source.text.startswith("#!") else 0)
+        self._limit = span.stop if span else len(source.text)
+        if span:
+            self._scan_from(span.start)
+        else:
+            self._scan_from(self._line_end(0) if source.text.startswith("#!") else 0)
         self.advance()
 
     def advance(self) -> None:
@@ -66,7 +70,7 @@ class Tokenizer:
         return ParseError(message, self.source, self.start if offset is None else offset)
 
     def _scan_from(self, offset: int) -> None:
-        self._next_match = TOKEN.finditer(self.source.text, offset).__next__
+        self._next_match = TOKEN.finditer(self.source.text, offset, self._limit).__next__
 
     def _line_end(self, offset: int) -> int:
         match = REST_OF_LINE.match(self.source.text, offset)

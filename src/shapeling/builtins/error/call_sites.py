@@ -33,9 +33,7 @@ def _method_name(site: CallSite) -> Value:
 
 def _sloppy_only(site: CallSite, value: Value | None) -> Value:
     return (
-        undefined
-        if value is None or site.shared is None or site.shared.node.scope.strict
-        else value
+        undefined if value is None or site.shared is None or site.shared.literal.strict else value
     )
 
 

@@ -17,7 +17,6 @@ from shapeling.objects.values import Value, index_key, null, string_key, undefin
 from shapeling.runtime.functions import JSFunction
 from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.proxies import is_array
-from shapeling.syntax.nodes import Function
 
 from .builder import ObjectMakers
 from .parser import JsonParser, ParseRecord
@@ -118,12 +117,7 @@ def revive_json(realm: Realm, text: str, reviver: JSCallable) -> Value:
 
 def _can_see_third_argument(function: JSCallable) -> bool:
     """Most revivers cannot, which spares them the slow parser that keeps source text."""
-    if not isinstance(function, JSFunction) or not isinstance(
-        node := function.shared.node, Function
-    ):
-        return True
-    has_arguments = "arguments" in node.scope.variables or node.scope.calls_eval
-    return has_arguments or node.rest is not None or len(node.params) > 2
+    return not isinstance(function, JSFunction) or function.shared.literal.visible_arguments > 2
 
 
 def _keys_to_revive(holder: JSObject) -> Iterable[int | str]:

@@ -11,7 +11,6 @@ from shapeling.runtime.errors import create_error, error_header
 from shapeling.runtime.exceptions import PendingError, Throw, syntax_error, type_error
 from shapeling.runtime.operations import call
 from shapeling.syntax.nodes import ModuleRequest
-from shapeling.syntax.parse import parse_module
 from shapeling.syntax.source import ParseError, Source
 
 from .records import Module, SourceTextModule, SyntheticModule
@@ -46,7 +45,7 @@ class ModuleLoader(ABC):
         if kind is not None:
             raise type_error(f'Import attribute type "{kind}" is unsupported')
         try:
-            return SourceTextModule(realm, parse_module(self.read(name)))
+            return SourceTextModule(realm, realm.compiler.parse(self.read(name), "module"))
         except ParseError as early:
             error = create_error(realm, "SyntaxError", early.message)
             error.stack = f"{early.excerpt()}\n\n{error_header(error)}"
@@ -115,6 +114,7 @@ def load_module(realm: Realm, source: Source) -> Module:
     Its own syntax errors raise `ParseError`. Anything else that goes wrong is a JavaScript throw.
     """
     loader = module_loader(realm)
-    module = loader.modules[source.filename, None] = SourceTextModule(realm, parse_module(source))
+    program = realm.compiler.parse(source, "module")
+    module = loader.modules[source.filename, None] = SourceTextModule(realm, program)
     loader.load_and_link(module)
     return module

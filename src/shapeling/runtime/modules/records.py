@@ -10,7 +10,7 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
 from shapeling.runtime.exceptions import syntax_error
 from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.scripts import Script, instantiate_module
+from shapeling.runtime.scripts import instantiate_module
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest, Program
 
 from .evaluation import Evaluation
@@ -169,7 +169,7 @@ class SourceTextModule(Module):
         self.program = program
 
     def _instantiate(self) -> Generator[Any, Any, Any]:
-        return instantiate_module(self.realm, self.program, Script(self.program.source, self))
+        return instantiate_module(self.realm, self.program, self)
 
 
 class SyntheticModule(Module):

@@ -1,0 +1,65 @@
+"""The syntax trees of one loaded script. What cached code did without is parsed on demand."""
+
+from __future__ import annotations
+
+from shapeling.runtime.closures import SharedFunctionInfo
+from shapeling.syntax import nodes
+from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, ScopeOutliner, top_level
+from shapeling.syntax.parse import PARSERS
+from shapeling.syntax.reparse import reparse_function
+from shapeling.syntax.scopes import Scope
+
+from .output import Found, LoopPlace
+from .script_code import ScriptCode
+
+
+class Trees:
+    def __init__(self, program: nodes.Program) -> None:
+        self.source = program.source
+        self.code: ScriptCode | None = program.code
+        self.functions: dict[int, nodes.Function | nodes.Program] = {}
+        self.loops: dict[int, LoopPlace] = {}
+        self.eval_scopes: dict[int, Scope] = {}
+        self._outliner = ScopeOutliner()
+        if not program.scope.is_outline:
+            self.functions[TOP_LEVEL] = top_level(program)
+
+    def function(self, literal: FunctionLiteral) -> nodes.Function | nodes.Program:
+        node = self.functions.get(literal.key)
+        if node is None:
+            code = self.code
+            assert code is not None
+            if literal.key == TOP_LEVEL:
+                node = top_level(PARSERS[code.goal](self.source, code.natives))
+            else:
+                outer = code.scopes[literal.key]
+                node = reparse_function(self.source, literal, outer, code.natives)
+            self.functions[literal.key] = node
+        return node
+
+    def add(self, found: Found) -> None:
+        """Remember what newly translated code refers to, and what it takes to find it again."""
+        self.loops.update(found.loops)
+        self.eval_scopes.update(found.eval_scopes)
+        for key, (node, _) in found.functions.items():
+            self.functions.setdefault(key, node)
+        if self.code is None or not (found.functions or found.eval_scopes):
+            return
+        outers = {key: node.scope.outer for key, (node, _) in found.functions.items()}
+        outers.update((_eval_key(offset), scope) for offset, scope in found.eval_scopes.items())
+        scopes = self.code.scopes
+        for key, scope in outers.items():
+            if key not in scopes and scope is not None:
+                scopes[key] = self._outliner.scope(scope)
+
+
+def _eval_key(offset: int) -> int:
+    return TOP_LEVEL - offset
+
+
+def eval_scope(shared: SharedFunctionInfo, offset: int) -> Scope:
+    """The scope in which the direct eval that ends at `offset` stands."""
+    trees: Trees = shared.script.trees
+    if trees.code is None:
+        return trees.eval_scopes[offset]
+    return trees.code.scopes[_eval_key(offset)]

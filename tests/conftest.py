@@ -1,0 +1,17 @@
+import os
+import shutil
+import tempfile
+
+_cache_folder = tempfile.mkdtemp(prefix="shapeling-tests-")
+
+
+def pytest_configure():
+    """Tests, and the processes that they start, keep out of the user's code cache."""
+    os.environ["SHAPELING_CACHE_DIR"] = _cache_folder
+
+
+def pytest_unconfigure():
+    from shapeling.compiler.code_cache import code_cache
+
+    code_cache.clear()
+    shutil.rmtree(_cache_folder)
