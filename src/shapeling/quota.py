@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
+from typing import TYPE_CHECKING, Any, Final, TypeVar, cast
 
 if TYPE_CHECKING:
     from .runtime.limits import Limits
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 # Smaller allocations are left to the meter. A hot path tests a length against this before it calls.
 LARGE: Final = 1 << 16
 POINTER_SIZE: Final = 8
+# What a number, and a short string, take besides the pointer to them.
+NUMBER_SIZE: Final = 32
+STRING_SIZE: Final = 64
 
 
 class _Thread(threading.local):
@@ -31,7 +38,28 @@ def reserve_list(length: int, item_size: int = 0) -> None:
     reserve(length * (POINTER_SIZE + item_size))
 
 
-def is_timed() -> bool:
-    """Whether a long call into C, which nothing can stop, has to be avoided."""
+def reserve_text(length: int, parts: Iterable[str]) -> None:
+    """For a string made of the characters in `parts`, the widest of which sets its width."""
+    if length > LARGE and (limits := running.limits) is not None and limits.is_set:
+        limits.reserve(length if all(map(str.isascii, parts)) else 2 * length)
+
+
+def is_limited() -> bool:
+    """Whether a long call into C, which nothing can stop or measure, has to be avoided."""
     limits = running.limits
-    return limits is not None and limits.time_limit is not None
+    return limits is not None and limits.is_set
+
+
+def cache_if_short(maxsize: int, max_length: int) -> Callable[[F], F]:
+    """`lru_cache` for a function of a script's string, which no limit would count in the cache."""
+
+    def decorate(function: F) -> F:
+        cached = lru_cache(maxsize)(function)
+
+        @wraps(function)
+        def choose(text: str, *arguments: Any) -> Any:
+            return (cached if len(text) <= max_length else function)(text, *arguments)
+
+        return cast(F, choose)
+
+    return decorate

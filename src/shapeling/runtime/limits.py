@@ -57,6 +57,7 @@ class Limits:
         self.memory_limit = memory_limit
         self.roots: list[object] = []  # What the memory limit counts from: the realms.
         self.entries: list[_Entry] = []
+        self.is_set = False  # Whether the latest call has either limit.
         self.thread_id = 0
         self.deadline = math.inf
         self.reason: type[Termination] | None = None
@@ -83,6 +84,7 @@ class Limits:
             self.reason = None
             self.thread_id = threading.get_ident()
             limit = self.time_limit
+            self.is_set = limit is not None or self.memory_limit is not None
             self.deadline = math.inf if limit is None else time.monotonic() + limit
         try:
             self.entries.append(entry)

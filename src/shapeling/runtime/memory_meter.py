@@ -136,7 +136,7 @@ class MemoryMeter:
             gc.callbacks.remove(self._hold_script)
 
     def _hold_script(self, phase: str, _: object) -> None:
-        """A script that keeps allocating soon starts a collection, and waits here for the result."""
+        """A script that keeps allocating soon starts a collection, and waits here."""
         if phase == "start" and threading.get_ident() == self._limits.thread_id != self._judge_id:
             with self._measuring:
                 pass
