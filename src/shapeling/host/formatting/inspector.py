@@ -32,6 +32,7 @@ from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.typed_arrays import JSTypedArray
 from shapeling.runtime.wrappers import JSPrimitiveWrapper, JSStringWrapper
 
+from ..interfaces import PlatformObject
 from .labels import (
     Label,
     error_heading,
@@ -133,6 +134,11 @@ class Inspector:
         if isinstance(holder, _WITH_INTERNAL_SLOTS):
             prefix = label.text("Object")
             return Outline(keys, prefix, is_empty=False, items=self._internal_slots(holder))
+        if isinstance(holder, PlatformObject):
+            name, contents = holder.shown()
+            items = (self._format_content(holder, content) for content in contents)
+            prefix = name if name != label.tag or " " in name else label.constructor or name
+            return Outline(keys, prefix, is_empty=not contents, items=items)
         if _is_error(holder):
             return self._error_outline(holder, label, keys)
         if heading := _heading(holder, label):
@@ -203,6 +209,11 @@ class Inspector:
             yield f"buffer: {self.format(holder.buffer)}"
         else:
             yield "<items unknown>"
+
+    def _format_content(self, holder: PlatformObject, content: str | tuple[Value, ...]) -> str:
+        if isinstance(content, str):
+            return f"{content}: {self.format(holder.read(content))}"
+        return " => ".join(map(self.format, content))
 
     def _error_outline(self, error: JSObject, label: Label, keys: list[Key]) -> Outline:
         heading = error_heading(error, label)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.async_functions import start_async
-from shapeling.runtime.errors import thrown_value
+from shapeling.runtime.errors import create_error, thrown_value
 from shapeling.runtime.exceptions import ABRUPT, Throw, type_error
 from shapeling.runtime.promises import JSPromise, new_promise
 
@@ -60,14 +60,22 @@ class Evaluation:
         try:
             self._visit(stack)
         except ABRUPT as error:
-            reason = thrown_value(self.realm, error)
-            for member in stack:
-                member.status = Status.EVALUATED
-                member.error = reason
-            promise.reject(reason)
+            self._fail(stack, thrown_value(self.realm, error))
+        except BaseException:  # Such as a time limit. A later import must not wait for ever.
+            message = "The module was stopped before it had finished running"
+            self._fail(stack, create_error(self.realm, "Error", message))
+            self.realm.agent.unhandled_rejections.pop(promise)
+            raise
         else:
             if self.status is Status.EVALUATED:
                 promise.resolve(undefined)
+
+    def _fail(self, stack: list[Evaluation], reason: Value) -> None:
+        for member in stack:
+            member.status = Status.EVALUATED
+            member.error = reason
+        assert self.promise is not None
+        self.promise.reject(reason)
 
     def _visit(self, stack: list[Evaluation]) -> None:
         """https://tc39.es/ecma262/#sec-innermoduleevaluation"""

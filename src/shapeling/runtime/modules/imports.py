@@ -10,7 +10,7 @@ from shapeling.objects.values import ConsString, Symbol, Value, string_key, unde
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.promises import JSPromise, new_promise
+from shapeling.runtime.promises import JSPromise, new_promise, rejected_promise
 from shapeling.syntax.nodes import ModuleRequest
 
 from .loader import module_loader, unsupported_attribute
@@ -25,14 +25,18 @@ def dynamic_import(
     realm: Realm, script: Script, specifier: Value, options: Value = undefined
 ) -> JSPromise:
     """https://tc39.es/ecma262/#sec-evaluate-import-call"""
-    promise = new_promise(realm)
     try:
         request = ModuleRequest(to_string(specifier), _read_attributes(options))
     except ABRUPT as error:
-        promise.reject(thrown_value(realm, error))
-    else:
-        # Not at once: the caller may be a module of the very graph that is to run.
-        realm.agent.jobs.append((_DynamicImport(promise, script.source.filename).start, request))
+        return rejected_promise(realm, thrown_value(realm, error))
+    return import_request(realm, request, script.source.filename)
+
+
+def import_request(realm: Realm, request: ModuleRequest, referrer_name: str) -> JSPromise:
+    """A promise of the module's namespace."""
+    promise = new_promise(realm)
+    # Not at once: the caller may be a module of the very graph that is to run.
+    realm.agent.jobs.append((_DynamicImport(promise, referrer_name).start, request))
     return promise
 
 

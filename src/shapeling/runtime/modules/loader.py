@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.errors import create_error, error_header
-from shapeling.runtime.exceptions import PendingError, Throw, syntax_error, type_error
+from shapeling.runtime.exceptions import PendingError, syntax_error, type_error
 from shapeling.runtime.operations import call
 from shapeling.syntax.nodes import ModuleRequest
 from shapeling.syntax.source import ParseError, Source
 
+from .early_errors import early_error
 from .records import Module, SourceTextModule, SyntheticModule
 
 if TYPE_CHECKING:
@@ -47,9 +47,7 @@ class ModuleLoader(ABC):
         try:
             return SourceTextModule(realm, realm.compiler.parse(self.read(name), "module"))
         except ParseError as early:
-            error = create_error(realm, "SyntaxError", early.message)
-            error.stack = f"{early.excerpt()}\n\n{error_header(error)}"
-            raise Throw(error) from None
+            raise early_error(realm, early) from None
 
     def load(self, realm: Realm, request: ModuleRequest, referrer_name: str) -> Module:
         """https://tc39.es/ecma262/#sec-HostLoadImportedModule"""
@@ -100,10 +98,17 @@ def set_module_loader(realm: Realm, loader: ModuleLoader) -> None:
     realm.data[ModuleLoader] = loader
 
 
+def defer_module_loader(realm: Realm, create: Callable[[Realm], ModuleLoader]) -> None:
+    """Set a loader that is not made until a module is needed."""
+    realm.data.pop(ModuleLoader, None)
+    realm.data[defer_module_loader] = create
+
+
 def module_loader(realm: Realm) -> ModuleLoader:
     """The realm's loader. Until one is set, every import is refused."""
     if ModuleLoader not in realm.data:
-        set_module_loader(realm, _NoLoader())
+        create = realm.data.get(defer_module_loader)
+        set_module_loader(realm, _NoLoader() if create is None else create(realm))
     loader: ModuleLoader = realm.data[ModuleLoader]
     return loader
 

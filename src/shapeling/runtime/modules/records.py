@@ -12,8 +12,10 @@ from shapeling.runtime.exceptions import syntax_error
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.scripts import instantiate_module
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest, Program
+from shapeling.syntax.source import ParseError
 
-from .evaluation import Evaluation
+from .early_errors import early_error
+from .evaluation import Evaluation, Status
 from .namespace import Cell, JSModuleNamespace, create_namespace
 
 if TYPE_CHECKING:
@@ -97,11 +99,34 @@ class Module:
                     found = binding
         return found
 
-    def _resolve_import(self, request: ModuleRequest, name: str | None) -> Binding:
-        binding = self.loaded[request].resolve_export(name, set())
+    def _resolve_import(self, request: ModuleRequest, name: str | None, offset: int = 0) -> Binding:
+        exporter = self.loaded[request]
+        binding = exporter.resolve_export(name, set())
         if isinstance(binding, Unresolved):
-            raise syntax_error(binding.value.format(specifier=request.specifier, name=name))
+            message = exporter.explain(binding).format(specifier=request.specifier, name=name)
+            raise self._link_error(message, offset)
         return binding
+
+    def explain(self, problem: Unresolved) -> str:
+        """The template of the message for a name that cannot be imported from this module."""
+        return problem.value
+
+    def _link_error(self, message: str, offset: int) -> Exception:
+        return syntax_error(message)
+
+    def graph(self) -> set[Module]:
+        """This module and all that it imports, directly or not."""
+        seen, pending = {self}, [self]
+        while pending:
+            fresh = set(pending.pop().loaded.values()) - seen
+            seen |= fresh
+            pending += fresh
+        return seen
+
+    @property
+    def status(self) -> Status:
+        """Of a linked module."""
+        return self._evaluation.status
 
     def _collect_unlinked(self, seen: set[Module], order: list[Module]) -> None:
         if not self.is_linked and self not in seen:
@@ -122,7 +147,7 @@ class Module:
             for request, name in module.entries.indirect_exports.values():
                 module._resolve_import(request, name)
             for entry in module.entries.imports:
-                binding = module._resolve_import(entry.request, entry.import_name)
+                binding = module._resolve_import(entry.request, entry.import_name, entry.start)
                 imports.append((module, entry.variable.slot, binding))
         for module in modules:
             body = module._instantiate()
@@ -170,6 +195,9 @@ class SourceTextModule(Module):
 
     def _instantiate(self) -> Generator[Any, Any, Any]:
         return instantiate_module(self.realm, self.program, self)
+
+    def _link_error(self, message: str, offset: int) -> Exception:
+        return early_error(self.realm, ParseError(message, self.program.source, offset))
 
 
 class SyntheticModule(Module):

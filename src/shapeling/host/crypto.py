@@ -1,0 +1,41 @@
+"""https://w3c.github.io/webcrypto/#crypto-interface, without `subtle`."""
+
+from __future__ import annotations
+
+import os
+from typing import Final
+
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Value, undefined
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.typed_arrays import JSTypedArray
+
+from .dom_exception import dom_exception
+from .interfaces import Interface
+
+MAX_RANDOM_BYTES: Final = 65536
+
+interface = Interface("Crypto", 0, JSObject)
+Intrinsic("crypto", interface.name)
+
+
+@interface.method("getRandomValues", length=1)
+def get_random_values(callee: Builtin, this: Value, array: Value = undefined, *_: Value) -> Value:
+    if not isinstance(array, JSTypedArray) or array.kind.is_float:
+        message = "The data argument must be an integer-type TypedArray"
+        raise dom_exception(callee.realm, "TypeMismatchError", message)
+    size = array.items.nbytes
+    if size > MAX_RANDOM_BYTES:
+        message = f"The requested length exceeds {MAX_RANDOM_BYTES:,} bytes"
+        raise dom_exception(callee.realm, "QuotaExceededError", message)
+    if size:
+        array.items.cast("B")[:] = os.urandom(size)
+    return array
+
+
+@interface.method("randomUUID", length=0)
+def random_uuid(callee: Builtin, *_: Value) -> Value:
+    from uuid import uuid4
+
+    return str(uuid4())

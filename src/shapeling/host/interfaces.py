@@ -1,0 +1,81 @@
+"""What the web's interfaces have in common. https://webidl.spec.whatwg.org/#js-interfaces"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.values import Value, undefined
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.intrinsics import Constructor, Intrinsic
+from shapeling.runtime.operations import ordinary_create_from_constructor
+
+from .errors import coded_error, invalid_this
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+T = TypeVar("T", bound=JSObject)
+
+_readers: dict[tuple[type, str], Callable[[Any], Value]] = {}
+
+
+class PlatformObject(JSObject):
+    """An instance of an interface, whose state is in internal slots."""
+
+    __slots__ = ()
+
+    def shown(self) -> tuple[str, Iterable[str | tuple[Value, ...]]]:
+        """The name that the console gives it, and what goes between the braces.
+
+        That is names of attributes, lone values as (value,) and entries as (key, value).
+        """
+        raise NotImplementedError
+
+    def read(self, attribute: str) -> Value:
+        """An attribute's value, whatever a script has put in place of its getter."""
+        return _readers[self.map.instance_type, attribute](self)
+
+
+class Interface(Intrinsic, Generic[T]):
+    """The prototype of an interface, whose members are enumerable, and its constructor."""
+
+    def __init__(
+        self, name: str, length: int, instances: type[T], prototype: str = "Object.prototype"
+    ) -> None:
+        super().__init__(f"{name}.prototype", prototype)
+        self.instances = instances
+        self.constructor = Constructor(name, length, self)
+        self.constructor.construct(refuse_construction)
+        self.to_string_tag(name)
+
+    def create(self, realm: Realm) -> JSObject:
+        for key, (make, attributes) in self.members.items():
+            if isinstance(key, str) and key != "constructor":
+                self.members[key] = (make, attributes & ~DONT_ENUM)
+        return super().create(realm)
+
+    def new(self, origin: Realm | JSCallable) -> T:
+        """An instance for a realm, or for a `new.target`. The caller fills its slots."""
+        if isinstance(origin, JSCallable):
+            return ordinary_create_from_constructor(self.instances, origin, self.name)
+        return allocate(self.instances, origin.intrinsics[self.name])
+
+    def receiver(self, callee: Builtin, this: Value) -> T:
+        if not isinstance(this, self.instances):
+            raise invalid_this(callee.realm, self.constructor.name)
+        return this
+
+    def attribute(self, name: str, read: Callable[[T], Any]) -> None:
+        def get(callee: Builtin, this: Value = undefined, *_: Value) -> Any:
+            return read(self.receiver(callee, this))
+
+        _readers[self.instances, name] = read
+        self.getter(name)(get)
+
+
+def refuse_construction(callee: Builtin, *_: Value) -> Value:
+    raise coded_error(callee.realm, "TypeError", "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor")

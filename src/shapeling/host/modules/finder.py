@@ -1,0 +1,204 @@
+"""Where a specifier leads: to the loader hook, a `data:` URL, a built-in module or a file."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+from shapeling.host.sources import decode_source
+from shapeling.syntax.source import Source
+from shapeling.unicode.utf16 import from_utf16, to_utf16
+
+from .files import Files, ModuleError
+from .resolution import ImportResolver, RequireResolver
+from .specifiers import (
+    NODE_BUILTINS,
+    URL_SCHEME,
+    is_path,
+    is_relative,
+    join_names,
+    path_to_url,
+    read_data_url,
+    split_suffix,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Container
+
+    from . import Settings
+
+_FORMATS: Final = {".mjs": "module", ".cjs": "commonjs", ".json": "json"}
+_NO_ROOT: Final = " (no module_root is set, so no file can be read)"
+
+
+@dataclass(eq=False)
+class Found:
+    """A module that has been resolved. Its name and its path are Python text."""
+
+    name: str
+    format: str | None  # "commonjs", "module", "json" or "builtin"; None leaves it to the syntax.
+    path: str | None = None  # Of a file, whose name is this and any query or fragment.
+    source: Source | None = None  # Of what is no file.
+
+    @property
+    def key(self) -> str:
+        """The name as scripts see it."""
+        return to_utf16(self.name)
+
+    @property
+    def url(self) -> str:
+        if self.path is None:
+            return self.name
+        return path_to_url(self.path) + self.name[len(self.path) :]
+
+
+class Finder:
+    """Specifiers are Python text. A referrer of None is code that is in no module."""
+
+    def __init__(self, settings: Settings, builtins: Container[str]) -> None:
+        self._settings = settings
+        self._builtins = builtins
+        self.files = None if settings.root is None else Files(settings.root)
+        self.known: dict[str, Found] = {}
+
+    def for_require(self, specifier: str, referrer: Found | None) -> Found | None:
+        if found := self._without_files(specifier, referrer):
+            return found
+        if self.files is not None:
+            folder = self.folder_of(referrer)
+            resolver = RequireResolver(self.files, self._conditions("require"))
+            target = resolver.alias(specifier, folder)
+            if target != specifier and not is_path(target):
+                return self.for_require(target, referrer)
+            if path := resolver.resolve(target, folder):
+                return self.file(path)
+        self._refuse_builtin(specifier)
+        return None
+
+    def for_import(self, specifier: str, referrer: Found | None) -> Found:
+        scheme = match[0].lower() if (match := URL_SCHEME.match(specifier)) else None
+        if scheme == "data:":
+            return self.known.get(specifier) or self._data(specifier)
+        if found := self._without_files(specifier, referrer):
+            return found
+        if scheme not in (None, "file:"):
+            message = (
+                "Only URLs with a scheme in: file, data, and node are supported by the default ESM "
+                f"loader. Received protocol '{scheme}'"
+            )
+            raise ModuleError("ERR_UNSUPPORTED_ESM_URL_SCHEME", message)
+        names_file = scheme is not None or is_path(specifier)
+        importer = referrer.path or referrer.name if referrer else ""
+        if self.files is not None:
+            folder = self.folder_of(referrer)
+            resolver = ImportResolver(self.files, self._conditions("import"), importer)
+            target = resolver.alias(specifier, folder)
+            if target != specifier:
+                return self.file(target) if is_path(target) else self.for_import(target, referrer)
+            target, suffix = split_suffix(specifier) if names_file else (specifier, "")
+            if path := resolver.resolve(target, folder):
+                return self.file(path, suffix)
+        self._refuse_builtin(specifier)
+        if names_file:
+            message = f"Cannot find module '{specifier}'"
+        else:
+            name = "/".join(specifier.split("/")[: 1 + specifier.startswith("@")])
+            message = f"Cannot find package '{name}'"
+        message += importer and f" imported from {importer}"
+        raise ModuleError("ERR_MODULE_NOT_FOUND", message + self.hint)
+
+    @property
+    def hint(self) -> str:
+        """What to add to the message when a module is not found."""
+        return _NO_ROOT if self.files is None else ""
+
+    def referrer(self, filename: str) -> Found | None:
+        """The module, or the classic script under the root, that has this source name."""
+        name = from_utf16(filename)
+        if name in self.known or self.files is None:
+            return self.known.get(name)
+        try:
+            path = self.files.find(os.path.abspath(name))
+        except ModuleError:
+            return None
+        return Found(path, None, path) if path else None
+
+    def folder_of(self, found: Found | None) -> str:
+        return os.path.dirname(found.path) if found and found.path else self._settings.base
+
+    def file(self, path: str, suffix: str = "") -> Found:
+        assert self.files is not None
+        if path + suffix not in self.known:
+            extension = os.path.splitext(path)[1]
+            format = _FORMATS.get(extension)
+            if extension in (".js", ""):
+                scope = self.files.package_scope(os.path.dirname(path))
+                if scope and scope.fields.get("type") in ("module", "commonjs"):
+                    format = scope.fields["type"]
+            self.known[path + suffix] = Found(path + suffix, format, path)
+        return self.known[path + suffix]
+
+    def given(self, source: Source) -> Found:
+        name = from_utf16(source.filename)
+        found = self.known[name] = Found(
+            name, _FORMATS.get(os.path.splitext(name)[1]), None, source
+        )
+        return found
+
+    def read(self, found: Found) -> Source:
+        if found.source is not None:
+            return found.source
+        assert self.files is not None and found.path is not None
+        return self.files.read(found.path, found.name)
+
+    def _conditions(self, kind: str) -> frozenset[str]:
+        return self._settings.conditions | {kind, "module-sync"}
+
+    def _without_files(self, specifier: str, referrer: Found | None) -> Found | None:
+        name = f"node:{specifier}" if specifier in NODE_BUILTINS else specifier
+        between_files = referrer and referrer.path and (is_path(name) or name.startswith("#"))
+        if not between_files:
+            joined = (
+                join_names(referrer.name if referrer else "", name) if is_relative(name) else name
+            )
+            if found := self._ask_hook(joined):
+                return found
+        if name in self._builtins:
+            return self.known.setdefault(name, Found(name, "builtin"))
+        if specifier.startswith("node:"):
+            self._refuse_builtin(specifier)
+        return None
+
+    def _ask_hook(self, name: str) -> Found | None:
+        hook = self._settings.hook
+        if hook is None:
+            return None
+        if name in self.known and self.known[name].source is not None:
+            return self.known[name]
+        text: object = hook(name)
+        if text is None:
+            return None
+        if not isinstance(text, str):
+            message = (
+                f"The loader must return a str or None for '{name}', not {type(text).__name__}"
+            )
+            raise ModuleError("ERR_INVALID_RETURN_VALUE", message, "TypeError")
+        return self.given(Source(to_utf16(text.removeprefix("\ufeff")), to_utf16(name)))
+
+    def _data(self, url: str) -> Found:
+        format, data = read_data_url(url)
+        try:
+            source = decode_source(data, url)
+        except UnicodeError as error:
+            raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
+        found = self.known[url] = Found(url, format, None, source)
+        return found
+
+    def _refuse_builtin(self, specifier: str) -> None:
+        if specifier.startswith("node:") or specifier in NODE_BUILTINS:
+            message = (
+                f"No such built-in module: node:{specifier.removeprefix('node:')} "
+                "(Shapeling does not have Node's standard library)"
+            )
+            raise ModuleError("ERR_UNKNOWN_BUILTIN_MODULE", message)

@@ -1,0 +1,89 @@
+"""The kinds of module specifier, and the URLs among them."""
+
+from __future__ import annotations
+
+import base64
+import os
+import posixpath
+import re
+from pathlib import Path
+from typing import Final
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
+
+from .files import ModuleError
+
+URL_SCHEME: Final = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")  # One letter is a Windows drive.
+_RELATIVE: Final = re.compile(r"\.\.?(/|\Z)" if os.sep == "/" else r"\.\.?([/\\]|\Z)")
+
+_BUILTIN_NAMES: Final = (
+    "assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram "
+    "diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector "
+    "module net os path path/posix path/win32 perf_hooks process punycode querystring readline "
+    "readline/promises repl stream stream/consumers stream/promises stream/web string_decoder sys "
+    "timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib"
+)
+# The modules of Node that can be named without "node:".
+NODE_BUILTINS: Final = frozenset(_BUILTIN_NAMES.split())
+
+
+def is_relative(specifier: str) -> bool:
+    return _RELATIVE.match(specifier) is not None
+
+
+def is_path(specifier: str) -> bool:
+    return is_relative(specifier) or specifier.startswith("/") or os.path.isabs(specifier)
+
+
+def join_names(referrer: str, specifier: str) -> str:
+    """The name that a relative specifier has beside a module that is no file."""
+    origin = re.match(rf"{URL_SCHEME.pattern}(//[^/]*)?", referrer)
+    prefix = origin[0] if origin else ""
+    folder = posixpath.dirname(referrer[len(prefix) :]) or "/" * ("//" in prefix)
+    return prefix + posixpath.normpath(posixpath.join(folder, specifier))
+
+
+def split_suffix(url: str) -> tuple[str, str]:
+    """What comes before the query or fragment, and the rest."""
+    head = re.split("[?#]", url, maxsplit=1)[0]
+    return head, url[len(head) :]
+
+
+def path_to_url(path: str) -> str:
+    # `as_uri` escapes more than the URL standard does.
+    return re.sub("%(2[146789ABC]|3[ABD]|40)", lambda match: unquote(match[0]), Path(path).as_uri())
+
+
+def url_to_path(url: str, folder: str) -> str:
+    """The path of a `file:` URL, or of one that is relative to a folder. A last slash is kept."""
+    if re.search("%2f|%5c", url, re.IGNORECASE):
+        message = f'Invalid module "{url}" must not include encoded "/" or "\\" characters'
+        raise ModuleError("ERR_INVALID_MODULE_SPECIFIER", message, "TypeError")
+    if url[:5].lower() == "file:":
+        if not re.match(r"(?!//)|//(localhost)?/", url[5:]):
+            message = 'File URL host must be "localhost" or empty'
+            raise ModuleError("ERR_INVALID_FILE_URL_HOST", message, "TypeError")
+        url = urlsplit(url).path
+        if os.name == "nt":
+            url = url.removeprefix("/")
+    path = os.path.normpath(os.path.join(folder, unquote(url, errors="surrogateescape")))
+    return os.path.join(path, "") if url.endswith("/") else path
+
+
+def read_data_url(url: str) -> tuple[str, bytes]:
+    """The format and the body. https://nodejs.org/api/esm.html#data-imports"""
+    header, comma, body = url[5:].partition("#")[0].partition(",")
+    media_type, *parameters = [part.strip().lower() for part in header.split(";")]
+    try:
+        if not comma:
+            raise ValueError
+        data = unquote_to_bytes(body.encode(errors="replace"))
+        if parameters[-1:] == ["base64"]:
+            data = base64.b64decode(data + b"==", b"-_")
+    except ValueError:
+        raise ModuleError("ERR_INVALID_URL", "Invalid URL", "TypeError") from None
+    if media_type in ("text/javascript", "application/javascript"):
+        return "module", data
+    if media_type == "application/json":
+        return "json", data
+    message = f"Unknown module format: {media_type} for URL {url}"
+    raise ModuleError("ERR_UNKNOWN_MODULE_FORMAT", message, "RangeError")

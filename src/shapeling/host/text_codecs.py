@@ -1,0 +1,188 @@
+"""https://encoding.spec.whatwg.org/#api"""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Final
+
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Value, undefined
+from shapeling.quota import reserve
+from shapeling.runtime.array_buffers import JSArrayBuffer, JSArrayBufferView
+from shapeling.runtime.conversions import to_boolean, to_string
+from shapeling.runtime.element_types import UINT8
+from shapeling.runtime.functions import Builtin
+from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.unicode.utf16 import to_utf16
+
+from .errors import coded_error, invalid_argument, string_argument
+from .interfaces import Interface, PlatformObject
+from .text import to_scalar_values
+
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
+# The web's encodings that are wider than Python's of the same name.
+_WIDER_CODECS: Final = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "big5": "cp950"}
+_UNSUPPORTED: Final = ("replacement", "x-user-defined", "hz-gb-2312", "iso-2022-kr")
+
+
+class JSTextEncoder(PlatformObject):
+    __slots__ = ()
+
+    def shown(self) -> tuple[str, Iterable[str]]:
+        return "", ("encoding",)
+
+
+class JSTextDecoder(PlatformObject):
+    __slots__ = ("at_start", "codec", "encoding", "fatal", "ignore_bom")
+
+    at_start: bool
+    codec: codecs.IncrementalDecoder
+    encoding: str
+    fatal: bool
+    ignore_bom: bool
+
+    def shown(self) -> tuple[str, Iterable[str]]:
+        return "", ("encoding", "fatal", "ignoreBOM")
+
+    def reset(self) -> None:
+        self.codec.reset()
+        self.at_start = True
+
+
+encoder = Interface("TextEncoder", 0, JSTextEncoder)
+encoder.attribute("encoding", lambda _: "utf-8")
+
+decoder = Interface("TextDecoder", 0, JSTextDecoder)
+decoder.attribute("encoding", lambda instance: instance.encoding)
+decoder.attribute("fatal", lambda instance: instance.fatal)
+decoder.attribute("ignoreBOM", lambda instance: instance.ignore_bom)
+
+
+@encoder.constructor.construct
+def construct_encoder(callee: Builtin, new_target: JSCallable, *_: Value) -> JSObject:
+    return encoder.new(new_target)
+
+
+@encoder.method("encode", length=0)
+def encode(callee: Builtin, this: Value, input: Value = undefined, *_: Value) -> Value:
+    encoder.receiver(callee, this)
+    text = "" if input is undefined else to_string(input)
+    reserve(len(text) * (1 if text.isascii() else 3))
+    return create_typed_array(callee.realm, UINT8, to_scalar_values(text).encode())
+
+
+@encoder.method("encodeInto", length=2)
+def encode_into(
+    callee: Builtin, this: Value, source: Value = undefined, target: Value = undefined, *_: Value
+) -> Value:
+    encoder.receiver(callee, this)
+    text = string_argument(callee.realm, "src", source)
+    if not isinstance(target, JSTypedArray) or target.kind is not UINT8:
+        raise invalid_argument(callee.realm, "dest", "an instance of Uint8Array", target)
+    room = target.current_length()
+    # Decoding drops a character that was cut in two.
+    fitting = to_scalar_values(text[: room + 1]).encode()[:room].decode(errors="ignore")
+    data = fitting.encode()
+    target.items[: len(data)] = data
+    return callee.realm.create_literal(("read", "written"), (len(to_utf16(fitting)), len(data)))
+
+
+@decoder.constructor.construct
+def construct_decoder(
+    callee: Builtin,
+    new_target: JSCallable,
+    label: Value = undefined,
+    options: Value = undefined,
+    *_: Value,
+) -> JSObject:
+    realm = callee.realm
+    encoding, codec = _find_encoding(realm, "utf-8" if label is undefined else to_string(label))
+    created = decoder.new(new_target)
+    created.encoding = encoding
+    created.fatal = _option(realm, options, "fatal")
+    created.ignore_bom = _option(realm, options, "ignoreBOM")
+    errors = "strict" if created.fatal else "replace"
+    if encoding.startswith("windows-"):
+        errors = f"shapeling.controls_or_{errors}"
+    created.codec = codec.incrementaldecoder(errors)
+    created.at_start = True
+    return created
+
+
+@decoder.method("decode", length=0)
+def decode(
+    callee: Builtin, this: Value, input: Value = undefined, options: Value = undefined, *_: Value
+) -> Value:
+    realm, instance = callee.realm, decoder.receiver(callee, this)
+    is_last = not _option(realm, options, "stream")
+    data = _bytes_of(realm, input)
+    reserve(data.nbytes)
+    try:
+        text = instance.codec.decode(data.tobytes(), is_last)
+    except UnicodeError:
+        instance.reset()
+        message = f"The encoded data was not valid for encoding {instance.encoding}"
+        raise coded_error(
+            realm, "TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", message
+        ) from None
+    if text and instance.at_start:
+        instance.at_start = False
+        if not instance.ignore_bom and instance.encoding.startswith("utf-"):
+            text = text.removeprefix("\ufeff")
+    if is_last:
+        instance.reset()
+    if len(text) > MAX_STRING_LENGTH:
+        raise invalid_string_length()
+    return to_utf16(text)
+
+
+def _find_encoding(realm: Realm, label: str) -> tuple[str, codecs.CodecInfo]:
+    if label == "utf-8":
+        return label, codecs.lookup(label)
+    import webencodings  # type: ignore[import-untyped]
+
+    found = webencodings.lookup(label) if label.isascii() else None
+    if found is None or found.name in _UNSUPPORTED:
+        message = f'The "{label}" encoding is not supported'
+        raise coded_error(realm, "RangeError", "ERR_ENCODING_NOT_SUPPORTED", message)
+    return found.name, codecs.lookup(_WIDER_CODECS.get(found.name, found.codec_info.name))
+
+
+def _option(realm: Realm, options: Value, name: str) -> bool:
+    if isinstance(options, Oddball):
+        return False
+    if not isinstance(options, JSObject):
+        raise invalid_argument(realm, "options", "of type object", options)
+    return to_boolean(options.get(name))
+
+
+def _bytes_of(realm: Realm, input: Value) -> memoryview:
+    if input is undefined:
+        return memoryview(b"")
+    if isinstance(input, JSArrayBuffer):
+        return input.store.bytes
+    if isinstance(input, JSArrayBufferView):
+        return input.items
+    expected = "an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView"
+    raise invalid_argument(realm, "input", expected, input)
+
+
+def _register_control_handler(otherwise: str) -> None:
+    """On the web, the gaps from 0x80 to 0x9f in Windows' code pages are control characters."""
+
+    def handle(error: UnicodeError) -> tuple[str | bytes, int]:
+        assert isinstance(error, UnicodeDecodeError)
+        if (byte := error.object[error.start]) < 0xA0:
+            return chr(byte), error.start + 1
+        return codecs.lookup_error(otherwise)(error)
+
+    codecs.register_error(f"shapeling.controls_or_{otherwise}", handle)
+
+
+_register_control_handler("strict")
+_register_control_handler("replace")
