@@ -14,6 +14,7 @@ __all__ = [
     "Context",
     "Function",
     "InterruptError",
+    "IsolatedContext",
     "JSArray",
     "JSError",
     "JSFunction",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from .embed.exposure import expose
     from .embed.function import Function
     from .embed.handles import JSArray, JSFunction, JSIterator, JSObject, JSPromise
+    from .embed.isolation.context import IsolatedContext
     from .objects.values import BigInt, undefined
 else:
     # The engine is imported when it is first needed. `import *` leaves Python's `eval` alone.
@@ -54,6 +56,7 @@ else:
             ".embed.exposure": "expose",
             ".embed.function": "Function",
             ".embed.handles": "JSArray JSFunction JSIterator JSObject JSPromise",
+            ".embed.isolation.context": "IsolatedContext",
             ".objects.values": "BigInt undefined",
         }.items()
         for name in names.split()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -21,6 +22,20 @@ def check_hook(parameter: str, value: T) -> T:
     if value is not None and not callable(value):
         raise TypeError(f"{parameter} must be callable, not {type_name(value)}")
     return value
+
+
+def count_parameters(function: Callable[..., Any]) -> tuple[int, int | None]:
+    """How many positional arguments it needs, and how many it takes if there is a known limit."""
+    from inspect import Parameter, signature
+
+    try:
+        parameters = signature(function, follow_wrapped=False).parameters.values()
+    except (TypeError, ValueError):
+        return 0, None
+    positional = [each for each in parameters if each.kind < Parameter.VAR_POSITIONAL]
+    required = sum(each.default is Parameter.empty for each in positional)
+    is_variadic = any(each.kind is Parameter.VAR_POSITIONAL for each in parameters)
+    return required, None if is_variadic else len(positional)
 
 
 def check_time_limit(seconds: object) -> float | None:

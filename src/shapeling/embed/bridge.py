@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple, TypeVar
 
@@ -42,6 +43,13 @@ class CallLimits(NamedTuple):
     time_limit: float | None
     memory_limit: int | None
     time_left: float | None = None  # Less than the limit, if the call is one step of a wait.
+
+    def since(self, started: float) -> CallLimits:
+        """What is left of these limits if their clock started then."""
+        if self.time_limit is None:
+            return self
+        allowed = self.time_left or self.time_limit
+        return self._replace(time_left=max(started + allowed - time.monotonic(), 1e-9))
 
 
 class Bridge:
@@ -96,7 +104,7 @@ class Bridge:
                     return self._run_outermost(function, arguments, limits or self.usual_limits)
                 if self._depth > MAX_NESTED_ENTRIES:
                     raise RecursionError("too many calls between Python and JavaScript")
-                return self._run_limited(self._run, function, arguments)
+                return self._run_limited(lambda: self._run(function, arguments))
             finally:
                 self._depth -= 1
 
@@ -107,7 +115,7 @@ class Bridge:
         self._limits.time_limit = limits.time_left or limits.time_limit
         self._limits.memory_limit = limits.memory_limit
         try:
-            return self._run_limited(enter, self._run_and_drain, function, arguments)
+            return self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
@@ -120,10 +128,10 @@ class Bridge:
             self.loop.wake_settled()
         raise error
 
-    def _run_limited(self, function: Callable[..., T], *arguments: Any) -> T:
+    def _run_limited(self, function: Callable[[], T]) -> T:
         try:
             with self._limits:
-                return function(*arguments)
+                return function()
         except TimeLimitExceeded:
             error: LimitError = time_limit_error(self._call_limits.time_limit)
         except MemoryLimitExceeded:
@@ -172,8 +180,8 @@ class Bridge:
             target = target.target
         return (handles.JSArray if isinstance(target, JSArray) else handles.JSObject)(self, value)
 
-    def copy_to_python(self, value: Value) -> Any:
-        return self.run(OutboundCopier(self).copy, value)
+    def copy_to_python(self, value: Value, limits: CallLimits | None = None) -> Any:
+        return self.run(OutboundCopier(self).copy, value, limits=limits)
 
     def from_python(self, value: object) -> Value:
         return self.all_from_python((value,))[0]

@@ -14,6 +14,7 @@ from shapeling.runtime.exceptions import Throw
 from shapeling.runtime.functions import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
+from .arguments import count_parameters
 from .errors import JSError, LimitError
 from .handles import Handle
 
@@ -53,7 +54,7 @@ def create_callback(
     convert_result: Callable[[object], Value] | None = None,
 ) -> Builtin:
     """As in JavaScript, arguments beyond those that the function takes are dropped."""
-    required, most = _count_parameters(function)
+    required, most = count_parameters(function)
     convert = convert_result or bridge.from_python
 
     def callback(callee: Builtin, this: Value, *arguments: Value) -> Value:
@@ -63,20 +64,6 @@ def create_callback(
     name = getattr(function, "__name__", "")
     name = to_utf16(name) if type(name) is str and name != "<lambda>" else ""
     return bridge.realm.create_function(callback, name, required)
-
-
-def _count_parameters(function: Callable[..., Any]) -> tuple[int, int | None]:
-    """How many positional arguments it needs, and how many it takes if there is a known limit."""
-    from inspect import Parameter, signature
-
-    try:
-        parameters = signature(function, follow_wrapped=False).parameters.values()
-    except (TypeError, ValueError):
-        return 0, None
-    positional = [each for each in parameters if each.kind < Parameter.VAR_POSITIONAL]
-    required = sum(each.default is Parameter.empty for each in positional)
-    is_variadic = any(each.kind is Parameter.VAR_POSITIONAL for each in parameters)
-    return required, None if is_variadic else len(positional)
 
 
 def error_from_exception(bridge: Bridge, exception: BaseException) -> Value:

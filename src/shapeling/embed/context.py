@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ from .console import print_message
 from .errors import JSError
 from .handles import Handle, JSObject, JSPromise
 from .realms import create_realm
-from .sources import decode_source
+from .sources import read_source
 
 
 class Context:
@@ -123,7 +124,7 @@ class Context:
     def run_file(self, path: str | os.PathLike[str]) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
         bridge = self._open_bridge()
-        return bridge.evaluate(evaluate_script, bridge.realm, _read_source(path))
+        return bridge.evaluate(evaluate_script, bridge.realm, read_source(path))
 
     def call(
         self,
@@ -173,23 +174,25 @@ def eval(
 ) -> Any:
     """Run a script in a new context, and return its value, or its promise's, as plain data."""
     with Context(time_limit=time_limit, memory_limit=memory_limit) as context:
-        return plain_result(context.eval(source, filename=filename))
+        return call_for_plain_data(context, lambda: context.eval(source, filename=filename))
 
 
-def plain_result(result: Any) -> Any:
+def call_for_plain_data(context: Context, call: Callable[[], Any]) -> Any:
+    """The call, the wait for its promise and the copying of the result share one time limit."""
+    bridge, started = context._open_bridge(), time.monotonic()
+    limits = bridge.usual_limits
+    result = call()
     if isinstance(result, JSPromise):
+        if not result.done():
+            bridge.loop.wait(result._target, limits.since(started))
         result = result.result()
-    return result.to_python() if isinstance(result, Handle) else result
+    if isinstance(result, Handle):
+        return bridge.copy_to_python(result._target, limits.since(started))
+    return result
 
 
 def _text(parameter: str, value: object) -> str:
     return to_utf16(check_text(parameter, value))
-
-
-def _read_source(path: str | os.PathLike[str]) -> Source:
-    filename = os.fsdecode(path)
-    with open(filename, "rb") as file:
-        return decode_source(file.read(), filename)
 
 
 def _call_named(realm: Realm, name: str, arguments: Sequence[Value]) -> Value:

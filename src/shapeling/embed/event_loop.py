@@ -37,7 +37,8 @@ class Wait:
     def __init__(self, promise: JSPromise | None, limits: CallLimits) -> None:
         self.promise = promise
         self.limits = limits
-        self.deadline = time.monotonic() + (limits.time_limit or inf)
+        self.started = time.monotonic()
+        self.deadline = self.started + (limits.time_left or limits.time_limit or inf)
         self.stopped_by: LimitError | None = None
         self.loop = running_loop()
         self.is_blocking = True
@@ -181,6 +182,8 @@ class EventLoop:
 
     def _begin(self, promise: JSPromise | None, limits: CallLimits) -> Wait:
         self._refuse_in_callback()
+        if not self._waits:
+            self._is_interrupted = False  # It came as the last wait was ending.
         wait = Wait(promise, limits)
         self._waits.add(wait)
         return wait
@@ -204,8 +207,7 @@ class EventLoop:
                 awaitables.start_all()
             delay = self._agent.next_delay()
             if delay == 0:
-                limits = wait.limits._replace(time_left=wait.limits.time_limit and time_left)
-                bridge.run(bridge.unhandled.run_task, limits=limits)
+                bridge.run(bridge.unhandled.run_task, limits=wait.limits.since(wait.started))
                 return None if wait.is_settled else 0
             if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
                 if wait.promise is None:

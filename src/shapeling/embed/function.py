@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from .arguments import check_memory_limit, check_text, check_time_limit
-from .context import Context, plain_result
+from .context import Context, call_for_plain_data
 from .handles import JSFunction
 
 
@@ -39,25 +39,24 @@ class Function:
         }
         self._identity = os.urandom(16)
         self._lock = threading.RLock()
-        self._function: JSFunction | None = None
+        self._loaded: tuple[Context, JSFunction] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
         """A promise's result is waited for."""
         with self._lock:
-            if self._function is None:
-                self._function = self._load()
-            return plain_result(self._function(*arguments))
+            context, function = self._loaded = self._loaded or self._load()
+            return call_for_plain_data(context, lambda: function(*arguments))
 
-    def _load(self) -> JSFunction:
+    def _load(self) -> tuple[Context, JSFunction]:
         context = Context(**self._options)
         if self._options["module_root"] is not None:
-            context.globals["require"] = context.require
+            context._define_require()
         context.eval(self._setup, filename="<setup>")
         expression = self._source.rstrip().removesuffix(";")
         function = context.eval(f"({expression}\n)", filename="<function>")
         if not isinstance(function, JSFunction):
             raise TypeError(f"the source must give a function, not {function!r}")
-        return function
+        return context, function
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._identity, self._source, self._setup, *self._options.items())

@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
+import os
+
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import to_utf16
+
+
+def read_source(path: str | os.PathLike[str]) -> Source:
+    filename = os.fsdecode(path)
+    with open(filename, "rb") as file:
+        return decode_source(file.read(), filename)
 
 
 def decode_source(data: bytes, filename: str) -> Source:

@@ -77,7 +77,7 @@ class Unhandled:
             error = describe_thrown(self._bridge, thrown_value(self._bridge.realm, abrupt))
         else:
             return
-        self._report(self._hook or _create_logging_hook(), error)
+        self._report(self._hook or create_logging_hook(), error)
 
     def _review_rejections(self) -> None:
         rejections = self._agent.unhandled_rejections
@@ -96,7 +96,7 @@ class Unhandled:
 
     def _review(self, promise: Any) -> None:
         """All is made ready now, since a claim can end on any thread, or as Python shuts down."""
-        hook = self._hook or _create_logging_hook()
+        hook = self._hook or create_logging_hook()
         error = describe_thrown(self._bridge, promise.result)
         error.promise = handles.JSPromise(self._bridge, promise, None)
 
@@ -136,7 +136,7 @@ def _raise(exception: BaseException) -> None:
     raise exception
 
 
-def _create_logging_hook() -> UnhandledHook:
+def create_logging_hook() -> UnhandledHook:
     import logging
 
     logger = logging.getLogger("shapeling")

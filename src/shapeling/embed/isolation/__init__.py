@@ -1,0 +1,1 @@
+"""`IsolatedContext`: a context in a child process, which the parent does not trust."""

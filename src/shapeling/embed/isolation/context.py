@@ -1,0 +1,245 @@
+"""The parent's side. All that it reads from the child is checked."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator, MutableMapping
+from functools import partial
+from itertools import count
+from typing import Any, Final, Self
+
+from shapeling.embed.arguments import (
+    check_hook,
+    check_memory_limit,
+    check_text,
+    check_time_limit,
+    count_parameters,
+    type_name,
+)
+from shapeling.embed.errors import JSError, LimitError, interrupt_error, time_limit_error
+
+from . import wire
+from .failures import describe_failure, rebuild_failure
+from .process import Child
+
+# The child stops its own script if it can, and so keeps its globals. This is its time to do so.
+GRACE_PERIOD: Final = 1.0
+_START_TIME: Final = 60.0
+_CAUSES_KEPT: Final = 32
+
+
+class IsolatedContext:
+    """A context in a process of its own, with limits that the operating system enforces.
+
+    Arguments and results are plain data, and a promise's result is waited for. Python functions
+    can be passed in, and run in this process. If the child has to be killed, the context is closed.
+    """
+
+    __module__ = "shapeling"
+
+    def __init__(
+        self,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        module_root: str | os.PathLike[str] | None = None,
+        console: Callable[[str, str], object] | None = None,
+        on_unhandled: Callable[[JSError], object] | None = None,
+        host_globals: bool = True,
+    ) -> None:
+        self._time_limit = check_time_limit(time_limit)
+        options = {
+            "time_limit": self._time_limit,
+            "memory_limit": check_memory_limit(memory_limit),
+            "module_root": None if module_root is None else os.path.abspath(module_root),
+            "console": partial(_write, check_hook("console", console)),
+            "on_unhandled": partial(_report, check_hook("on_unhandled", on_unhandled)),
+            "host_globals": bool(host_globals),
+        }
+        if not host_globals and console is None:
+            del options["console"]
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._numbers = count(1)
+        self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._causes: deque[tuple[int, Exception]] = deque(maxlen=_CAUSES_KEPT)
+        self._child = Child()
+        self._finalizer = weakref.finalize(self, self._child.reap)
+        try:
+            with self._child.deadline(_START_TIME, ChildProcessError("the child did not start")):
+                self._converse(self._encode(["start", options]))
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the child process. A call that another thread is making gets InterruptError."""
+        self.interrupt()
+        with self._lock:
+            self._finalizer()
+            self._callbacks.clear()
+
+    def interrupt(self) -> None:
+        """From any thread, end the call that is running by killing the child."""
+        if self._depth:
+            self._child.kill(interrupt_error())
+
+    @property
+    def closed(self) -> bool:
+        """Whether the child is gone, through `close` or otherwise."""
+        return not self._finalizer.alive or self._child.fate is not None
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    @property
+    def globals(self) -> MutableMapping[str, Any]:
+        """The properties of the global object. Reading one gives a copy."""
+        return _Globals(self._request)
+
+    def eval(self, source: str, *, filename: str = "<eval>") -> Any:
+        """Run a classic script, and return the value of its last statement."""
+        return self._request("eval", check_text("source", source), check_text("filename", filename))
+
+    def run_file(self, path: str | os.PathLike[str]) -> Any:
+        """Like `eval`, for a UTF-8 file, which this process reads."""
+        from shapeling.embed.sources import read_source
+
+        source = read_source(path)
+        return self.eval(source.text, filename=source.filename)
+
+    def call(self, name: str, /, *arguments: Any) -> Any:
+        """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
+        return self._request("call", check_text("name", name), arguments)
+
+    def run_until_idle(self) -> None:
+        """Run timers until none is left."""
+        self._request("run_until_idle")
+
+    def _request(self, *request: Any) -> Any:
+        with self._lock:
+            if self.closed:
+                reason = "" if self._child.fate is None else f": {self._child.fate}"
+                raise ValueError(f"the context is closed{reason}")
+            message = self._encode(request)
+            limit = None if self._depth else self._time_limit
+            overrun = time_limit_error(limit or 0)
+            self._depth += 1
+            try:
+                with self._child.deadline(limit and limit + GRACE_PERIOD, overrun):
+                    return self._converse(message)
+            finally:
+                self._depth -= 1
+                if not self._depth:
+                    self._causes.clear()
+
+    def _converse(self, message: bytes) -> Any:
+        try:
+            value, error = self._exchange(message)
+        except (EOFError, OSError, wire.ProtocolError) as problem:
+            raise self._explain(problem) from None
+        except BaseException:  # Such as Ctrl-C. The child is somewhere in the middle of the call.
+            self._child.kill(interrupt_error())
+            self._finalizer()
+            raise
+        if error is not None:
+            raise error
+        return value
+
+    def _explain(self, problem: Exception) -> Exception:
+        status = self._finalizer()
+        if isinstance(problem, wire.ProtocolError):
+            self._child.kill(ChildProcessError(f"the child process sent {problem}"))
+        self._child.kill(ChildProcessError(f"the child process died (exit status {status})"))
+        assert self._child.fate is not None
+        return type(self._child.fate)(*self._child.fate.args)
+
+    def _exchange(self, message: bytes) -> tuple[Any, Exception | None]:
+        while True:
+            self._child.check()
+            self._child.send(message)
+            match self._child.receive():
+                case ["callback", int(number), list(arguments)] if number in self._callbacks:
+                    message = self._call_back(self._callbacks[number], arguments)
+                case ["release", list(numbers)] if all(type(each) is int for each in numbers):
+                    for number in numbers:
+                        self._callbacks.pop(number, None)
+                    message = self._encode(["return", None])
+                case ["return", value]:
+                    return value, None
+                case ["raise", description, int(cause)]:
+                    error = rebuild_failure(description)
+                    error.__cause__ = dict(self._causes).get(cause)
+                    return None, error
+                case _:
+                    raise wire.ProtocolError("a message that makes no sense")
+
+    def _call_back(self, function: Callable[..., Any], arguments: list[Any]) -> bytes:
+        try:
+            return self._encode(["return", function(*arguments)])
+        except LimitError as error:
+            return self._encode(["stop", describe_failure(error)])
+        except Exception as error:
+            self._causes.append((number := next(self._numbers), error))
+            return self._encode(["throw", type(error).__name__, str(error)[:10_000], number])
+
+    def _encode(self, message: object) -> bytes:
+        callbacks: dict[int, Callable[..., Any]] = {}
+
+        def substitute(value: Any) -> wire.Callback:
+            if not callable(value):
+                raise TypeError(f"cannot pass a Python {type_name(value)} to an IsolatedContext")
+            callbacks[number := next(self._numbers)] = value
+            name = getattr(value, "__name__", "")
+            return wire.Callback(f"{number} {count_parameters(value)[1]} {name}")
+
+        encoded = wire.encode(message, substitute)
+        self._callbacks.update(callbacks)
+        return encoded
+
+
+class _Globals(MutableMapping[str, Any]):
+    def __init__(self, request: Callable[..., Any]) -> None:
+        self._request = request
+
+    def __getitem__(self, name: str) -> Any:
+        return self._request("get", name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._request("set", name, value)
+
+    def __delitem__(self, name: str) -> None:
+        self._request("delete", name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._request("keys"))
+
+    def __len__(self) -> int:
+        return len(self._request("keys"))
+
+
+def _write(sink: Callable[[str, str], object] | None, level: object, text: object) -> None:
+    if sink is None:
+        from shapeling.embed.console import print_message as sink
+    assert sink is not None
+    sink(check_text("level", level), check_text("text", text))
+
+
+def _report(hook: Callable[[JSError], object] | None, description: object) -> None:
+    error = rebuild_failure(description)
+    if isinstance(error, JSError):
+        if hook is None:
+            from shapeling.embed.unhandled import create_logging_hook
+
+            hook = create_logging_hook()
+        hook(error)

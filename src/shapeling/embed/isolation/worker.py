@@ -1,0 +1,169 @@
+"""The child's side: it serves the parent's requests from a context of its own."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any, Final, NoReturn
+
+from shapeling.embed.context import Context, call_for_plain_data
+from shapeling.embed.errors import JSError, MemoryLimitError
+from shapeling.embed.handles import Handle
+
+from . import wire
+from .failures import describe_failure, rebuild_failure
+
+# The context's own limit comes first. The hard one leaves room for garbage and for the engine.
+_MEMORY_FACTOR: Final = 2
+_MEMORY_ALLOWANCE: Final = 192 << 20
+_CPU_ALLOWANCE: Final = 5
+
+
+class CallbackFailure(Exception):
+    """Stands for an exception in the parent, which knows it by its number."""
+
+    number = 0
+
+
+class Worker:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests = requests
+        self._replies = replies
+        self._released: list[int] = []
+        self._context: Context
+
+    def serve(self) -> Any:
+        """Answer requests, until the parent gives the outcome of a callback."""
+        while True:
+            try:
+                message = wire.receive(self._requests, self._create_callback)
+            except (EOFError, MemoryError):
+                os._exit(1)
+            match message:
+                case ["return", value]:
+                    return value
+                case ["throw", name, text, number]:
+                    raise type(name, (CallbackFailure,), {"number": number})(text)
+                case ["stop", description]:
+                    raise rebuild_failure(description)
+            reply = self._answer(message)
+            del message
+            if self._released:
+                numbers = [self._released.pop() for _ in range(len(self._released))]
+                self._ask("release", numbers)
+            self._send(reply)
+
+    def _answer(self, request: list[Any]) -> bytes:
+        try:
+            return _encode(["return", self._perform(request)])
+        except MemoryError:
+            error: Exception = MemoryLimitError("the child process ran out of memory")
+        except Exception as exception:
+            error = exception
+        cause = error if isinstance(error, CallbackFailure) else error.__cause__
+        number = getattr(cause, "number", 0)
+        try:
+            return _encode(["raise", _describe(error), number])
+        except (ValueError, MemoryError):
+            return _encode(["raise", ["ValueError", "the error is too large to pass on"], number])
+
+    def _perform(self, request: list[Any]) -> Any:
+        if request[0] == "start":
+            return self._start(request[1])
+        context = self._context
+        if context.time_limit is not None:
+            _limit("CPU", time.process_time() + context.time_limit + _CPU_ALLOWANCE, is_final=False)
+        match request:
+            case ["eval", source, filename]:
+                work = partial(context.eval, source, filename=filename)
+            case ["call", name, arguments]:
+                work = partial(context.call, name, *arguments)
+            case ["get", name]:
+                work = partial(context.globals.__getitem__, name)
+            case ["set", name, value]:
+                work = partial(context.globals.__setitem__, name, value)
+            case ["delete", name]:
+                work = partial(context.globals.__delitem__, name)
+            case ["keys"]:
+                work = partial(list, context.globals)
+            case _:
+                work = partial(context.run_until_idle)
+        return call_for_plain_data(context, work)
+
+    def _start(self, options: dict[str, Any]) -> None:
+        report = options.pop("on_unhandled")
+        self._context = Context(
+            **options, on_unhandled=lambda error: report(_describe(error)), cache=False
+        )
+        if options["module_root"] is not None:
+            self._context._define_require()
+        _limit("CORE", 0)
+        _limit("FSIZE", 0)
+        if options["memory_limit"] is not None:
+            _limit("AS", options["memory_limit"] * _MEMORY_FACTOR + _MEMORY_ALLOWANCE)
+
+    def _create_callback(self, description: str) -> Callable[..., Any]:
+        number, most, name = description.split(" ", 2)
+
+        def callback(*arguments: Any) -> Any:
+            wanted = arguments if most == "None" else arguments[: int(most)]
+            return self._ask("callback", int(number), [_plain(each) for each in wanted])
+
+        callback.__name__ = name
+        weakref.finalize(callback, self._released.append, int(number))
+        return callback
+
+    def _ask(self, *message: Any) -> Any:
+        self._send(_encode(message))
+        return self.serve()
+
+    def _send(self, message: bytes) -> None:
+        self._replies.write(message)
+        self._replies.flush()
+
+
+def _plain(value: Any) -> Any:
+    return value.to_python() if isinstance(value, Handle) else value
+
+
+def _describe(error: Exception) -> list[Any]:
+    value = None
+    if isinstance(error, JSError):
+        with suppress(Exception):  # A getter of the thrown object may throw too, or not end.
+            value = _plain(error.value)
+    return describe_failure(error, value)
+
+
+def _encode(message: object) -> bytes:
+    """A function, a symbol or anything else that has no plain form is None."""
+    return wire.encode(message, lambda _: None)
+
+
+def _limit(name: str, amount: float, is_final: bool = True) -> None:
+    if sys.platform == "win32" or (name == "AS" and sys.platform == "darwin") or amount >= 2**63:
+        return
+    import resource
+
+    kind = getattr(resource, f"RLIMIT_{name}")
+    hard = resource.getrlimit(kind)[1]
+    soft = int(amount if hard == resource.RLIM_INFINITY else min(amount, hard))
+    resource.setrlimit(kind, (soft, soft if is_final else hard))
+
+
+def _watch_parent(parent: int) -> NoReturn:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> None:
+    threading.Thread(target=_watch_parent, args=[os.getppid()], daemon=True).start()
+    worker = Worker(sys.stdin.buffer, sys.stdout.buffer)
+    sys.stdout = sys.stderr
+    worker.serve()
