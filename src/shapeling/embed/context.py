@@ -49,7 +49,7 @@ class Context:
         host_globals: bool = True,
         cache: bool = True,
     ) -> None:
-        realm = create_realm(compiler=self._create_compiler())
+        realm = create_realm(compiler=self._create_compiler(cache=cache))
         bridge = Bridge(realm, check_hook("on_unhandled", on_unhandled))
         self._bridge: Bridge | None = bridge
         self.time_limit = time_limit
