@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from shapeling import Context, JSError
@@ -75,3 +77,17 @@ def test_endless_recursion_through_python_is_a_range_error():
     with pytest.raises(JSError) as caught:
         run("function f() { call(f) } f()", call=lambda function: function())
     assert caught.value.name == "RangeError"
+
+
+def test_the_cause_is_found_through_a_wrapping_error_and_survives_a_pickle():
+    with pytest.raises(JSError, match="Error: wrapped") as caught:
+        run("try { f() } catch (cause) { throw new Error('wrapped', { cause }) }", f=lambda: 1 / 0)
+    assert type(pickle.loads(pickle.dumps(caught.value)).__cause__) is ZeroDivisionError
+
+
+def test_the_console_sink_is_a_callback():
+    lines = []
+    Context(console=lambda *line: lines.append(line)).eval("console.warn('%d!', 1)")
+    assert lines == [("warn", "1!")]
+    with pytest.raises(JSError, match="ZeroDivisionError"):
+        Context(console=lambda *_: 1 / 0).eval("console.log()")

@@ -142,3 +142,29 @@ def test_a_callback_cannot_wait_for_a_promise(context):
     assert context.eval("wait(Promise.resolve(1))") == 1
     with pytest.raises(JSError, match="cannot wait for a promise in a callback"):
         context.eval("wait(Promise.resolve().then())")
+
+
+def test_repr_shows_a_few_properties(context):
+    source = "new (class Point { x = 1; s = 'é'; a = [1]; get g() { throw 1 } })"
+    assert repr(context.eval(source)) == "<JSObject Point {x: 1, s: 'é', a: Array(1)}>"
+    assert repr(context.eval("({ get g() { throw 1 } })")) == "<JSObject {g: ...}>"
+    assert repr(context.eval("Array(9).fill(0)")) == "<JSArray [0, 0, 0, 0, 0, 0, ... 3 more]>"
+    assert repr(context.eval("new TypeError('t')")) == "<JSObject TypeError: t>"
+
+
+def test_a_generator_is_a_lazy_iterator(context):
+    numbers = context.eval("(function* () { for (let n = 0; ; ) yield n++ })()")
+    assert [next(numbers), next(iter(numbers))] == [0, 1]
+    assert list(numbers["take"](2)) == [2, 3]
+    assert list(numbers) == []
+
+
+def test_iterate_follows_the_iteration_protocol(context):
+    assert dict(context.eval("new Map([[1, 'a']])").iterate()) == {1: "a"}
+    assert list(context.eval("({ *[Symbol.iterator]() { yield null } })").iterate()) == [None]
+    with pytest.raises(JSError, match="not iterable"):
+        context.eval("({})").iterate()
+
+
+def test_a_function_can_be_given_another_this(context):
+    assert context.eval("(function (n) { return this.x + n })").call({"x": 1}, 2) == 3
