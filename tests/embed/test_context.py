@@ -172,3 +172,37 @@ def test_every_public_name_is_there():
     assert {*shapeling.__all__, "eval"} <= set(dir(shapeling))
     assert all(getattr(shapeling, name) is not None for name in shapeling.__all__)
     assert not hasattr(shapeling, "missing")
+
+
+def test_modules_load_from_the_root(tmp_path):
+    (tmp_path / "half.js").write_text("exports.half = n => n / 2")
+    (tmp_path / "main.mjs").write_text(
+        "import { half } from './half.js';"
+        "export const answer = globalThis.ran = await new Promise(r => setTimeout(r, 1, half(84)))"
+    )
+    (tmp_path / "bad.mjs").write_text("\nexport 1")
+    context = Context(module_root=tmp_path)
+    assert context.require("./half")["half"](8) == 4
+    assert dict(context.import_module("./main.mjs")) == {"answer": 42}
+    with pytest.raises(shapeling.JSSyntaxError) as caught:
+        context.import_module("./bad.mjs")
+    assert (caught.value.line, caught.value.column) == (2, 8)
+    context = Context(module_root=tmp_path)
+    context.run_module(tmp_path / "main.mjs")
+    assert context.globals["ran"] == 42
+    with pytest.raises(JSError, match="module_root"):
+        Context().require(str(tmp_path / "half.js"))
+
+
+def test_the_loader_is_a_callback():
+    context = Context(loader={"greet": "export default '😀'"}.__getitem__)
+    assert context.import_module("greet")["default"] == "😀"
+    with pytest.raises(JSError) as caught:
+        context.import_module("other")
+    assert type(caught.value.__cause__) is KeyError
+
+
+def test_host_globals_can_be_left_out():
+    source = "[typeof console, typeof setTimeout, typeof URL]"
+    assert Context().eval(source) == ["object", "function", "function"]
+    assert Context(host_globals=False).eval(source) == ["undefined"] * 3

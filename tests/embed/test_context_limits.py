@@ -16,7 +16,7 @@ HOG = "{ const all = []; for (;;) all.push('x'.repeat(1e6) + all.length, new Arr
 def test_a_limit_can_be_set_later_or_for_one_call():
     context = Context()
     context.eval("function spin(n) { while (n--); return 'done' } spin(1e4)")
-    with pytest.raises(TimeLimitError, match="0.02 s"):
+    with pytest.raises(TimeLimitError, match=r"0\.02 s"):
         context.call("spin", math.inf, time_limit=0.02)
     with pytest.raises(MemoryLimitError, match="8 MiB"):
         context.eval(HOG, memory_limit=8 << 20)
@@ -66,7 +66,7 @@ def test_the_time_limit_covers_a_whole_wait(source, is_async):
         context.globals["forever"] = forever
         promise = context.eval(source)
         context.time_limit = 0.03
-        with pytest.raises(TimeLimitError, match="0.03 s"):
+        with pytest.raises(TimeLimitError, match=r"0\.03 s"):
             asyncio.run(main()) if is_async else promise.result()
         context.time_limit = None
         assert context.run_pending() is None

@@ -64,7 +64,7 @@ def test_a_members_exception_is_a_throw(context, account):
 
 def test_a_member_that_is_an_object_is_not_exposed_in_turn(context, account):
     account.note = Account()
-    with pytest.raises(JSError, match="cannot pass a Python .*Account"):
+    with pytest.raises(JSError, match=r"cannot pass a Python .*Account"):
         context.eval("a.note")
 
 

@@ -132,7 +132,7 @@ def test_a_script_that_the_child_can_stop_leaves_the_context_usable():
         with pytest.raises(TimeLimitError):
             context.eval("for (;;);")
         with pytest.raises(MemoryLimitError):
-            context.eval("new ArrayBuffer(1e9)")
+            context.eval("for (const all = []; ; ) all.push(new Uint8Array(1e5).fill(1))")
         assert context.eval("kept") == 1
 
 

@@ -61,7 +61,8 @@ def test_timers_run_only_while_python_waits(context):
 
 def test_cancelled_timers_do_not_pile_up(context):
     context.eval(
-        "setTimeout(() => {}, 1e6); for (let i = 0; i < 2000; i++) clearTimeout(setTimeout(() => {}, 2e6))"
+        "setTimeout(() => {}, 1e6);"
+        "for (let i = 0; i < 2000; i++) clearTimeout(setTimeout(() => {}, 2e6))"
     )
     agent = context._open_bridge().realm.agent
     assert len(agent._tasks) + len(agent._posted) < 200

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Final, NamedTuple, TypeVar
 
 from shapeling.objects.function import JSCallable
@@ -115,7 +116,7 @@ class Bridge:
         self._limits.time_limit = limits.time_left or limits.time_limit
         self._limits.memory_limit = limits.memory_limit
         try:
-            return self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
+            return self._run_limited(partial(enter, self._run_and_drain, function, arguments))
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from shapeling.compiler import Compiler
+from shapeling.host import install_globals, modules
 from shapeling.host.console import install_console
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
@@ -57,6 +58,12 @@ class Context:
         sink = guard_hook(bridge, check_hook("console", console))
         if host_globals or sink:
             install_console(realm, sink or print_message)
+        if host_globals:
+            install_globals(realm)
+        if isinstance(module_conditions, str):
+            raise TypeError("module_conditions must be a list of names, not a str")
+        hook = guard_hook(bridge, check_hook("loader", loader))
+        modules.install(realm, module_root, hook, conditions=module_conditions)
         self._prepare_realm(realm)
 
     def _create_compiler(self, **options: Any) -> Compiler:
@@ -140,6 +147,21 @@ class Context:
         limits = bridge.limits(time_limit, memory_limit)
         return bridge.evaluate(_call_named, bridge.realm, path, values, limits=limits)
 
+    def require(self, specifier: str) -> Any:
+        """A module's exports, as `require` gives them to a file in `module_root`."""
+        bridge = self._open_bridge()
+        return bridge.evaluate(modules.require, bridge.realm, _text("specifier", specifier))
+
+    def import_module(self, specifier: str) -> Any:
+        """A module's namespace. If the module awaits at its top level, so does this."""
+        bridge, name = self._open_bridge(), _text("specifier", specifier)
+        return _wait_for(bridge, lambda: bridge.evaluate(modules.import_module, bridge.realm, name))
+
+    def run_module(self, path: str | os.PathLike[str]) -> None:
+        """Run a file in `module_root` as the main module: CommonJS or ES, by Node's rules."""
+        bridge, filename = self._open_bridge(), os.fsdecode(path)
+        _wait_for(bridge, lambda: bridge.evaluate(modules.run_main, bridge.realm, filename))
+
     def run_until_idle(self, *, time_limit: float | None = None) -> None:
         """Run timers, and the Python awaitables that scripts were given, until none is left."""
         bridge = self._open_bridge()
@@ -158,6 +180,10 @@ class Context:
         """From any thread, end the call or the waits that are under way with InterruptError."""
         if (bridge := self._bridge) is not None:
             bridge.interrupt()
+
+    def _define_require(self) -> None:
+        bridge = self._open_bridge()
+        self.globals["require"] = bridge.evaluate(modules.create_require, bridge.realm)
 
     def _open_bridge(self) -> Bridge:
         if (bridge := self._bridge) is None:
@@ -180,15 +206,20 @@ def eval(
 def call_for_plain_data(context: Context, call: Callable[[], Any]) -> Any:
     """The call, the wait for its promise and the copying of the result share one time limit."""
     bridge, started = context._open_bridge(), time.monotonic()
-    limits = bridge.usual_limits
-    result = call()
-    if isinstance(result, JSPromise):
-        if not result.done():
-            bridge.loop.wait(result._target, limits.since(started))
-        result = result.result()
+    result = _wait_for(bridge, call)
     if isinstance(result, Handle):
-        return bridge.copy_to_python(result._target, limits.since(started))
+        return bridge.copy_to_python(result._target, bridge.usual_limits.since(started))
     return result
+
+
+def _wait_for(bridge: Bridge, call: Callable[[], Any]) -> Any:
+    started = time.monotonic()
+    result = call()
+    if not isinstance(result, JSPromise):
+        return result
+    if not result.done():
+        bridge.loop.wait(result._target, bridge.usual_limits.since(started))
+    return result.result()
 
 
 def _text(parameter: str, value: object) -> str:

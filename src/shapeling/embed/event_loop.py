@@ -206,7 +206,7 @@ class EventLoop:
             if awaitables is not None and not wait.is_blocking:
                 awaitables.start_all()
             delay = self._agent.next_delay()
-            if delay == 0:
+            if delay == 0 or bridge.unhandled.is_checkpoint_due:
                 bridge.run(bridge.unhandled.run_task, limits=wait.limits.since(wait.started))
                 return None if wait.is_settled else 0
             if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):

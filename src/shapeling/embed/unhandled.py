@@ -54,7 +54,13 @@ class Unhandled:
     def claim(self, promise: JSPromise) -> Claim:
         return self._claims.setdefault(promise, Claim())
 
+    @property
+    def is_checkpoint_due(self) -> bool:
+        return bool(self._agent.jobs or self._deferred)
+
     def run_task(self) -> None:
+        if self.is_checkpoint_due:
+            self.checkpoint()
         self._run(self._agent.run_next_task)
         self.checkpoint()
 
@@ -67,7 +73,7 @@ class Unhandled:
             self._run(agent.run_jobs)
             if agent.unhandled_rejections:
                 self._review_rejections()
-            if not agent.jobs and not self._deferred:
+            if not self.is_checkpoint_due:
                 return
 
     def _run(self, work: Callable[[], None]) -> None:

@@ -222,7 +222,7 @@ class _Globals(MutableMapping[str, Any]):
         self._request("delete", name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._request("keys"))
+        yield from self._request("keys")
 
     def __len__(self) -> int:
         return len(self._request("keys"))

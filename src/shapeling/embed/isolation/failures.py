@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from shapeling.embed.errors import (
     InterruptError,
@@ -35,13 +35,13 @@ def describe_failure(error: Exception, value: Any = None) -> list[Any]:
     return ["RuntimeError", f"{type(error).__name__}: {error}"]
 
 
-def rebuild_failure(description: object) -> Exception:
+def rebuild_failure(description: Any) -> Exception:
     match description:
         case ["JSError", str(name), str(message), str(stack), value]:
             return JSError(name, message, stack, value)
         case ["JSSyntaxError", str(name), str(message), str(stack), value, str(), int(), int()]:
             error = JSSyntaxError(name, message, stack, value)
-            error.filename, error.line, error.column = description[5:]
+            error.filename, error.line, error.column = cast("Any", description)[5:]
             return error
         case [str(kind), str(message)] if kind in _SIMPLE:
             return _SIMPLE[kind](message)
