@@ -5,26 +5,8 @@ import sys
 import pytest
 
 import shapeling
-from shapeling.cli.main import main
 
 COMMAND = [sys.executable, "-m", "shapeling"]
-
-
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    """Runs the command among the given files, and gives its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, **files):
-        for name, text in files.items():
-            (tmp_path / f"{name}.js").write_bytes(text.encode() if type(text) is str else text)
-        try:
-            status = main(arguments)
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -96,13 +78,24 @@ def test_a_rejection_that_is_handled_later_is_fine(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("run fine.js", "only classic scripts run so far: shapeling run --script fine.js"),
+        ("fine.js", "fine.js is not a command. To run it: shapeling run fine.js"),
+        ("--no-cache run fine.js", "options go after the command: shapeling run --no-cache"),
+        ("run", "required: FILE"),
+        ("run missing.js", "cannot read missing.js: No such file or directory"),
+        ("run .", "cannot read .: Is a directory"),
+        ("run --preload fine.js latin.js", "latin.js is not UTF-8 text (byte 0xe9 on line 1)"),
+        ("--preload latin.js", "latin.js is not UTF-8 text"),
         ("run --script missing.js", "cannot read missing.js: No such file or directory"),
         ("run --script --preload fine.js .", "cannot read .: Is a directory"),
         ("run --script latin.js", "latin.js is not UTF-8 text (byte 0xe9 on line 1)"),
         ("dump wide.js", "wide.js is not UTF-8 text (it starts with UTF-16's byte order mark)"),
-        ("run --script --time-limit=1 fine.js", "unrecognized arguments: --time-limit"),
-        ("", "required: COMMAND"),
+        ("run --time 1 fine.js", "unrecognized arguments: --time"),
+        ("run --time-limit 0 fine.js", "'0' is not a positive number of seconds"),
+        ("run --time-limit nan fine.js", "'nan' is not a positive number of seconds"),
+        ("run --memory-limit lots fine.js", "'lots' is not a size such as 512K, 128M or 2G"),
+        ("run --heap-snapshot no/heap fine.js", "cannot write no/heap: there is no folder no"),
+        ("explain --fail-on slow fine.js", "'slow' is not one of megamorphic, polymorphic"),
+        ("explain --top 0 fine.js", "'0' is not a positive whole number"),
     ],
 )
 def test_bad_usage_exits_with_2_and_runs_nothing(cli, arguments, message):

@@ -3,106 +3,118 @@
 from __future__ import annotations
 
 import os
-import sys
-from collections.abc import Callable, Sequence
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Final
 
-from shapeling.embed.console import print_message, show_thrown, write_line
-from shapeling.embed.realms import create_realm
-from shapeling.embed.sources import decode_source
-from shapeling.host.console import install_console
 from shapeling.host.formatting import inspect_value
-from shapeling.objects.values import ConsString, Value
+from shapeling.objects.values import ConsString
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.entry import enter
-from shapeling.runtime.errors import JSErrorObject, thrown_value
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
-from shapeling.syntax.parse import parse_script
+from shapeling.syntax import nodes
 from shapeling.syntax.source import ParseError, Source
 
+from .files import decode, read_source
+from .output import Output
+from .program import Program
+from .reports import describe_syntax_error
+from .session import Session
 from .status import SUCCESS, UNCAUGHT, UsageError
 
 
-def run(paths: Sequence[str]) -> int:
-    sources = [_read_source(path) for path in paths]
-
-    def run_each(realm: Realm) -> None:
-        for source in sources:
-            evaluate_script(realm, source)
-            realm.agent.run_jobs()
-
-    return enter(_run_to_completion, run_each)
+def run(options: Namespace) -> int:
+    return _prepare(_start_session(options), options)()
 
 
-def evaluate(code: str) -> int:
-    source = _decode(os.fsencode(code), "[eval]")
+def explain(options: Namespace) -> int:
+    from .explain import explain
 
-    def print_value(realm: Realm) -> None:
-        value = evaluate_script(realm, source)
-        is_string = isinstance(value, str | ConsString)
-        write_line(sys.stdout, to_string(value) if is_string else inspect_value(value))
+    session = _start_session(options)
+    return explain(
+        session.context,
+        _prepare(session, options),
+        json_path=options.json,
+        html_path=options.html,
+        fail_on=options.fail_on,
+        top=options.top,
+    )
 
-    return enter(_run_to_completion, print_value)
+
+def _start_session(options: Namespace) -> Session:
+    path = options.file if options.file == "-" else os.path.abspath(options.file)
+    return Session(options, [path, *options.arguments])
 
 
-def dump(path: str) -> int:
+def _prepare(session: Session, options: Namespace) -> Callable[[], int]:
+    program = Program(session, options)
+    if options.script:
+        program.add_script(read_source(options.file))
+    else:
+        program.add_module(options.file)
+
+    def run_program() -> int:
+        with session:
+            status = program.run()
+        if options.heap_snapshot is not None:
+            _write_heap_snapshot(session, options.heap_snapshot)
+        return status
+
+    return run_program
+
+
+def _write_heap_snapshot(session: Session, path: str) -> None:
+    from shapeling.inspect.heap import heap_snapshot
+
+    session.context.time_limit = session.context.memory_limit = None
+    try:
+        heap_snapshot(session.context, path)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def evaluate(options: Namespace) -> int:
+    source = decode(os.fsencode(options.code), "[eval]")
+    with Session(options) as session:
+
+        def print_value() -> None:
+            value = evaluate_script(session.realm, source)
+            is_string = isinstance(value, str | ConsString)
+            session.output.print(to_string(value) if is_string else inspect_value(value))
+
+        session.offer_require()
+        program = Program(session, options)
+        program.add_step(print_value)
+        return program.run()
+
+
+def dump(options: Namespace) -> int:
     from shapeling.compiler import dump_python
 
-    source = _read_source(path)
-
-    def print_python(realm: Realm) -> None:
-        write_line(sys.stdout, dump_python(parse_script(source)).rstrip("\n"))
-
-    return enter(_run_to_completion, print_python)
-
-
-def _read_source(path: str) -> Source:
-    name = "[stdin]" if path == "-" else path
+    source, output = read_source(options.file), Output()
     try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            return _decode(file.read(), name)
-    except OSError as error:
-        raise UsageError(f"cannot read {name}: {error.strerror}") from None
-
-
-def _decode(data: bytes, name: str) -> Source:
-    try:
-        return decode_source(data, name)
-    except UnicodeError as error:
-        raise UsageError(str(error)) from None
-
-
-def _run_to_completion(start: Callable[[Realm], None]) -> int:
-    realm = create_realm()
-    install_console(realm, print_message)
-    try:
-        start(realm)
-        realm.agent.run_until_idle()
+        text = enter(lambda: dump_python(_parse_any(source, options.allow_natives_syntax)))
     except ParseError as error:
-        return _report(f"{error.excerpt()}\n\nSyntaxError: {error.message}")
-    except ABRUPT as error:
-        return _report(_describe_uncaught("Uncaught", thrown_value(realm, error)))
-    for promise in realm.agent.unhandled_rejections:
-        assert isinstance(promise, JSPromise)
-        return _report(_describe_uncaught("Uncaught (in promise)", promise.result))
+        output.print(describe_syntax_error(error), "stderr")
+        return UNCAUGHT
+    except RecursionError:
+        output.print("RangeError: Maximum call stack size exceeded", "stderr")
+        return UNCAUGHT
+    output.print(text.rstrip("\n"))
     return SUCCESS
 
 
-def _describe_uncaught(label: str, value: Value) -> str:
-    return f"{_origin(value)}{label} {show_thrown(value)}"
+def _parse_any(source: Source, natives: bool) -> nodes.Program:
+    """As whichever of a script, an ES module and CommonJS it can be, or else comes closest to."""
+    from shapeling.syntax.parse import PARSERS
+
+    errors = []
+    for parse in [PARSERS["module"]] if source.filename.endswith(".mjs") else PARSERS.values():
+        try:
+            return parse(source, natives)
+        except ParseError as error:
+            errors.append(error)
+    raise max(errors, key=lambda error: error.offset)
 
 
-def _origin(value: Value) -> str:
-    """The line of source that made an error."""
-    for site in value.call_sites if isinstance(value, JSErrorObject) else ():
-        if site.shared is not None:
-            offset = site.shared.source_offset(site.code, site.instruction)
-            return f"{site.shared.script.source.excerpt(offset)}\n\n"
-    return ""
-
-
-def _report(text: str) -> int:
-    write_line(sys.stderr, text)
-    return UNCAUGHT
+COMMANDS: Final = {"run": run, "explain": explain, "eval": evaluate, "dump": dump}

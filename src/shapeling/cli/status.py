@@ -5,6 +5,7 @@ from typing import Final
 SUCCESS: Final = 0
 UNCAUGHT: Final = 1
 USAGE: Final = 2
+LIMIT: Final = 3
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
 INTERRUPTED: Final = 130
 BROKEN_PIPE: Final = 141
@@ -12,3 +13,10 @@ BROKEN_PIPE: Final = 141
 
 class UsageError(Exception):
     """Bad usage, or a file that cannot be read."""
+
+
+class OutputError(BaseException):
+    """Standard output or error failed. No script can catch this, or it could print for ever."""
+
+    def __init__(self, reason: OSError) -> None:
+        self.reason = reason

@@ -1,0 +1,180 @@
+"""The grammar of the command line."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from shapeling import __version__
+
+from .status import UsageError
+
+_COMMANDS: Final = ("repl", "run", "eval", "explain", "dump")
+_FINDINGS: Final = ("megamorphic", "polymorphic", "dictionary")
+_HELP: Final = ("-h", "--help")
+_EPILOG: Final = """\
+exit status: 0 on success, 1 for an uncaught error or an unhandled rejection,
+2 for bad usage or an unreadable file, 3 for a time or memory limit."""
+
+
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    match arguments:
+        case []:
+            arguments = ["repl"]
+        case [first, *_] if first.startswith("--") and first not in (*_HELP, "--version"):
+            if command := next((each for each in arguments if each in _COMMANDS), None):
+                raise UsageError(f"options go after the command: shapeling {command} {first} ...")
+            arguments = ["repl", *arguments]
+        case [first, *_] if first not in _COMMANDS and (first == "-" or os.path.isfile(first)):
+            raise UsageError(f"{first} is not a command. To run it: shapeling run {first}")
+        case ["eval", *options, code] if code not in (*_HELP, "--") and "--" not in options:
+            arguments = ["eval", *options, "--", code]  # Code may start with a minus sign.
+    parsed = _create_parser().parse_args(arguments)
+    if "program" in parsed:
+        # Whether argparse keeps the `--` before FILE depends on Python's version.
+        parsed.file, *parsed.arguments = parsed.program[parsed.program[0] == "--" :]
+    return parsed
+
+
+def _create_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="shapeling",
+        description="A modern JavaScript engine in pure Python.",
+        epilog=_EPILOG,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"shapeling {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def add_command(name: str, summary: str, operands: str = "") -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            usage=f"shapeling {name} [OPTION...] {operands}".rstrip(),
+            allow_abbrev=False,
+        )
+
+    _add_engine_options(add_command("repl", "start the REPL (the default)"))
+    _add_program(add_command("run", "run a module or a script", "FILE [ARG...]"))
+
+    evaluate = add_command("eval", "print the value of some code", "CODE")
+    _add_engine_options(evaluate)
+    evaluate.add_argument("code", metavar="CODE", help="a classic script")
+
+    explain = add_command("explain", "run a file and report on maps and caches", "FILE [ARG...]")
+    _add_program(explain)
+    _add_report_options(explain)
+
+    dump = add_command("dump", "print the Python that a file compiles to", "FILE")
+    _add_natives_option(dump)
+    dump.add_argument("file", metavar="FILE", help="a UTF-8 file, or - for standard input")
+    return parser
+
+
+def _add_program(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--script", action="store_true", help="run FILE as a classic script, in the global scope"
+    )
+    _add_engine_options(parser)
+    parser.add_argument(
+        "--heap-snapshot",
+        type=_writable_path,
+        metavar="PATH",
+        help="at the end, write a .heapsnapshot file for Chrome DevTools",
+    )
+    parser.add_argument(
+        "program",
+        nargs=argparse.PARSER,
+        metavar="FILE",
+        help="a UTF-8 file, or - for standard input; what follows it goes to process.argv",
+    )
+
+
+def _add_engine_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--preload",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="run this classic script first (repeatable)",
+    )
+    _add_natives_option(parser)
+    parser.add_argument(
+        "--time-limit", type=_seconds, metavar="SECONDS", help="stop after this much time"
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=_size,
+        metavar="SIZE",
+        help="stop if scripts hold more than this, such as 128M",
+    )
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither read nor write cached code"
+    )
+
+
+def _add_natives_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--allow-natives-syntax",
+        action="store_true",
+        help="accept calls such as %%HaveSameMap(a, b)",
+    )
+
+
+def _add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", metavar="PATH", help="also write the report as JSON")
+    parser.add_argument("--html", metavar="PATH", help="also write the report as a web page")
+    parser.add_argument(
+        "--fail-on",
+        type=_findings,
+        action="extend",
+        default=[],
+        metavar="KIND",
+        help=f"exit with 1 on such a finding: {', '.join(_FINDINGS)} (repeatable)",
+    )
+    parser.add_argument(
+        "--top", type=_count, default=10, metavar="N", help="how many findings to show (10)"
+    )
+
+
+def _seconds(text: str) -> float:
+    number = re.fullmatch(r"(\d+\.?\d*|\.\d+) ?s?", text)
+    if number is None or not float(number[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds, as in 2.5")
+    return float(number[1])
+
+
+def _size(text: str) -> int:
+    size = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMG])I?)?B?", text.upper())
+    count = int(float(size[1]) * 1024 ** " KMG".index(size[2] or " ")) if size else 0
+    if not count:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 512K, 128M or 2G")
+    return count
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def _findings(text: str) -> list[str]:
+    kinds = [kind.strip() for kind in text.split(",")]
+    for kind in kinds:
+        if kind not in _FINDINGS:
+            raise argparse.ArgumentTypeError(f"{kind!r} is not one of {', '.join(_FINDINGS)}")
+    return kinds
+
+
+def _writable_path(path: str) -> str:
+    """It is better to learn of a mistake before a long run than after it."""
+    folder = os.path.dirname(path) or os.curdir
+    if not os.path.isdir(folder):
+        raise argparse.ArgumentTypeError(f"cannot write {path}: there is no folder {folder}")
+    if not path or os.path.isdir(path):
+        raise argparse.ArgumentTypeError(f"cannot write {path}: it is a folder")
+    return path

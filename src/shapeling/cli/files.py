@@ -1,0 +1,32 @@
+"""The source text that the command line names."""
+
+from __future__ import annotations
+
+import os
+
+from shapeling.host.sources import decode_source
+from shapeling.syntax.source import Source
+
+from .status import UsageError
+
+
+def read_source(path: str) -> Source:
+    """`-` is standard input."""
+    name = "[stdin]" if path == "-" else as_text(path)
+    try:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            return decode(file.read(), name)
+    except OSError as error:
+        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+
+
+def decode(data: bytes, name: str) -> Source:
+    try:
+        return decode_source(data, name)
+    except UnicodeError as error:
+        raise UsageError(str(error)) from None
+
+
+def as_text(argument: str) -> str:
+    """An argument is UTF-8 too, whatever the locale says."""
+    return os.fsencode(argument).decode(errors="replace")

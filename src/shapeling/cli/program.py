@@ -1,0 +1,115 @@
+"""Runs a program from its preloads to its last timer, and settles the exit status."""
+
+from __future__ import annotations
+
+import os
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Final
+
+from shapeling.embed.bridge import CallLimits
+from shapeling.embed.errors import LimitError
+from shapeling.host import modules
+from shapeling.host.process import ProcessExit
+from shapeling.objects.values import Value
+from shapeling.runtime.conversions import to_string
+from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.operations import call
+from shapeling.runtime.scripts import evaluate_script
+from shapeling.syntax.source import Source
+from shapeling.unicode.utf16 import from_utf16, to_utf16
+
+from .files import read_source
+from .reports import describe_uncaught
+from .session import Session, Uncaught
+from .status import LIMIT, UNCAUGHT
+
+_NO_TIME: Final = 1e-9
+_UNSETTLED: Final = "shapeling: a top-level await is still waiting, and nothing is left to run"
+
+
+class Program:
+    """Every file that the command line names is read before anything runs."""
+
+    def __init__(self, session: Session, options: Namespace) -> None:
+        self._session = session
+        self._steps: list[Callable[[], object]] = []
+        self._is_awaiting = False
+        self._started = 0.0
+        for path in options.preload:
+            self.add_script(read_source(path))
+
+    def add_step(self, step: Callable[[], object]) -> None:
+        self._steps.append(step)
+
+    def add_script(self, source: Source) -> None:
+        self.add_step(lambda: evaluate_script(self._session.realm, source))
+
+    def add_module(self, path: str) -> None:
+        path = self._locate(path)
+        source = read_source(path)
+        # What comes from a pipe cannot be read again.
+        given = None if path != "-" and os.path.isfile(path) else source
+        self.add_step(lambda: self._start_module(path, given))
+
+    def _locate(self, path: str) -> str:
+        """As in Node, `app` can mean app.js, or the folder's main module."""
+        if path == "-" or (os.path.exists(path) and not os.path.isdir(path)):
+            return path
+
+        def resolve() -> str:
+            require = modules.create_require(self._session.realm)
+            specifier = to_utf16(os.path.abspath(path))
+            try:
+                return from_utf16(to_string(call(require.get("resolve"), require, specifier)))
+            except ABRUPT:
+                return path
+
+        return self._session.run(resolve)
+
+    def _start_module(self, path: str, source: Source | None) -> None:
+        modules.run_main(self._session.realm, path, source).subscribe(self)
+        self._is_awaiting = True
+
+    def on_fulfilled(self, _: Value) -> None:
+        self._is_awaiting = False
+
+    def on_rejected(self, reason: Value) -> None:
+        raise Uncaught(describe_uncaught(reason))
+
+    def run(self) -> int:
+        session = self._session
+        self._started = time.monotonic()
+        try:
+            try:
+                self._run_to_the_end()
+                status = None
+            except Uncaught as error:
+                session.output.print(error.report, "stderr")
+                status = UNCAUGHT
+            return session.finish(status, self._limits())
+        except Uncaught as error:
+            session.output.print(error.report, "stderr")
+            return UNCAUGHT
+        except ProcessExit as exit:
+            return exit.code
+        except LimitError as error:
+            session.output.print(f"shapeling: {error}", "stderr")
+            return LIMIT
+
+    def _run_to_the_end(self) -> None:
+        session = self._session
+        for step in self._steps:
+            session.run(step, limits=self._limits())
+        session.bridge.loop.wait(None, self._limits())
+        if self._is_awaiting:
+            raise Uncaught(_UNSETTLED)
+
+    def _limits(self) -> CallLimits:
+        """The time limit is for the whole program."""
+        limits = self._session.bridge.usual_limits
+        if limits.time_limit is None:
+            return limits
+        time_left = limits.time_limit - (time.monotonic() - self._started)
+        return limits._replace(time_left=max(time_left, _NO_TIME))

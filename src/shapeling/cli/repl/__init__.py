@@ -1,0 +1,26 @@
+"""The read-eval-print loop."""
+
+import os
+from argparse import Namespace
+
+from shapeling.host.process import ProcessExit
+
+from ..output import is_terminal
+from .loop import Repl
+
+
+def start(options: Namespace) -> int:
+    repl: Repl
+    if os.isatty(0) and is_terminal("stdout"):
+        from .interactive import InteractiveRepl
+
+        repl = InteractiveRepl(options)
+    else:
+        from .piped import PipedRepl
+
+        repl = PipedRepl(options)
+    with repl.session:
+        try:
+            return repl.run()
+        except ProcessExit as exit:
+            return exit.code

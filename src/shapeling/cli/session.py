@@ -1,0 +1,95 @@
+"""A context as the command line sets it up: with `process`, and with modules from anywhere."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
+
+import shapeling
+from shapeling.host import modules
+from shapeling.host.process import install_process
+from shapeling.runtime.errors import thrown_value
+from shapeling.runtime.exceptions import ABRUPT
+from shapeling.syntax.source import ParseError
+
+from .files import as_text
+from .output import Output, is_terminal
+from .reports import describe_syntax_error, describe_uncaught, describe_unhandled
+
+T = TypeVar("T")
+
+
+class Uncaught(BaseException):
+    """A script failed. This leaves the context at once, before any pending job can run."""
+
+    def __init__(self, report: str) -> None:
+        self.report = report
+
+
+def stop_on_unhandled(error: shapeling.JSError) -> None:
+    raise Uncaught(describe_unhandled(error))
+
+
+class Session:
+    def __init__(
+        self,
+        options: Namespace,
+        argv: Sequence[str] = (),
+        on_unhandled: Callable[[shapeling.JSError], None] = stop_on_unhandled,
+    ) -> None:
+        self.output = Output()
+        self.context = _context_class(options)(
+            time_limit=options.time_limit,
+            memory_limit=options.memory_limit,
+            console=self.output.log,
+            on_unhandled=on_unhandled,
+            cache=not options.no_cache,
+        )
+        self.bridge = self.context._open_bridge()
+        self.realm = realm = self.bridge.realm
+        modules.install(realm, os.path.abspath(os.sep), base=os.curdir)
+        arguments = [as_text(each) for each in (sys.argv[0], *argv)]
+        self.process = install_process(realm, arguments, self.output.write, is_terminal)
+        if self.output.progress is not None:
+            self.output.progress.watch(realm.compiler)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.output.progress is not None:
+            self.output.progress.stop()
+
+    def offer_require(self) -> None:
+        """A global `require`, for code that is in no file."""
+        self.realm.define_lazy_global("require", lambda: modules.create_require(self.realm))
+
+    def run(self, function: Callable[..., T], *arguments: Any, limits: Any = None) -> T:
+        """Call engine code, and then the promise jobs. Raises Uncaught."""
+        return self.bridge.run(self._guard, function, arguments, limits=limits)
+
+    def _guard(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        try:
+            return function(*arguments)
+        except ParseError as error:
+            raise Uncaught(describe_syntax_error(error)) from None
+        except ABRUPT as error:
+            raise Uncaught(describe_uncaught(thrown_value(self.realm, error))) from None
+
+    def finish(self, status: int | None, limits: Any = None) -> int:
+        """Run the listeners of "exit", and give the exit status."""
+        self.realm.agent.jobs.clear()
+        self.realm.agent.unhandled_rejections.clear()
+        return self.run(self.process.finish, status, limits=limits)
+
+
+def _context_class(options: Namespace) -> Callable[..., shapeling.Context]:
+    if not options.allow_natives_syntax and options.command != "explain":
+        return shapeling.Context
+
+    from shapeling.inspect import Context
+
+    return Context
