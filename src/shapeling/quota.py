@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, cast
 if TYPE_CHECKING:
     from .runtime.limits import Limits
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Smaller allocations are left to the meter. A hot path tests a length against this before it calls.
 LARGE: Final = 1 << 16
+# A shortcut whose result has a size that is costly to tell is taken if it cannot be above this.
+MAX_UNCHECKED: Final = 1 << 22
 POINTER_SIZE: Final = 8
 # What a number, and a short string, take besides the pointer to them.
 NUMBER_SIZE: Final = 32
@@ -42,6 +45,13 @@ def reserve_text(length: int, parts: Iterable[str]) -> None:
     """For a string made of the characters in `parts`, the widest of which sets its width."""
     if length > LARGE and (limits := running.limits) is not None and limits.is_set:
         limits.reserve(length if all(map(str.isascii, parts)) else 2 * length)
+
+
+def collect(values: Iterable[T]) -> list[T]:
+    """`list(values)`, but in a local, where the memory limit sees it grow."""
+    collected: list[T] = []
+    collected += values
+    return collected
 
 
 def is_limited() -> bool:

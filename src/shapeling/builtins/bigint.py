@@ -1,14 +1,18 @@
 """https://tc39.es/ecma262/#sec-bigint-objects"""
 
+import math
+
+from shapeling.numeric.bigints import reserve_bits
 from shapeling.numeric.printing import bigint_to_string, number_to_string
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import BigInt, Value, undefined
+from shapeling.objects.values import MAX_STRING_LENGTH, BigInt, Value, undefined
 from shapeling.runtime.conversions import to_bigint, to_index, to_primitive
 from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.operators import MAX_BIGINT_BITS
+from shapeling.runtime.sizes import require_string_length
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 
 from .locale_options import LocaleOptions, format_number
@@ -61,6 +65,7 @@ def as_uint_n(
         return BigInt(n)
     if width > MAX_BIGINT_BITS:
         raise range_error("Maximum BigInt size exceeded")
+    reserve_bits(3 * width)
     return BigInt(n & (1 << width) - 1)
 
 
@@ -91,7 +96,10 @@ def to_locale_string(
 @bigint_prototype.method("toString", length=0)
 def to_string(callee: Builtin, this: Value, radix: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-bigint.prototype.tostring"""
-    return bigint_to_string(this_bigint_value(this, "toString").value, to_radix(radix))
+    n, base = this_bigint_value(this, "toString").value, to_radix(radix)
+    if n.bit_length() > MAX_STRING_LENGTH:
+        require_string_length(int(n.bit_length() / math.log2(base)))
+    return bigint_to_string(n, base)
 
 
 @bigint_prototype.method("valueOf", length=0)

@@ -2,15 +2,17 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 
 from shapeling.numeric import parsing
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.conversions import to_int32, to_number, to_string
 from shapeling.runtime.exceptions import uri_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.sizes import require_string_length
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 _URI_MARKS = "-_.!~*'()"
@@ -78,8 +80,12 @@ def encode_uri_component(callee: Builtin, this: Value, part: Value = undefined, 
 @global_functions.method("escape", length=1)
 def escape(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-escape-string"""
-    text = to_string(string).translate(_escapes("@*_+-./"))
-    return _within_limit(re.sub("[^\0-\xff]", lambda match: f"%u{ord(match[0]):04X}", text))
+
+    def convert(text: str) -> str:
+        text = text.translate(_escapes("@*_+-./"))
+        return re.sub("[^\0-\xff]", lambda match: f"%u{ord(match[0]):04X}", text)
+
+    return _in_chunks(convert, to_string(string))
 
 
 @global_functions.method("unescape", length=1)
@@ -100,11 +106,14 @@ def _escapes(unescaped: str) -> list[str]:
 
 def _encode(text: str, unescaped: str) -> str:
     """https://tc39.es/ecma262/#sec-encode"""
+
+    def convert(characters: str) -> str:
+        return characters.encode().decode("latin-1").translate(_escapes(unescaped))
+
     try:
-        octets = from_utf16(text).encode()
+        return _in_chunks(convert, from_utf16(text))
     except UnicodeEncodeError:
         raise uri_error(_MALFORMED) from None
-    return _within_limit(octets.decode("latin-1").translate(_escapes(unescaped)))
 
 
 _ESCAPE_RUN = re.compile("(?:%[0-9A-Fa-f]{2})++|%")
@@ -124,7 +133,16 @@ def _decode_run(match: re.Match[str]) -> str:
         raise uri_error(_MALFORMED) from None
 
 
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_STRING_LENGTH:
-        raise invalid_string_length()
-    return text
+def _in_chunks(convert: Callable[[str], str], text: str) -> str:
+    """Escaping makes text up to nine times as long, which a limit has to see coming."""
+    if len(text) <= LARGE:
+        return convert(text)
+    chunks = []
+    length = 0
+    for start in range(0, len(text), LARGE):
+        chunks.append(convert(text[start : start + LARGE]))
+        length += len(chunks[-1])
+        if length > MAX_STRING_LENGTH:
+            break
+    require_string_length(length)
+    return "".join(chunks)

@@ -4,6 +4,7 @@ import math
 import re
 from functools import cache
 
+from .bigints import multiply, power
 from .printing import DIGITS, SAFE_DIGIT_COUNT
 
 WHITESPACE = (
@@ -72,9 +73,8 @@ def digits_to_integer(digits: str, radix: int = 10) -> int:
     if len(digits) <= SAFE_DIGIT_COUNT:
         return int(digits, radix)
     half = len(digits) // 2
-    scale: int = radix**half
     high = digits_to_integer(digits[:-half], radix)
-    return high * scale + digits_to_integer(digits[-half:], radix)
+    return multiply(high, power(radix, half)) + digits_to_integer(digits[-half:], radix)
 
 
 def parse_float(text: str) -> int | float:

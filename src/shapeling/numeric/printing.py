@@ -2,6 +2,10 @@
 
 import math
 
+from shapeling.quota import LARGE, reserve
+
+from .bigints import divide, power
+
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 # A host may lower CPython's limit on int/str conversion to 640 digits, but no further.
@@ -85,6 +89,8 @@ def number_to_radix_string(x: int | float, radix: int) -> str:
 
 def bigint_to_string(n: int, radix: int = 10) -> str:
     """https://tc39.es/ecma262/#sec-numeric-types-bigint-tostring"""
+    if n.bit_length() > LARGE:
+        reserve(int(n.bit_length() / math.log2(radix)))
     if radix in _FORMAT_CODES:
         return format(n, _FORMAT_CODES[radix])
     if n < 0:
@@ -94,7 +100,7 @@ def bigint_to_string(n: int, radix: int = 10) -> str:
         return str(n)
     if digit_count > 32:
         half = digit_count // 2
-        high, low = divmod(n, radix**half)
+        high, low = divide(n, power(radix, half))
         return bigint_to_string(high, radix) + bigint_to_string(low, radix).zfill(half)
     text = ""
     while n:

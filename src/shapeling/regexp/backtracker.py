@@ -1,6 +1,7 @@
 """A backtracking matcher for every pattern: https://tc39.es/ecma262/#sec-pattern-semantics"""
 
 import re
+from collections.abc import Callable
 from typing import TypeVar
 
 from shapeling.unicode.ranges import contains
@@ -74,11 +75,17 @@ class Backtracker:
         self._find_start = re.compile(start, re.DOTALL).search
 
     def search(self, subject: str, position: int) -> BacktrackerMatch | None:
+        return self.search_with(self.match, subject, position)
+
+    def search_with(
+        self, attempt: Callable[[str, int], T | None], subject: str, position: int
+    ) -> T | None:
+        """Make an attempt at each position where a match could start."""
         unicode = self._pattern.unicode
         while position <= len(subject) and (found := self._find_start(subject, position)):
             position = found.start()
             if not (unicode and splits_pair(subject, position)) and (
-                match := self.match(subject, position)
+                match := attempt(subject, position)
             ):
                 return match
             position += 1

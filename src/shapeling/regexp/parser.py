@@ -1,7 +1,8 @@
 """The pattern parser: https://tc39.es/ecma262/#sec-patterns, with the syntax of Annex B."""
 
 import re
-from functools import lru_cache
+
+from shapeling.quota import cache_if_short
 
 from .charsets import EVERYTHING, NOT_LINE_TERMINATORS, WORD
 from .classes import MAX_NESTING, ClassParser
@@ -25,6 +26,7 @@ from .scanner import RegExpSyntaxError
 __all__ = ["RegExpSyntaxError", "are_valid_flags", "parse", "validate"]
 
 MAX_GROUPS = 32767
+MAX_CACHED_SOURCE = 2000
 
 _FLAGS = frozenset("dgimsuvy")
 _LOOKAROUNDS: tuple[GroupKind, ...] = ("=", "!", "<=", "<!")
@@ -49,7 +51,7 @@ def validate(pattern: str, flags: str) -> None:
     parse(pattern, flags)
 
 
-@lru_cache(maxsize=256)
+@cache_if_short(256, MAX_CACHED_SOURCE)
 def parse(source: str, flags: str) -> Pattern:
     """Parse a pattern whose flags are valid."""
     return _Parser(source, flags).parse()

@@ -2,27 +2,38 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import starmap
+from operator import sub
 
+from shapeling.quota import cache_if_short, is_limited, reserve
 from shapeling.unicode.utf16 import splits_pair
 
 from .backtracker import Backtracker, BacktrackerMatch
 from .nodes import can_be_empty, is_anchored
-from .parser import RegExpSyntaxError, are_valid_flags, parse
+from .parser import MAX_CACHED_SOURCE, RegExpSyntaxError, are_valid_flags, parse
 from .translator import RE_FLAGS, translate
 
 Match = re.Match[str] | BacktrackerMatch
 Matcher = Callable[[str, int], Match | None]
 """Takes a subject and a position, which must not be past its end."""
 
+# Under a limit, what one call of `re` may take and may capture. A step is up to about 20 ns.
+MAX_STEPS = 20_000_000
+MAX_CAPTURED_LENGTH = 1 << 20
+_USUAL_LENGTH = 1023
+
 
 class Engine:
     """The ways to run a program on one kind of subject."""
 
-    __slots__ = ("execute", "native", "search")
+    __slots__ = ("execute", "match", "native", "search")
 
-    def __init__(self, execute: Matcher, search: Matcher, native: re.Pattern[str] | None) -> None:
-        self.execute = execute
+    def __init__(
+        self, match: Matcher, search: Matcher, native: re.Pattern[str] | None, sticky: bool
+    ) -> None:
+        self.match = match
+        self.execute = match if sticky else search
         """What `exec` does: match at the position if the pattern is sticky, else search."""
         self.search = search
         """Find the first match from the position on, sticky or not."""
@@ -47,8 +58,48 @@ class Program:
         # ASCII subjects get a translation of their own, with small classes and no surrogates.
         self.ascii_engine: Engine | None = None
         self.general_engine: Engine | None = None
+        # Up to this length, a subject is known to be safe with those two under a limit.
+        self.safe_length = 0
+        self._guarded_engines: dict[tuple[Engine, int], Engine] = {}
 
     def engine(self, subject: str) -> Engine:
+        engine = self._fastest_engine(subject)
+        if len(subject) <= self.safe_length or not is_limited():
+            return engine
+        key = (engine, (1 << len(subject).bit_length()) - 1)
+        if key not in self._guarded_engines:
+            self._guarded_engines[key] = self._guard(*key)
+        return self._guarded_engines[key]
+
+    def _guard(self, engine: Engine, length: int) -> Engine:
+        """An engine whose every call of `re` is short, on subjects up to this length."""
+        from .work import match_steps, search_steps
+
+        for tried in sorted({length, max(length, _USUAL_LENGTH)}, reverse=True):
+            can_search = search_steps(self.pattern, tried) <= MAX_STEPS
+            if can_search and tried * (self.group_count + 1) <= MAX_CAPTURED_LENGTH:
+                self.safe_length = max(self.safe_length, tried)
+                return engine
+        match, search = engine.match, engine.search
+        if not can_search:
+            if match_steps(self.pattern, length) > MAX_STEPS:
+                match = self.backtracker.match
+                if self.unicode:
+                    match = _from_whole_character(match)
+            search = match if is_anchored(self.pattern.body) else self._searching_with(match)
+        if self.group_count > 1:
+            match, search = _reserving_captures(match), _reserving_captures(search)
+        return Engine(match, search, None, self.sticky)
+
+    def _searching_with(self, match: Matcher) -> Matcher:
+        search_with = self.backtracker.search_with
+
+        def search(subject: str, position: int) -> Match | None:
+            return search_with(match, subject, position)
+
+        return _from_whole_character(search) if self.unicode else search
+
+    def _fastest_engine(self, subject: str) -> Engine:
         if subject.isascii():
             if self.ascii_engine is None:
                 self.ascii_engine = self._compile(ascii_only=True)
@@ -70,6 +121,8 @@ class Program:
             match, search = self.backtracker.match, self.backtracker.search
         else:
             compiled = re.compile(translation.source, RE_FLAGS)
+            if len(self.source) > MAX_CACHED_SOURCE:
+                re.purge()  # Its cache would keep this where no limit counts it.
             match, search = compiled.match, compiled.search
             if translation.suspects:
                 match = self._verified(match, translation.suspects)
@@ -81,7 +134,7 @@ class Program:
             search = match
         if self.unicode and not ascii_only:
             match, search = _from_whole_character(match), _from_whole_character(search)
-        return Engine(match if self.sticky else search, search, native)
+        return Engine(match, search, native, self.sticky)
 
     def _verified(self, matcher: Matcher, suspects: tuple[int, ...]) -> Matcher:
         """Let `re` find the match, and redo it if it used a group that `re` may get wrong."""
@@ -105,7 +158,18 @@ def _from_whole_character(matcher: Matcher) -> Matcher:
     return aligned
 
 
-@lru_cache(maxsize=1024)
+def _reserving_captures(matcher: Matcher) -> Matcher:
+    """Groups can nest, so that together they are far longer than the subject."""
+
+    def reserving(subject: str, position: int) -> Match | None:
+        if match := matcher(subject, position):
+            reserve(-sum(starmap(sub, match.regs)))
+        return match
+
+    return reserving
+
+
+@cache_if_short(1024, MAX_CACHED_SOURCE)
 def compile_pattern(source: str, flags: str) -> Program:
     """The program for a pattern, or a RegExpSyntaxError."""
     if not are_valid_flags(flags):

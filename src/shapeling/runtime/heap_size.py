@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import gc
+import re
 import sys
+import weakref
+from array import array
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,27 +17,40 @@ from typing import Any, Final
 from .limits import Limits
 from .safepoints import ENGINE_PATH, SCRIPT_PATH
 
+_ALIGNMENT: Final = 16
 _BATCH_SIZE: Final = 4096
-_ROUNDS_PER_CHECK: Final = 16
+_ROUNDS_PER_CHECK: Final = 4
+_CO_OPTIMIZED: Final = 1
 
-# What is done with an instance of a type.
-_SKIP, _LEAF, _FOLLOW, _SEQUENCE, _MAPPING, _FUNCTION, _CODE = range(7)
+# What is done with an instance of a type. Any that is not the engine's or listed is the host's.
+_SKIP, _LEAF, _FOLLOW, _LIST, _MAPPING, _FUNCTION, _CODE = range(7)
+_HOLDERS: Final = (
+    *(tuple, set, frozenset, deque, memoryview, type, property, partial, re.Match, re.Pattern),
+    *(CellType, GeneratorType, MethodType, weakref.ref),
+    *(type(iter(each)) for each in ([], (), "", "\xff", {}, {}.values(), {}.items())),
+    type(gc.get_referents(memoryview(b""))[0]),
+)
 _PYTHON_TYPES: Final[dict[type, int]] = {
-    **dict.fromkeys((str, int, float, bytes, bytearray), _LEAF),
-    **dict.fromkeys((list, tuple, set, frozenset, deque), _SEQUENCE),
+    **dict.fromkeys((str, int, float, bytes, bytearray, array), _LEAF),
+    **dict.fromkeys(_HOLDERS, _FOLLOW),
     **dict.fromkeys((dict, defaultdict, OrderedDict), _MAPPING),
-    **dict.fromkeys((type, CellType, GeneratorType, MethodType, partial, property), _FOLLOW),
-    **dict.fromkeys((type(iter([])), type(iter(())), type(iter("")), memoryview), _FOLLOW),
+    list: _LIST,
     FunctionType: _FUNCTION,
     CodeType: _CODE,
 }
+# What these hold is the host's, or is the measurement's own.
+_NOT_SCRIPT_DATA: Final = (
+    *("shapeling.cli", "shapeling.compat", "shapeling.embed.context", "shapeling.runtime.limits"),
+    *("shapeling.runtime.memory_meter", __name__),
+)
 
 
 class _Treatments(dict[type, int]):
     def __missing__(self, kind: type) -> int:
-        is_ours = any(str(each.__module__).startswith("shapeling.") for each in kind.__mro__)
-        self[kind] = found = _FOLLOW if is_ours else _SKIP
-        return found
+        module = str(kind.__module__)
+        if not module.startswith("shapeling.") or module.startswith(_NOT_SCRIPT_DATA):
+            return self.setdefault(kind, _SKIP)
+        return self.setdefault(kind, _MAPPING if issubclass(kind, dict) else _FOLLOW)
 
 
 def stack_roots(limits: Limits) -> Iterator[object]:
@@ -53,10 +69,10 @@ def stack_roots(limits: Limits) -> Iterator[object]:
 
 
 def _is_script_data(frame: FrameType) -> bool:
-    name = frame.f_globals.get("__name__", "")
-    return bool(frame.f_code.co_flags & 1) and not str(name).startswith(  # CO_OPTIMIZED
-        ("shapeling.embed", "shapeling.runtime.limits", "shapeling.runtime.entry", __name__)
-    )
+    """The embedding's frames are left out as well, since they hold the host's arguments."""
+    module = str(frame.f_globals.get("__name__"))
+    is_function = bool(frame.f_code.co_flags & _CO_OPTIMIZED)
+    return is_function and not module.startswith(("shapeling.embed", *_NOT_SCRIPT_DATA))
 
 
 def _shared_objects() -> set[int]:
@@ -71,46 +87,56 @@ def _shared_objects() -> set[int]:
     return shared
 
 
+def _count_with_one_owner() -> int:
+    """What `heap_size` reads as the reference count of an object that has a single owner."""
+    owner = [object()]
+    for each in owner[:]:
+        count = sys.getrefcount(each)
+    return count
+
+
 def heap_size(roots: list[Any], enough: int, must_end: Callable[[], bool]) -> int | None:
     """Counts no further than `enough`. Returns None if `must_end` cut it short."""
     seen, treatments = _shared_objects(), _Treatments(_PYTHON_TYPES)
-    sources: list[Iterator[Any]] = [iter(roots)]
-    getsizeof, getrefcount, get_referents = sys.getsizeof, sys.getrefcount, gc.get_referents
+    getsizeof, getrefcount, unshared = sys.getsizeof, sys.getrefcount, _count_with_one_owner()
+    pending = roots[:]
+    long_lists: list[Iterator[Any]] = []  # They are read a batch at a time, and not copied.
     total = rounds = 0
-    while sources and total <= enough:
+    while (pending or long_lists) and total <= enough:
         rounds += 1
         if not rounds % _ROUNDS_PER_CHECK and must_end():
             return None
-        batch = list(islice(sources[-1], _BATCH_SIZE))
-        if len(batch) < _BATCH_SIZE:
-            sources.pop()
-        followed, items = [], []
+        if pending:
+            batch = pending[-_BATCH_SIZE:]
+            del pending[-_BATCH_SIZE:]
+        elif not (batch := list(islice(long_lists[-1], _BATCH_SIZE))):
+            long_lists.pop()
+        followed = []
         for each in batch:
             treatment = treatments[type(each)]
             if not treatment:
                 continue
-            # Most objects have one owner besides this loop, and need not be remembered.
-            if getrefcount(each) > 4:
+            # Most objects have one owner, and remembering them would take more than they do.
+            if getrefcount(each) > unshared:
                 if id(each) in seen:
                     continue
                 seen.add(id(each))
             if treatment == _FOLLOW:
                 followed.append(each)
-            elif treatment == _SEQUENCE:
-                if len(each) > _BATCH_SIZE and type(each) is list:
-                    sources.append(islice(each, len(each)))
+            elif treatment == _LIST:
+                if len(each) > _BATCH_SIZE:
+                    long_lists.append(islice(each, len(each)))
                 else:
-                    followed.append(each)
+                    pending += each
             elif treatment == _MAPPING:
+                pending += dict.keys(each)  # The collector skips those that are strings.
                 followed.append(each)
             elif treatment == _FUNCTION:
                 if not each.__code__.co_filename.startswith((SCRIPT_PATH, ENGINE_PATH)):
                     continue
                 followed.append(each)
             elif treatment == _CODE:
-                items += each.co_consts
-            total += getsizeof(each) + 15 & -16
-        if followed or items:
-            items += get_referents(*followed)
-            sources.append(iter(items))
+                pending += each.co_consts
+            total += getsizeof(each) + _ALIGNMENT - 1 & -_ALIGNMENT
+        pending += gc.get_referents(*followed)
     return total

@@ -10,6 +10,7 @@ from shapeling.objects.caches import load_cached
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
+from shapeling.quota import LARGE, collect, reserve_list
 
 from .arrays import JSArray
 from .exceptions import ABRUPT, type_error
@@ -186,8 +187,10 @@ def iterable_to_list(realm: Realm, iterable: Value, text: str | None = None) -> 
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         elements = iterable.elements
         if type(elements) is list and None not in elements:
+            if len(elements) > LARGE:
+                reserve_list(2 * len(elements))  # Whoever spreads it makes another copy.
             return elements[:]  # type: ignore[return-value]
-    return list(get_iterator(realm, iterable, text))
+    return collect(get_iterator(realm, iterable, text))
 
 
 def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Value]:

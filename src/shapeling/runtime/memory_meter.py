@@ -7,17 +7,20 @@ the growth of the process only says when it is worth measuring.
 from __future__ import annotations
 
 import gc
-import os
-import sys
+import math
 import threading
 import time
+from collections.abc import Callable
 from typing import Final
 
 from .heap_size import heap_size, stack_roots
 from .limits import Limits, MemoryLimitExceeded
+from .process_size import IS_RESIDENT_SIZE, process_size
 
 # Close to the limit, the heap is measured again whenever the process has grown by this part of it.
 _STEP: Final = 1 / 8
+# A heap that is this many times the limit gets no further calls.
+_HOPELESS_FACTOR: Final = 2
 # Memory that the process already had can be used unseen, so time alone also leads to a measurement:
 # after this many seconds of running, or this multiple of the time that the last one took.
 _MIN_PERIOD: Final = 0.25
@@ -26,18 +29,8 @@ _PERIOD_FACTOR: Final = 40
 # the call once it passes this multiple of the limit, plus room for the engine's own modules.
 _UNSEEN_FACTOR: Final = 1.5
 _UNSEEN_ALLOWANCE: Final = 32 << 20
-_TYPICAL_BLOCK_SIZE: Final = 64
-_HAS_RESIDENT_SIZE: Final = os.path.exists("/proc/self/statm")
-
-
-def process_size() -> int:
-    if not _HAS_RESIDENT_SIZE:
-        return sys.getallocatedblocks() * _TYPICAL_BLOCK_SIZE
-    descriptor = os.open("/proc/self/statm", os.O_RDONLY)
-    try:
-        return int(os.read(descriptor, 100).split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    finally:
-        os.close(descriptor)
+# The watchdog has other deadlines to keep, and leaves a longer measurement to another thread.
+_MAX_WATCHDOG_TIME: Final = 0.004
 
 
 class MemoryMeter:
@@ -55,46 +48,65 @@ class MemoryMeter:
 
     def resume(self) -> None:
         self._own_growth = 0
-        if _HAS_RESIDENT_SIZE:
+        if IS_RESIDENT_SIZE:
             self._clock = time.pthread_getcpuclockid(self._limits.thread_id)
         self._last = self._read()
+        if self.size > (most := self._limit * _HOPELESS_FACTOR):
+            # Otherwise call after call could add a step each, without end.
+            self.size = heap_size(self._limits.roots, most, lambda: False) or 0
+            if self.size > most:
+                raise MemoryLimitExceeded
 
     def pause(self, may_measure: bool) -> None:
         self._sample()
         with self._measuring:  # One that is under way has the last word.
             if may_measure and self._is_due():
                 self._judge()
+        if self._limits.reason is MemoryLimitExceeded:
+            self.size, self._growth, self._run_time = self.size + self._growth, 0, 0.0
 
     def poll(self) -> None:
         self._sample()
-        if self._is_due() and self._measuring.acquire(blocking=False):
-            self._judge_and_release()
+        if self._is_due():
+            with self._measuring:
+                self._judge()
 
     def poll_from_watchdog(self) -> None:
-        """The watchdog has other deadlines to keep, so another thread does the measuring."""
         self._sample()
-        if self._is_due() and self._measuring.acquire(blocking=False):
-            threading.Thread(target=self._judge_and_release, name="shapeling meter").start()
+        if not self._is_due() or not self._measuring.acquire(blocking=False):
+            return
+        is_quick = self._period == _MIN_PERIOD
+        if is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME):
+            self._measuring.release()
+            return
+        try:
+            threading.Thread(target=self._judge_aside, name="shapeling meter", daemon=True).start()
+        except RuntimeError:  # No thread is to be had.
+            self._judge_aside()
 
     def admits(self, size: int) -> bool:
         """Whether the script may allocate this much more."""
-        if size > self._ceiling():
+        if size > self._limit:
             return False
         self._sample()
         if size > self._room() - self._growth:
             with self._measuring:
                 self._judge(size)
-        if not _HAS_RESIDENT_SIZE:
+        if not IS_RESIDENT_SIZE:
             self._growth += size
         return self._limits.reason is None
 
+    @property
+    def _limit(self) -> int:
+        return self._limits.memory_limit or 0
+
     def _ceiling(self) -> int:
         """A context that was stopped may still hold too much. It can run, so that it can let go."""
-        limit = self._limits.memory_limit or 0
+        limit = self._limit
         return limit if self.size <= limit else self.size + int(limit * _STEP)
 
     def _room(self) -> int:
-        return max(self._ceiling() - self.size, int((self._limits.memory_limit or 0) * _STEP))
+        return max(self._ceiling() - self.size, int(self._limit * _STEP))
 
     def _is_due(self) -> bool:
         return self._growth > self._room() or self._run_time > self._period
@@ -124,42 +136,56 @@ class MemoryMeter:
             )
             if was_alone or grown < 0:
                 self._own_growth = max(0, self._own_growth + int(grown))
-        if self._own_growth > (limits.memory_limit or 0) * _UNSEEN_FACTOR + _UNSEEN_ALLOWANCE:
+        if self._own_growth > self._limit * _UNSEEN_FACTOR + _UNSEEN_ALLOWANCE:
             limits.stop(MemoryLimitExceeded)
 
-    def _judge_and_release(self) -> None:
-        gc.callbacks.append(self._hold_script)
+    def _judge_aside(self) -> None:
+        """Measure while the script runs. One that keeps making objects soon starts a collection,
+        and is held there, so that it can neither outgrow the limit nor be chased down a list.
+        """
+        measured = threading.Event()
+
+        def hold_script(phase: str, _: object) -> None:
+            if phase == "start" and threading.get_ident() == self._limits.thread_id:
+                measured.wait()
+
+        def release_script() -> None:
+            if not measured.is_set():
+                measured.set()
+                gc.callbacks.remove(hold_script)
+                time.sleep(_MAX_WATCHDOG_TIME)  # Until its collection ends, no other can start.
+
+        gc.callbacks.append(hold_script)
         try:
-            self._judge()
+            self._judge(after_measuring=release_script)
         finally:
+            release_script()
             self._measuring.release()
-            gc.callbacks.remove(self._hold_script)
 
-    def _hold_script(self, phase: str, _: object) -> None:
-        """A script that keeps allocating soon starts a collection, and waits here."""
-        if phase == "start" and threading.get_ident() == self._limits.thread_id != self._judge_id:
-            with self._measuring:
-                pass
-
-    _judge_id = 0
-
-    def _judge(self, wanted: int = 0) -> None:
+    def _judge(
+        self,
+        wanted: int = 0,
+        give_up_at: float = math.inf,
+        after_measuring: Callable[[], None] = lambda: None,
+    ) -> bool:
+        """Stop the call unless the heap has room for `wanted` more. False if it did not finish."""
         limits, ceiling, started = self._limits, self._ceiling(), time.monotonic()
-        self._judge_id = threading.get_ident()
-        has_grown = self._growth + wanted > self._room()
-        roots = [*limits.roots, *stack_roots(limits)]
-        size = heap_size(roots, ceiling * 2, lambda: _must_end(limits))
-        del roots
+        give_up_at = min(give_up_at, limits.deadline)
+
+        def must_end() -> bool:
+            return limits.reason is not None or time.monotonic() >= give_up_at
+
+        size = heap_size([*limits.roots, *stack_roots(limits)], 2 * ceiling, must_end)
         if size is None:
-            return
+            return False
         self._period = max(_MIN_PERIOD, (time.monotonic() - started) * _PERIOD_FACTOR)
-        if size + wanted > ceiling:
+        if size + wanted > (ceiling if size > self._limit else self._limit):
+            self.size, self._growth = size, 0
             limits.stop(MemoryLimitExceeded)
-        elif has_grown and self._growth > 2 * max(0, size - self.size):
+            return True
+        after_measuring()
+        if self._growth > max(self._room() // 2, 2 * (size - self.size)):
             gc.collect()  # Most of the growth may be cycles of garbage.
         self._sample()
         self.size, self._growth, self._run_time = size, 0, 0.0
-
-
-def _must_end(limits: Limits) -> bool:
-    return limits.reason is not None or time.monotonic() >= limits.deadline
+        return True

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
+from shapeling.numeric import bigints
 from shapeling.numeric.parsing import string_to_bigint
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
@@ -23,6 +24,7 @@ from shapeling.objects.values import (
     Symbol,
     Value,
 )
+from shapeling.quota import LARGE
 
 from .conversions import (
     to_boolean,
@@ -38,6 +40,7 @@ from .exceptions import PendingError, range_error, type_error
 from .functions import JSBoundFunction
 from .messages import describe, invalid_string_length
 from .operations import get_method
+from .sizes import require_string_length
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -55,8 +58,8 @@ def concat(a: String, b: String) -> String:
 
 
 def join_strings(pieces: Sequence[str]) -> str:
-    if sum(map(len, pieces)) > MAX_STRING_LENGTH:
-        raise invalid_string_length()
+    if (length := sum(map(len, pieces))) > LARGE:
+        require_string_length(length, pieces)
     return "".join(pieces)
 
 
@@ -85,6 +88,7 @@ def _arithmetic(
 def _require_bits(bits: float) -> None:
     if bits > MAX_BIGINT_BITS:
         raise range_error("Maximum BigInt size exceeded")
+    bigints.reserve_bits(bits)
 
 
 def _multiply_numbers(x: Number, y: Number) -> Number:
@@ -92,8 +96,10 @@ def _multiply_numbers(x: Number, y: Number) -> Number:
 
 
 def _multiply_bigints(x: int, y: int) -> int:
-    _require_bits(x.bit_length() + y.bit_length())
-    return x * y
+    if (bits := x.bit_length() + y.bit_length()) < LARGE:
+        return x * y
+    _require_bits(bits)
+    return bigints.multiply(x, y)
 
 
 def _divide_numbers(x: Number, y: Number) -> Number:
@@ -102,10 +108,20 @@ def _divide_numbers(x: Number, y: Number) -> Number:
     return math.copysign(INFINITY, y) * x
 
 
-def _divide_bigints(x: int, y: int) -> int:
+def _divide_magnitudes(x: int, y: int) -> tuple[int, int]:
     if not y:
         raise range_error("Division by zero")
-    return abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1)
+    return divmod(abs(x), abs(y)) if x.bit_length() < LARGE else bigints.divide(abs(x), abs(y))
+
+
+def _divide_bigints(x: int, y: int) -> int:
+    quotient = _divide_magnitudes(x, y)[0]
+    return quotient if (x < 0) == (y < 0) else -quotient
+
+
+def _remainder_bigints(x: int, y: int) -> int:
+    rest = _divide_magnitudes(x, y)[1]
+    return -rest if x < 0 else rest
 
 
 def _remainder_numbers(x: Number, y: Number) -> Number:
@@ -133,8 +149,9 @@ def exponentiate_numbers(x: Number, y: Number) -> Number:
 def _exponentiate_bigints(x: int, y: int) -> int:
     if y < 0:
         raise range_error("Exponent must be non-negative")
-    _require_bits((x.bit_length() - 1) * y)
-    return x**y  # type: ignore[no-any-return]
+    if x.bit_length() > 1:
+        _require_bits(math.log2(abs(x)) * min(y, MAX_BIGINT_BITS) + 1)
+    return bigints.power(x, y)
 
 
 def _shift_bigint(x: int, count: int) -> int:
@@ -152,7 +169,7 @@ _add_numerics = _arithmetic(lambda x, y: _exact(x + y), int.__add__)
 subtract = _arithmetic(lambda x, y: _exact(x - y), int.__sub__)
 multiply = _arithmetic(_multiply_numbers, _multiply_bigints)
 divide = _arithmetic(_divide_numbers, _divide_bigints)
-remainder = _arithmetic(_remainder_numbers, lambda x, y: x - y * _divide_bigints(x, y))
+remainder = _arithmetic(_remainder_numbers, _remainder_bigints)
 exponentiate = _arithmetic(exponentiate_numbers, _exponentiate_bigints)
 bitwise_and = _arithmetic(lambda x, y: to_int32(x) & to_int32(y), int.__and__)
 bitwise_or = _arithmetic(lambda x, y: to_int32(x) | to_int32(y), int.__or__)

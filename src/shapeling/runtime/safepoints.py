@@ -12,7 +12,7 @@ from opcode import opname
 from types import FrameType
 from typing import Final
 
-from .limits import Limits
+from .limits import Limits, MemoryLimitExceeded
 
 # Seconds from the request to stop.
 _ANY_BUILTIN_AFTER: Final = 0.01
@@ -28,7 +28,7 @@ def _modules(names: str) -> tuple[str, ...]:
 
 # These hold locks, or put the interpreter's settings back.
 _NEVER: Final = _modules(
-    "cli/ compat/ embed/bridge. embed/context. quota. runtime/entry. runtime/heap_size. "
+    "cli/ compat/ embed/bridge. embed/context. runtime/entry. runtime/heap_size. "
     "runtime/limits. runtime/memory_meter. runtime/safepoints. runtime/watchdog."
 )
 # These change, in several steps, structures that outlast the call.
@@ -37,7 +37,7 @@ _DELICATE: Final = _modules(
     "runtime/global_environment. runtime/intrinsics. runtime/property_sites. runtime/realm."
 )
 # Parts of the standard library that only compute, and may take long over it for the engine.
-_PURE_MODULES: Final = frozenset(("_pydecimal", "_pylong", "json", "re"))
+_PURE_MODULES: Final = frozenset(("_pydecimal", "_pylong", "heapq", "json", "re"))
 
 
 def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
@@ -46,6 +46,8 @@ def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
     if not entries or limits.in_host:
         return False
     waited = time.monotonic() - limits.reason_time
+    if limits.reason is MemoryLimitExceeded:
+        waited += _ANY_BUILTIN_AFTER  # Each further step may allocate as much again.
     while frame is not None and _package(frame) in _PURE_MODULES:
         frame = frame.f_back
     if frame is None or frame is entries[0].frame:

@@ -10,6 +10,7 @@ from shapeling.objects.named import close_named, find_named
 from shapeling.objects.object import instance_class
 from shapeling.objects.properties import NONE, Property, PropertyDescriptor
 from shapeling.objects.values import Key, Name, Value, undefined
+from shapeling.quota import LARGE, NUMBER_SIZE, reserve, reserve_list
 
 from .array_buffers import (
     BackingStore,
@@ -83,6 +84,7 @@ class JSTypedArray(JSArrayBufferView):
 
     def to_list(self) -> list[Any]:
         decode = self.kind.decode
+        reserve_list(self.array_length, NUMBER_SIZE * (self.kind.size > 1))
         items = self.items.tolist()
         return items if decode is None else [decode(item) for item in items]
 
@@ -134,6 +136,7 @@ class JSTypedArray(JSArrayBufferView):
         return key >= self.array_length if isinstance(key, int) else super().delete(key)
 
     def own_indices(self) -> list[int]:
+        reserve_list(self.array_length, NUMBER_SIZE)
         return list(range(self.array_length))
 
     def prevent_extensions(self) -> bool:
@@ -157,6 +160,8 @@ def typed_array_class(realm: Realm, kind: ElementType) -> type[JSTypedArray]:
 
 def create_typed_array(realm: Realm, kind: ElementType, items: memoryview | bytes) -> JSTypedArray:
     """An array with a copy of the bytes."""
+    if len(items) > LARGE:
+        reserve(memoryview(items).nbytes)
     created = typed_array_class(realm, kind)()
     created.own(realm, kind, memoryview(bytearray(items)))
     return created

@@ -141,9 +141,9 @@ def _visit(limits: Limits, now: float) -> float:
     """Returns the time of the next visit."""
     if now >= limits.deadline:
         limits.stop(TimeLimitExceeded)
+    if limits.reason is None and limits.memory_limit is not None:
+        limits.meter.poll_from_watchdog()
     if limits.reason is None:
-        if limits.memory_limit is not None:
-            limits.meter.poll_from_watchdog()
         return _next_visit(limits)
     if not _is_on_top(limits):
         return now + _SAMPLE_INTERVAL

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from functools import cache
 
+from shapeling.quota import reserve
+
 from .properties import binary_property
 from .ranges import contains
 from .tables import decode_sequences, load_table
 from .utf16 import from_utf16, to_utf16
+
+_CONVERSION_SIZE = 6  # Bytes for each unit, in the copies that are alive at once.
 
 
 @cache
@@ -19,12 +23,14 @@ def case_map(name: str) -> dict[int, str]:
 def to_upper(units: str) -> str:
     if units.isascii():
         return units.upper()
+    reserve(_CONVERSION_SIZE * len(units))
     return to_utf16(from_utf16(units).translate(case_map("upper")))
 
 
 def to_lower(units: str) -> str:
     if units.isascii():
         return units.lower()
+    reserve(_CONVERSION_SIZE * len(units))
     text = from_utf16(units)
     if "Σ" in text:
         text = "".join(

@@ -8,6 +8,9 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from shapeling.quota import cache_if_short
+
+from .normalization import normalize
 from .utf16 import from_utf16
 
 _PUNCTUATION_ORDER = "\t\n\v\f\r\x85\u2028\u2029 _-‐‒–—,;:!¡?¿.·'‘’‚‹›\"“”„«»()[]{}§¶@*/\\&#%‰†‡•"
@@ -79,14 +82,14 @@ def _elements(char: str) -> list[tuple[int, int, bool, int]]:
     return elements
 
 
-@lru_cache(maxsize=4096)
+@cache_if_short(4096, 200)
 def sort_key(units: str, options: Collation) -> SortKey:
     """Base letters, then accents, then case: each level only breaks ties in those before it."""
     primaries: list[int] = []
     accents: list[int] = []
     cases: list[int] = []
     number = -1  # Where in `primaries` the length of the current run of digits is.
-    for char in unicodedata.normalize("NFC", from_utf16(units)):
+    for char in normalize("NFC", from_utf16(units)):
         for primary, secondary, is_upper, variant in _elements(char):
             if options.numeric and _DIGIT <= primary < _LETTER:
                 is_new = number < 0

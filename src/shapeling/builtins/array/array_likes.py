@@ -17,6 +17,7 @@ from shapeling.objects.values import (
     index_key,
     undefined,
 )
+from shapeling.quota import LARGE, collect, reserve_list
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_length, to_object
 from shapeling.runtime.exceptions import type_error
@@ -137,6 +138,8 @@ def require_array_length(length: int) -> int:
 def array_create(realm: Realm, length: int) -> JSArray:
     """https://tc39.es/ecma262/#sec-arraycreate"""
     if length <= MAX_FAST_LENGTH:
+        if length > LARGE:
+            reserve_list(length)
         return realm.create_array([None] * length)
     array = realm.create_array([])
     array.set_length(require_array_length(length))
@@ -200,7 +203,8 @@ def copy_elements(source: JSObject, indices: range, target: JSObject, start: int
 
 def read_elements(realm: Realm, source: JSObject, indices: range) -> list[Value]:
     """[[Get]] at each index, so that a hole becomes undefined."""
+    reserve_list(len(indices))
     elements = fast_elements(realm, source)
     if elements is not None and indices.step == 1 and indices.stop <= len(elements):
         return [undefined if v is None else v for v in elements[indices.start : indices.stop]]
-    return [source.get(index_key(index)) for index in indices]
+    return collect(source.get(index_key(index)) for index in indices)

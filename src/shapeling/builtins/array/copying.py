@@ -8,6 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
+from shapeling.quota import LARGE, reserve_list
 from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
 from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
@@ -76,6 +77,8 @@ def _concat_plain(realm: Realm, items: tuple[Value, ...]) -> list[Value | None] 
     gathered: list[Value | None] = []
     for item in items:
         if type(item) is array_class and type(item.elements) is list:
+            if item.length > LARGE:
+                reserve_list(item.length)
             gathered += item.elements
         elif isinstance(item, JSObject):
             return None
@@ -111,6 +114,7 @@ def concat(callee: Builtin, this: Value, *items: Value) -> Value:
             continue
         elements = fast_elements(realm, item)
         if elements is not None and gathered is not None:
+            reserve_list(len(elements))
             gathered += elements
             result.length = count = len(gathered)  # type: ignore[attr-defined]
             continue

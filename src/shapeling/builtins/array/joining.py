@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_ARRAY_INDEX, MAX_STRING_LENGTH, Oddball, Value, undefined
+from shapeling.objects.values import (
+    MAX_ARRAY_INDEX,
+    MAX_STRING_LENGTH,
+    BigInt,
+    Oddball,
+    Value,
+    undefined,
+)
+from shapeling.quota import LARGE, is_limited, reserve_text
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import invalid_string_length
 from shapeling.runtime.operations import invoke
+from shapeling.runtime.sizes import require_string_length
 
 from ..object.prototype import object_to_string
 from .array_likes import fast_elements, occupied, this_array_like, this_object
@@ -43,24 +52,27 @@ def join_elements(
             if type(value) is not Oddball:
                 text = convert(value)
                 size += len(text)
+                if index - previous > 1:
+                    reserve_text(len(separator) * (index - previous), (separator,))
                 pieces += (separator * (index - previous), text)
                 previous = index
     finally:
         in_progress.discard(source)
-    if size > MAX_STRING_LENGTH:
-        raise invalid_string_length()
+    require_string_length(size, chain((separator,), pieces))
     pieces.append(separator * (length - 1 - previous))
     return "".join(pieces)
 
 
 def _primitive_texts(elements: list[Any]) -> list[str] | None:
-    """Each element's part of a join; None if converting one could run script code."""
+    """Each element's part of a join; None if converting could run script code, or be large."""
     types = set(map(type, elements))
     if types <= {str}:
         return elements
+    if len(elements) > LARGE and is_limited():
+        return None
     if types <= {str, int}:
         return list(map(str, elements))
-    if any(issubclass(each, JSObject) for each in types):
+    if any(issubclass(each, JSObject | BigInt) for each in types):
         return None
     return ["" if v is None or type(v) is Oddball else to_string(v) for v in elements]
 
@@ -74,8 +86,8 @@ def join(callee: Builtin, this: Value, separator: Value = undefined, *_: Value) 
     texts = _primitive_texts(elements) if elements is not None and len(elements) == length else None
     if texts is None:
         return join_elements(callee.realm, source, length, glue, to_string)
-    if sum(map(len, texts)) + len(glue) * (length - 1) > MAX_STRING_LENGTH:
-        raise invalid_string_length()
+    if (size := sum(map(len, texts)) + len(glue) * (length - 1)) > LARGE:
+        require_string_length(size, chain((glue,), texts))
     return glue.join(texts)
 
 

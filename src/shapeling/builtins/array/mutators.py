@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import clamp_integer, relative_index
 from shapeling.runtime.exceptions import type_error
@@ -199,7 +200,10 @@ def fill(
     first, final = relative_index(start, length), relative_index(end, length, length)
     elements = fast_elements(callee.realm, target)
     if elements is not None and final <= len(elements):
-        elements[first:final] = [value] * (final - first)
+        # A part at a time, since assigning to a slice needs twice its size besides.
+        for index in range(first, final, LARGE):
+            count = min(LARGE, final - index)
+            elements[index : index + count] = [value] * count
     else:
         for index in range(first, final):
             _store(target, index, value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, index_key, undefined
@@ -13,9 +14,14 @@ from shapeling.runtime.operators import is_strictly_equal
 from .array_likes import element_if_present, fast_elements, occupied, this_array_like
 from .prototype import array_prototype
 
+_LONG_STRING: Final = 1024
+
 
 def _find_in(elements: Sequence[Value | None], wanted: Value, start: int = 0) -> int:
     """The first index that is strictly equal to `wanted`, or -1."""
+    if type(wanted) is str and len(wanted) > _LONG_STRING:
+        # Each comparison may be long, so a limit has to be able to come between them.
+        return next((i for i in range(start, len(elements)) if elements[i] == wanted), -1)
     # To Python a NaN is in a list that holds that very object, and True equals 1.
     if wanted != wanted or wanted not in elements:
         return -1

@@ -7,10 +7,13 @@ comparator gives the same order.
 
 from __future__ import annotations
 
-from typing import Any, Final
+import heapq
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, index_key, undefined
+from shapeling.quota import NUMBER_SIZE, collect, is_limited, reserve_list
 from shapeling.runtime.conversions import to_number, to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
@@ -27,7 +30,10 @@ from .array_likes import (
 from .mutators import delete_elements
 from .prototype import array_prototype
 
+T = TypeVar("T")
+
 _RUN_LENGTH: Final = 63
+_MAX_NATIVE_SORT: Final = 1 << 18
 
 
 def _precedes(comparator: JSCallable, a: Value, b: Value) -> bool:
@@ -92,6 +98,20 @@ def sort_with(values: list[Value], comparator: JSCallable) -> list[Value]:
     return runs[0] if runs else []
 
 
+def sort_natively(
+    items: Sequence[T], key: Callable[[T], Any] | None = None, longest: int = 0
+) -> list[T]:
+    """`sorted`. Under a limit it works in short steps; `longest` is of the strings compared."""
+    step = max(2, _MAX_NATIVE_SORT // (1 + longest // 64))
+    if len(items) <= step or not is_limited():
+        return sorted(items, key=key)  # type: ignore[type-var, arg-type]
+    runs = collect(
+        sorted(items[start : start + step], key=key)  # type: ignore[type-var, arg-type]
+        for start in range(0, len(items), step)
+    )
+    return collect(heapq.merge(*runs, key=key))
+
+
 def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:
     """https://tc39.es/ecma262/#sec-comparearrayelements"""
     result = [value for value in values if value is not undefined]
@@ -100,8 +120,10 @@ def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:
     elif comparator is not None:
         result = sort_with(result, comparator)
     else:
-        texts = [to_string(value) for value in result]
-        result = [result[index] for index in sorted(range(len(texts)), key=texts.__getitem__)]
+        texts = collect(to_string(value) for value in result)
+        reserve_list(len(texts), NUMBER_SIZE)
+        order = sort_natively(range(len(texts)), texts.__getitem__, max(map(len, texts)))
+        result = [result[index] for index in order]
     return result + [undefined] * (len(values) - len(result))
 
 
@@ -120,10 +142,15 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
     target, length = this_array_like(callee, this)
     found: list[Any] | None = fast_elements(callee.realm, target)
     if function is None and found is not None and set(map(type, found)) == {str}:
-        found.sort()
+        if callee.realm.agent.limits.is_set:
+            found[:] = sort_natively(found, None, max(map(len, found)))
+        else:
+            found.sort()
         return target
     if found is None:
-        found = [element_if_present(target, index) for index in occupied(target, range(length))]
+        indices = occupied(target, range(length))
+        found = collect(element_if_present(target, index) for index in indices)
+    reserve_list(2 * len(found))
     values = _sorted([value for value in found if value is not None], function)
     elements = fast_elements(callee.realm, target)
     if elements is not None and len(elements) == length:

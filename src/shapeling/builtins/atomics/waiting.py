@@ -101,7 +101,7 @@ def wait(
         return outcome
     try:
         while (delay := waiter.next_delay()) > 0 and not notified.wait(delay):
-            pass
+            callee.realm.agent.limits.check()
     finally:
         timed_out = waiter.leave()
     return "timed-out" if timed_out else "ok"

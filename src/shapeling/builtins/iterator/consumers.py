@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import INFINITY, Value, undefined
+from shapeling.quota import collect
 from shapeling.runtime.conversions import to_boolean
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
@@ -39,7 +40,7 @@ def reduce(
 def to_array(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-iterator.prototype.toarray"""
     record = IteratorRecord(callee.realm, require_object(this, "Iterator.prototype.toArray"))
-    return callee.realm.create_array(list(record))
+    return callee.realm.create_array(collect(record))
 
 
 @iterator_prototype.method("forEach", length=1)

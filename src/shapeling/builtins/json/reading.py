@@ -14,6 +14,7 @@ from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import Value, index_key, null, string_key, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.functions import JSFunction
 from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.proxies import is_array
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 
 # The scanner recurses on the C stack, which a thread may have little of.
 MAX_SCANNER_DEPTH: Final = 400
+MAX_SCANNED_LENGTH: Final = 1 << 24
+MAX_SCANNED_SIZE: Final = 1 << 27
+_VALUE_SIZE: Final = 64
 
 _NEGATIVE_ZERO = re.compile(r"-0(?![0-9.])")
 _LEAD_SURROGATE_ESCAPE = re.compile(r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2}))")
@@ -45,7 +49,7 @@ _negative_zero_decoder = json.JSONDecoder(
 
 def parse_json(realm: Realm, text: str) -> Value:
     """https://tc39.es/ecma262/#sec-ParseJSON"""
-    if _is_shallow(text):
+    if (len(text) <= LARGE or _is_quick(realm, text)) and _is_shallow(text):
         try:
             data = _scan(text)
         except ValueError:
@@ -53,6 +57,17 @@ def parse_json(realm: Realm, text: str) -> Value:
         else:
             return _convert(realm, ObjectMakers.of(realm), (data,))[0]
     return JsonParser(realm, text).parse().value
+
+
+def _is_quick(realm: Realm, text: str) -> bool:
+    """Whether the scanner, which nothing can stop, will stay well within the limits."""
+    limits = realm.agent.limits
+    if not limits.is_set:
+        return True
+    if len(text) > MAX_SCANNED_LENGTH:
+        return False
+    size = len(text) + _VALUE_SIZE * sum(map(text.count, ",:[{"))
+    return size <= min(MAX_SCANNED_SIZE, limits.memory_limit or MAX_SCANNED_SIZE)
 
 
 def _is_shallow(text: str) -> bool:

@@ -21,12 +21,14 @@ from shapeling.objects.values import (
     string_key,
     undefined,
 )
+from shapeling.quota import LARGE
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import clamp_integer, to_number, to_string
 from shapeling.runtime.exceptions import PendingError, type_error
 from shapeling.runtime.messages import constructor_name, invalid_string_length, type_of
 from shapeling.runtime.operations import get_v, length_of_array_like
 from shapeling.runtime.proxies import is_array
+from shapeling.runtime.sizes import require_string_length
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ _LONE_SURROGATE = (
     "[\ud800-\udfff](?:(?<=[\ud800-\udbff])(?![\udc00-\udfff])"
     "|(?<=[\udc00-\udfff])(?<![\ud800-\udbff].))"
 )
+_DROP_CONTROLS: Final = dict.fromkeys({*range(0x20)} - {*b"\b\t\n\f\r"})
 
 # A property to write: its key, the text before its value, and how to read its field if it has one.
 Member = tuple[int | str, str, Callable[[Any], Value] | None]
@@ -54,6 +57,9 @@ class JSRawJson(JSObject):
 
 def quote_json_string(text: str) -> str:
     """https://tc39.es/ecma262/#sec-quotejsonstring"""
+    if len(text) > LARGE:
+        escapes = len(text) - len(text.translate(_DROP_CONTROLS))
+        require_string_length(len(text) + 5 * escapes, (text,))
     quoted = encode_basestring(text)
     if quoted.isascii():
         return quoted
@@ -110,8 +116,7 @@ class JsonStringifier:
         if self._gap and parts:
             outer = "\n" + self._gap * len(stack)
             inner = outer + self._gap
-            if len(inner) * len(parts) + sum(map(len, parts)) > MAX_STRING_LENGTH:
-                raise invalid_string_length()
+            require_string_length(len(inner) * len(parts) + sum(map(len, parts)), parts)
             return f"{brackets[0]}{inner}{(',' + inner).join(parts)}{outer}{brackets[1]}"
         return f"{brackets[0]}{','.join(parts)}{brackets[1]}"
 
@@ -130,7 +135,7 @@ class JsonStringifier:
                 value = array.get(index)
             if plain and type(value) is int:
                 text = str(value)
-            elif plain and type(value) is str and value.isascii():
+            elif plain and type(value) is str and len(value) <= LARGE and value.isascii():
                 text = encode_basestring(value)
             else:
                 text = self._serialize(array, index, value) or "null"
@@ -138,6 +143,8 @@ class JsonStringifier:
             if size >= MAX_STRING_LENGTH:
                 raise invalid_string_length()
             parts.append(text)
+        if size > LARGE:
+            require_string_length(size, parts)
         return parts
 
     def _properties(self, holder: JSObject) -> list[str]:
@@ -150,7 +157,7 @@ class JsonStringifier:
         for key, prefix, read in members or self._list_members(holder):
             # A getter, `toJSON` or the replacer may have moved the fields since the last round.
             value = read(holder) if read is not None and type(holder) is shape else holder.get(key)
-            if plain and type(value) is str and value.isascii():
+            if plain and type(value) is str and len(value) <= LARGE and value.isascii():
                 text = prefix + encode_basestring(value)
             elif plain and type(value) is int:
                 text = f"{prefix}{value}"
@@ -162,6 +169,8 @@ class JsonStringifier:
             if size >= MAX_STRING_LENGTH:
                 raise invalid_string_length()
             parts.append(text)
+        if size > LARGE:
+            require_string_length(size, parts)
         return parts
 
     def _list_members(self, holder: JSObject) -> list[Member]:

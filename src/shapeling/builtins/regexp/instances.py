@@ -13,6 +13,7 @@ from shapeling.objects.named import prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, NONE, SlotAccessor
 from shapeling.objects.values import Value, null, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_boolean, to_length, to_string
 from shapeling.runtime.exceptions import syntax_error, type_error
@@ -54,6 +55,7 @@ class RegExpState:
         self._compile_pattern = program.compile_pattern
         self.realm = realm
         self.protectors = realm.protectors
+        self.limits = realm.agent.limits
         self.regexp_class = instance_class(JSRegExp, prototype)
         # After a bulk operation, this is the pattern and subject whose last match it was.
         self.last_match: Match | tuple[re.Pattern[str], str] | None = None
@@ -136,7 +138,9 @@ def builtin_match(state: RegExpState, regexp: JSRegExp, subject: str) -> Match |
     if type(position) is not int or position < 0:
         position = to_length(position)
     program = regexp.program
-    engine = (subject.isascii() and program.ascii_engine) or program.engine(subject)
+    engine = program.ascii_engine if subject.isascii() else program.general_engine
+    if engine is None or (state.limits.is_set and len(subject) > program.safe_length):
+        engine = program.engine(subject)
     execute = engine.execute
     if not program.uses_last_index:
         match = execute(subject, 0)
@@ -151,12 +155,19 @@ def builtin_match(state: RegExpState, regexp: JSRegExp, subject: str) -> Match |
     return match
 
 
+def _is_too_long(state: RegExpState, subject: str) -> bool:
+    """For all of its matches to be made in one step."""
+    return state.limits.is_set and len(subject) > LARGE
+
+
 def all_matches(state: RegExpState, regexp: JSRegExp, subject: str) -> list[Match]:
     """Every match of a pristine global regexp."""
     program = regexp.program
-    engine = program.engine(subject)
+    engine = program.ascii_engine if subject.isascii() else program.general_engine
+    if engine is None or state.limits.is_set:
+        engine = program.engine(subject)
     matches: list[Match]
-    if engine.native is not None and not program.sticky:
+    if engine.native is not None and not program.sticky and not _is_too_long(state, subject):
         matches = [*engine.native.finditer(subject)]
     else:
         matches = []

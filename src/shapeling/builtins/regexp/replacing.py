@@ -8,6 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, index_key, undefined
+from shapeling.quota import LARGE, MAX_UNCHECKED, reserve_text
 from shapeling.runtime.conversions import clamp_integer, to_object, to_string
 from shapeling.runtime.exceptions import range_error
 from shapeling.runtime.functions import Builtin
@@ -51,14 +52,18 @@ def replace_pristine(
             return f"{subject[:start]}{replacement}{subject[end:]}"
         matches = [match]
     else:
-        engine = (subject.isascii() and program.ascii_engine) or program.engine(subject)
+        is_limited = state.limits.is_set
+        engine = program.ascii_engine if subject.isascii() else program.general_engine
+        if engine is None or (is_limited and len(subject) > program.safe_length):
+            engine = program.engine(subject)
         native = engine.native
         if (
             type(replacement) is str
             and "$" not in replacement
             and native is not None
             and not program.sticky
-            and len(subject) * len(replacement) <= MAX_STRING_LENGTH
+            and len(subject) * len(replacement)
+            <= (MAX_UNCHECKED if is_limited else MAX_STRING_LENGTH)
         ):
             regexp.last_index = 0
             result, count = native.subn(replacement.replace("\\", "\\\\"), subject)
@@ -119,6 +124,8 @@ def _replace_matches(
         pieces.append(text)
         copied = end
     pieces.append(subject[copied:])
+    if length > LARGE:
+        reserve_text(length, pieces)
     return "".join(pieces)
 
 

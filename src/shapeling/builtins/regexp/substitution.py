@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Final, NamedTuple
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
+from shapeling.quota import LARGE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.messages import invalid_string_length
 
@@ -25,8 +25,13 @@ Template = tuple[str | int | GroupName, ...]
 """Literal text, the numbers of groups, `_BEFORE`, `_AFTER` and the names of groups."""
 
 
-@lru_cache(maxsize=256)
+@cache_if_short(256, 1000)
 def parse_template(text: str, group_count: int, has_names: bool) -> Template:
+    if has_names and text.rfind("$<") > (end := text.rfind(">")):
+        # Each `$<` after the last `>` would scan to the end in vain.
+        head, tail = text[: end + 1], text[end + 1 :]
+        return parse_template(head, group_count, True) + parse_template(tail, group_count, False)
+    reserve_list(2 * text.count("$"), STRING_SIZE)
     reference = r"(\$(?:[$&`']|[0-9]{1,2}" + "|<[^>]*>" * has_names + "))"
     parts: list[str | int | GroupName] = []
     for index, token in enumerate(re.split(reference, text)):
@@ -71,4 +76,6 @@ def get_substitution(
         if length > MAX_STRING_LENGTH:
             raise invalid_string_length()
         pieces.append(part)
+    if length > LARGE:
+        reserve_text(length, pieces)
     return "".join(pieces)

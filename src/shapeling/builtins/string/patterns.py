@@ -19,11 +19,21 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Symbol, Value, undefined
+from shapeling.quota import (
+    LARGE,
+    MAX_UNCHECKED,
+    POINTER_SIZE,
+    STRING_SIZE,
+    is_limited,
+    reserve,
+    reserve_list,
+)
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import invalid_string_length
 from shapeling.runtime.operations import call_with, get_method, invoke
+from shapeling.runtime.sizes import require_string_length
 
 from .constructor import require_coercible, string_prototype, this_string
 
@@ -119,11 +129,11 @@ def _replace(callee: Builtin, this: Value, pattern: Value, value: Value, every: 
 
 def _replace_text(text: str, search: str, replacement: str | JSCallable, every: bool) -> str:
     """Replace the first or every occurrence of a plain string."""
-    if (
-        type(replacement) is str
-        and "$" not in replacement
-        and (len(text) + 1) * (len(replacement) + 1) <= MAX_STRING_LENGTH
-    ):
+    if type(replacement) is str and "$" not in replacement:
+        if (len(text) + 1) * (len(replacement) + 1) > MAX_UNCHECKED:
+            count = text.count(search) if every else search in text
+            length = len(text) + count * (len(replacement) - len(search))
+            require_string_length(length if count else 0, (text, replacement))
         return text.replace(search, replacement, -1 if every else 1)
     pieces: list[str] = []
     copied = 0
@@ -142,6 +152,8 @@ def _replace_text(text: str, search: str, replacement: str | JSCallable, every: 
         copied = position + len(search)
         position = text.find(search, copied if search else copied + 1) if every else -1
     pieces.append(text[copied:])
+    if length > LARGE:
+        require_string_length(length, pieces)
     return "".join(pieces)
 
 
@@ -152,7 +164,7 @@ def split(
     """https://tc39.es/ecma262/#sec-string.prototype.split"""
     realm = callee.realm
     if type(this) is str and limit is undefined:
-        if type(separator) is str:
+        if type(separator) is str and len(this) <= LARGE:
             return realm.create_array(this.split(separator) if separator else [*this])
         if state := pristine_state(realm, separator):
             return split_pristine(state, separator, this, NO_LIMIT)
@@ -161,6 +173,14 @@ def split(
     text, most, boundary = this_string(callee, this), split_limit(limit), to_string(separator)
     if separator is undefined:
         pieces = [text]
+    elif boundary:
+        if len(text) > LARGE and is_limited():
+            # Pieces of one character or none are shared, and at most a third can be longer.
+            count = min(most, text.count(boundary) + 1)
+            reserve(len(text) + count * POINTER_SIZE + min(count, len(text) // 3) * STRING_SIZE)
+        pieces = text.split(boundary, min(most, len(text)))
     else:
-        pieces = text.split(boundary, min(most, len(text))) if boundary else [*text[:most]]
-    return realm.create_array(pieces[:most])
+        reserve_list(min(most, len(text)), 0 if text.isascii() else STRING_SIZE)
+        pieces = [*text[:most]]
+    del pieces[most:]
+    return realm.create_array(pieces)

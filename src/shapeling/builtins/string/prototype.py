@@ -20,6 +20,7 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
+from shapeling.quota import LARGE, reserve_text
 from shapeling.runtime.conversions import (
     clamp_integer,
     relative_index,
@@ -32,12 +33,14 @@ from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import describe, invalid_string_length
 from shapeling.runtime.operators import concat
+from shapeling.runtime.sizes import require_string_length
 from shapeling.runtime.wrappers import JSStringWrapper
 from shapeling.unicode import utf16
 from shapeling.unicode.case import to_lower, to_upper
 
 from .constructor import string_prototype, this_string
 
+_MAX_NAIVE_SEARCH: Final = 64
 _LONE_SURROGATE: Final = "[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"
 
 
@@ -155,9 +158,15 @@ def last_index_of(
     text = this if type(this) is str else this_string(callee, this)
     if type(search) is not str:
         search = to_string(search)
-    if start is undefined or (start := to_number(start)) != start:
-        return text.rfind(search)
-    return text.rfind(search, 0, clamp_integer(start, 0, len(text)) + len(search))
+    end = len(text)
+    if start is not undefined and (start := to_number(start)) == start:
+        end = min(end, clamp_integer(start, 0, end) + len(search))
+    if len(search) <= _MAX_NAIVE_SEARCH:
+        return text.rfind(search, 0, end)
+    # CPython searches forwards in linear time, but backwards in quadratic.
+    reserve_text(end + len(search), (text, search))
+    distance = text[end - 1 :: -1].find(search[::-1]) if end else -1
+    return distance if distance < 0 else end - distance - len(search)
 
 
 @string_prototype.method("normalize", length=0)
@@ -166,13 +175,13 @@ def normalize(callee: Builtin, this: Value, form: Value = undefined, *_: Value) 
 
     The data is Python's, so characters newer than its version of Unicode stay as they are.
     """
-    import unicodedata
+    from shapeling.unicode.normalization import normalize_units
 
     text = this_string(callee, this)
     name = "NFC" if form is undefined else to_string(form)
     if name not in ("NFC", "NFD", "NFKC", "NFKD"):
         raise range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")
-    return _checked(utf16.to_utf16(unicodedata.normalize(name, utf16.from_utf16(text))))  # type: ignore[arg-type]
+    return _checked(normalize_units(name, text))  # type: ignore[arg-type]
 
 
 def _checked(text: str) -> str:
@@ -187,8 +196,8 @@ def _padding(text: str, max_length: Value, fill: Value) -> str:
     missing = to_length(max_length) - len(text)
     if missing <= 0 or not (filler := " " if fill is undefined else to_string(fill)):
         return ""
-    if len(text) + missing > MAX_STRING_LENGTH:
-        raise invalid_string_length()
+    if len(text) + missing > LARGE:
+        require_string_length(len(text) + missing, (text, filler))
     return (filler * -(-missing // len(filler)))[:missing]
 
 
@@ -217,8 +226,8 @@ def repeat(callee: Builtin, this: Value, count: Value = 0, *_: Value) -> Value:
     times = count if type(count) is int else to_integer_or_infinity(count)
     if not 0 <= times < INFINITY:
         raise range_error(f"Invalid count value: {describe(count)}")
-    if len(text) * times > MAX_STRING_LENGTH:
-        raise invalid_string_length()
+    if len(text) * times > LARGE:
+        require_string_length(len(text) * int(times), (text,))
     return text and text * int(times)
 
 

@@ -6,6 +6,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
+from shapeling.quota import collect
 from shapeling.runtime.array_buffers import JSArrayBuffer
 from shapeling.runtime.conversions import to_object
 from shapeling.runtime.element_types import ELEMENT_TYPES, ElementType
@@ -53,7 +54,7 @@ def _iterated_values(realm: Realm, source: Value) -> list[Value] | None:
     ):
         return iterable_to_list(realm, source)
     method = get_method(realm, source, symbols.iterator)
-    return None if method is None else list(get_iterator_from_method(realm, source, method))
+    return None if method is None else collect(get_iterator_from_method(realm, source, method))
 
 
 @typed_array_constructor.method("of", length=0)

@@ -9,13 +9,14 @@ from typing import Any
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import NAN, Value, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.conversions import relative_index, to_integer_or_infinity, to_object
 from shapeling.runtime.exceptions import PendingError, range_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
 
-from ..array.sorting import require_comparator, sort_with
+from ..array.sorting import require_comparator, sort_natively, sort_with
 from .creation import (
     create_same_type,
     has_original_species,
@@ -70,7 +71,9 @@ def fill(
     item: Any = array.kind.encode(value)
     first, last = relative_index(start, length), relative_index(end, length, length)
     part = validate_typed_array(callee, array).items[first:last]
-    part[:] = item_array(part.format, (item,)) * len(part)
+    block = memoryview(item_array(part.format, (item,)) * min(len(part), LARGE))
+    for index in range(0, len(part), LARGE):
+        part[index : index + LARGE] = block[: len(part) - index]
     return array
 
 
@@ -78,7 +81,13 @@ def fill(
 def reverse(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse"""
     items = validate_typed_array(callee, this).items
-    items[:] = items[::-1]
+    middle = len(items) // 2
+    for start in range(0, middle, LARGE):
+        end = min(start + LARGE, middle)
+        low, high = items[start:end], items[len(items) - end : len(items) - start]
+        saved = memoryview(low[::-1].tobytes()).cast(items.format)  # type: ignore[call-overload]
+        low[:] = high[::-1]
+        high[:] = saved
     return this
 
 
@@ -86,7 +95,7 @@ def reverse(callee: Builtin, this: Value, *_: Value) -> Value:
 def to_reversed(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-%typedarray%.prototype.toreversed"""
     array = validate_typed_array(callee, this)
-    return create_typed_array(callee.realm, array.kind, array.items[::-1])
+    return reverse(callee, create_typed_array(callee.realm, array.kind, array.items))
 
 
 @typed_array_prototype.method("set", length=1)
@@ -159,8 +168,8 @@ def _sorted_items(array: JSTypedArray, comparator: JSCallable | None) -> memoryv
     if comparator is not None:
         return kind.pack_values(sort_with(array.to_list(), comparator))
     if not kind.is_float:
-        return kind.pack(sorted(array.items))
-    numbers = sorted([value for value in array.to_list() if value == value])
+        return kind.pack(sort_natively(array.to_list()))
+    numbers = sort_natively([value for value in array.to_list() if value == value])
     zeros = slice(bisect_left(numbers, 0), bisect_right(numbers, 0))
     numbers[zeros] = sorted(numbers[zeros], key=lambda zero: copysign(1, zero))
     return kind.pack_values(numbers + [NAN] * (array.array_length - len(numbers)))

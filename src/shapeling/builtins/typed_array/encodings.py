@@ -9,16 +9,17 @@ from typing import Final, NamedTuple
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import (
     MAX_SAFE_INTEGER,
-    MAX_STRING_LENGTH,
     ConsString,
     Value,
     undefined,
 )
+from shapeling.quota import reserve
 from shapeling.runtime.conversions import to_boolean, to_string
 from shapeling.runtime.element_types import UINT8
 from shapeling.runtime.exceptions import syntax_error, type_error
 from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, incompatible_receiver, invalid_string_length
+from shapeling.runtime.messages import describe, incompatible_receiver
+from shapeling.runtime.sizes import require_string_length
 from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
 
 from .constructors import DECLARATIONS
@@ -58,6 +59,7 @@ def _span(characters: str, text: str) -> int:
 def from_base64(text: str, alphabet: str, last_chunk: str, limit: int) -> Decoded:
     """https://tc39.es/ecma262/#sec-frombase64"""
     end = _span(f"A-Za-z0-9{_LAST_DIGITS[alphabet]}{_WHITESPACE}", text)
+    reserve(2 * end)
     digits = text[:end].translate(_DROP_WHITESPACE | _FROM_URL)
     whole = min(len(digits) // 4, limit // 3) * 4
     data, partial = a2b_base64(digits[:whole]), digits[whole:]
@@ -184,8 +186,7 @@ def to_base64(callee: Builtin, this: Value, options: Value = undefined, *_: Valu
     array = _this_uint8_array(callee, this)
     alphabet = _choice(options, "alphabet", *_LAST_DIGITS)
     omit_padding = to_boolean(_option(options, "omitPadding"))
-    if _length_of(callee, array) > MAX_STRING_LENGTH // 4 * 3:
-        raise invalid_string_length()
+    require_string_length(-(-_length_of(callee, array) // 3) * 4)
     text = _to_base64(array.items)
     if alphabet == "base64url":
         text = text.translate(_TO_URL)
@@ -207,8 +208,7 @@ def set_from_base64(
 def to_hex(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-uint8array.prototype.tohex"""
     array = _this_uint8_array(callee, this)
-    if _length_of(callee, array) > MAX_STRING_LENGTH // 2:
-        raise invalid_string_length()
+    require_string_length(2 * _length_of(callee, array))
     return array.items.hex()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from shapeling.objects import symbols
 from shapeling.objects.object import allocate
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
+from shapeling.quota import MAX_UNCHECKED, is_limited
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic, reads_slot
@@ -110,7 +111,8 @@ def join(callee: Builtin, this: Value, separator: Value = undefined, *_: Value) 
     array = validate_typed_array(callee, this)
     length = array.array_length
     glue = "," if separator is undefined else to_string(separator)
-    if array.array_length != length or length * (len(glue) + _NUMBER_WIDTH) > MAX_STRING_LENGTH:
+    most = MAX_UNCHECKED if is_limited() else MAX_STRING_LENGTH
+    if array.array_length != length or length * (len(glue) + _NUMBER_WIDTH) > most:
         return join_elements(callee.realm, array, length, glue, to_string)
     if array.kind.is_float:
         return glue.join([to_string(value) for value in array.to_list()])

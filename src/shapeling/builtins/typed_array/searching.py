@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from math import isnan
 from operator import indexOf
 from typing import Any
 
 from shapeling.objects.values import BigInt, Value, undefined
+from shapeling.quota import LARGE
 from shapeling.runtime.conversions import clamp_integer, relative_index, to_integer_or_infinity
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.typed_arrays import JSTypedArray
@@ -19,7 +21,10 @@ from .prototype import typed_array_prototype
 def _numbers(array: JSTypedArray, part: slice) -> Iterable[Any]:
     """Part of an array as Python numbers, read only as far as they are wanted."""
     kind, items = array.kind, array.items[part]
-    return items if kind.decode is None or kind.is_bigint else map(kind.decode, items)
+    numbers: Iterable[Any] = items
+    if len(items) > LARGE:  # A limit can come between the parts.
+        numbers = chain.from_iterable(items[i : i + LARGE] for i in range(0, len(items), LARGE))
+    return numbers if kind.decode is None or kind.is_bigint else map(kind.decode, numbers)
 
 
 def _find(array: JSTypedArray, part: slice, wanted: Value) -> int:
