@@ -8,7 +8,7 @@ ARGS ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help demo test lint format test262 bench libraries clean
+.PHONY: help demo test integration lint format test262 bench libraries clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9]*\):.*## /make \1: /p' Makefile
@@ -18,6 +18,9 @@ demo: $(VENV)/.installed ## Run an example
 
 test: $(VENV)/.installed-test ## Run the tests
 	$(BIN)/python -m pytest --quiet --numprocesses=auto $(ARGS)
+
+integration: $(VENV)/.installed-test $(VENV)/.installed-integration ## Test with Node, Chromium and other packages
+	$(BIN)/python -m pytest --quiet --numprocesses=auto tests/integration $(ARGS)
 
 lint: $(VENV)/.installed-lint $(VENV)/.installed-test ## Check style and types
 	$(BIN)/ruff check
