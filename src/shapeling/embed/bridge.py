@@ -116,7 +116,8 @@ class Bridge:
         self._limits.time_limit = limits.time_left or limits.time_limit
         self._limits.memory_limit = limits.memory_limit
         try:
-            return self._run_limited(partial(enter, self._run_and_drain, function, arguments))
+            work: Callable[[], T] = partial(enter, self._run_and_drain, function, arguments)
+            return self._run_limited(work)
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
