@@ -1,0 +1,96 @@
+"""`MiniRacer`."""
+
+from __future__ import annotations
+
+import gc
+import json
+from typing import Any, ClassVar, Self
+
+import shapeling
+
+from .._shared import ignore
+from ._errors import JSOOMException, WrongReturnTypeException, translate_errors
+from ._objects import wrap
+
+
+class MiniRacer:
+    """A global scope. A `timeout` is in milliseconds, and `max_memory` stays for later calls."""
+
+    json_impl: ClassVar[Any] = json
+
+    def __init__(self) -> None:
+        self._context = shapeling.Context(console=ignore, on_unhandled=ignore)
+        self._ran_out_of_memory = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._context.close()
+
+    def eval(
+        self,
+        code: str,
+        timeout: float | None = None,
+        timeout_sec: float | None = None,
+        max_memory: int | None = None,
+    ) -> Any:
+        """Run a script, after any timers that have come due."""
+        if max_memory is not None:
+            self.set_hard_memory_limit(max_memory)
+        context = self._context
+        context.time_limit = timeout / 1000 if timeout else timeout_sec or None
+        try:
+            with translate_errors():
+                context.run_pending()
+                return wrap(context, context.eval(code, filename="<anonymous>"))
+        except JSOOMException:
+            self._ran_out_of_memory = True
+            raise
+        finally:
+            context.time_limit = None
+
+    def execute(
+        self,
+        expr: str,
+        timeout: float | None = None,
+        timeout_sec: float | None = None,
+        max_memory: int | None = None,
+    ) -> Any:
+        """The value of an expression, by way of JSON."""
+        text = self.eval(f"JSON.stringify(({expr}\n))", timeout, timeout_sec, max_memory)
+        if not isinstance(text, str):
+            raise WrongReturnTypeException("Unexpected return value type: it has no JSON form")
+        return self.json_impl.loads(text)
+
+    def call(
+        self,
+        expr: str,
+        *args: Any,
+        encoder: type[json.JSONEncoder] | None = None,
+        timeout: float | None = None,
+        timeout_sec: float | None = None,
+        max_memory: int | None = None,
+    ) -> Any:
+        """Call the function that `expr` names. The arguments and the result cross as JSON."""
+        arguments = self.json_impl.dumps(args, cls=encoder)
+        return self.execute(f"{expr}.apply(this, {arguments})", timeout, timeout_sec, max_memory)
+
+    def set_hard_memory_limit(self, limit: int) -> None:
+        """Bytes, or 0 for no limit."""
+        self._context.memory_limit = limit or None
+
+    def was_hard_memory_limit_reached(self) -> bool:
+        return self._ran_out_of_memory
+
+    def set_soft_memory_limit(self, limit: int) -> None:
+        """Has no effect. It asks V8 to collect garbage sooner, and Python frees most at once."""
+
+    def was_soft_memory_limit_reached(self) -> bool:
+        return False
+
+    def low_memory_notification(self) -> None:
+        gc.collect()

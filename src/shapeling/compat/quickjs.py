@@ -1,0 +1,157 @@
+"""Stands in for the quickjs package."""
+
+from __future__ import annotations
+
+import gc
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Final
+from urllib.parse import quote
+
+import shapeling
+
+from ._shared import JSONCodec, describe, headline, ignore, is_handle, without_bigint
+
+__all__ = ["Context", "Function", "JSException", "Object", "StackOverflow"]
+
+_STACK_OVERFLOW: Final = "RangeError: Maximum call stack size exceeded"
+
+
+class JSException(Exception):
+    """The script threw, does not parse, or ran into a limit."""
+
+
+class StackOverflow(JSException):
+    pass
+
+
+@contextmanager
+def _errors() -> Iterator[None]:
+    try:
+        yield
+    except shapeling.TimeLimitError as error:
+        raise JSException("InternalError: interrupted") from error
+    except shapeling.MemoryLimitError as error:
+        raise JSException("InternalError: out of memory") from error
+    except shapeling.JSError as error:
+        kind = StackOverflow if headline(error) == _STACK_OVERFLOW else JSException
+        raise kind(describe(error)) from error
+
+
+class Object:
+    """Any value that is not primitive."""
+
+    def __init__(self, context: Context, handle: Any) -> None:
+        self._context = context
+        self._handle = handle
+
+    def __call__(self, *args: Any) -> Any:
+        if not isinstance(self._handle, shapeling.JSFunction):
+            raise JSException("TypeError: not a function")
+        values = [self._context._unwrap(each) for each in args]
+        with _errors():
+            return self._context._wrap(self._handle.call(shapeling.undefined, *values))
+
+    def json(self) -> str | None:
+        with _errors():
+            text: str | None = self._context._codec.stringify(self._handle)
+        return text
+
+
+class _Scope:
+    """What Context and Function share."""
+
+    def __init__(self) -> None:
+        self._engine = shapeling.Context(host_globals=False, on_unhandled=ignore)
+
+    def set_time_limit(self, limit: float) -> None:
+        """Seconds for each call. A negative number lifts the limit."""
+        self._engine.time_limit = limit if limit > 0 else None
+
+    def set_memory_limit(self, limit: int) -> None:
+        """Bytes. A negative number lifts the limit."""
+        self._engine.memory_limit = limit if limit > 0 else None
+
+    def set_max_stack_size(self, limit: int) -> None:
+        """Has no effect: the stack's depth is fixed."""
+
+    def execute_pending_job(self) -> bool:
+        """Always False, since promise jobs run before each call returns."""
+        return False
+
+    def gc(self) -> None:
+        gc.collect()
+
+
+class Context(_Scope):
+    def __init__(self) -> None:
+        super().__init__()
+        self._codec = JSONCodec(self._engine)
+        self._module_count = 0
+
+    @property
+    def globalThis(self) -> Object:
+        return Object(self, self._engine.globals)
+
+    def eval(self, code: str) -> Any:
+        with _errors():
+            return self._wrap(self._engine.eval(code, filename="<input>"))
+
+    def module(self, code: str) -> None:
+        """Run an ES module."""
+        self._module_count += 1  # The same URL would run only once.
+        with _errors():
+            self._engine.import_module(f"data:text/javascript,{quote(code)}#{self._module_count}")
+
+    def get(self, name: str) -> Any:
+        with _errors():
+            return self._wrap(self._engine.globals.get(name))
+
+    def set(self, name: str, value: Any) -> None:
+        with _errors():
+            self._engine.globals[name] = self._unwrap(value)
+
+    def add_callable(self, name: str, callable_: Callable[..., Any], /) -> None:
+        if not callable(callable_):
+            raise TypeError("Argument must be callable.")
+        with _errors():
+            self._engine.globals[name] = lambda *args: self._unwrap(
+                callable_(*map(self._wrap, args))
+            )
+
+    def parse_json(self, text: str) -> Any:
+        with _errors():
+            return self._wrap(self._codec.parse(text))
+
+    def _wrap(self, value: Any) -> Any:
+        return Object(self, value) if is_handle(value) else value
+
+    def _unwrap(self, value: Any) -> Any:
+        return value._handle if isinstance(value, Object) else without_bigint(value)
+
+
+class Function(_Scope):
+    """The global function `name` that `code` defines. Objects cross as JSON."""
+
+    def __init__(self, name: str, code: str, *, own_executor: bool = False) -> None:
+        self._context = Context()
+        self._engine = self._context._engine
+        self._context.eval(code)
+        self._function = self._context.get(name)
+
+    @property
+    def globalThis(self) -> Object:
+        return self._context.globalThis
+
+    def add_callable(self, global_name: str, callable: Callable[..., Any]) -> None:
+        self._context.add_callable(global_name, callable)
+
+    def __call__(self, *args: Any, run_gc: bool = True) -> Any:
+        result = self._function(*map(self._convert, args))
+        return json.loads(result.json() or "null") if isinstance(result, Object) else result
+
+    def _convert(self, value: object) -> Any:
+        if isinstance(value, str | int | float | None):
+            return value
+        return self._context.parse_json(json.dumps(value))
