@@ -32,9 +32,8 @@ class CacheEntry:
     transitions: bool  # The store adds the property.
 
     def __str__(self) -> str:
-        place = self.location if self.offset is None else f"{self.location}[{self.offset}]"
         receiver = self.primitive or f"map #{self.map_id}"
-        return f"{receiver}: {'adds ' * self.transitions}{place}"
+        return f"{receiver}: {Handler(self.location, self.offset, self.transitions)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +72,11 @@ def _describe(site: Recorder) -> FeedbackSlot:
     cache = site.cache
     key = cache.name if cache.handlers else site.name
     name = None if key is None else from_utf16(str(key))
-    entries = tuple(cache_entry(*each) for each in cache.handlers.items())
+    entries = tuple(_cache_entry(*each) for each in cache.handlers.items())
     return FeedbackSlot(site.kind, name, *place, cache.state, site.count, entries)
 
 
-def cache_entry(shape: Shape, handler: Handler) -> CacheEntry:
+def _cache_entry(shape: Shape, handler: Handler) -> CacheEntry:
     if isinstance(shape, str):
         return CacheEntry(None, shape, *handler)
     return CacheEntry(shape.id, None, *handler)

@@ -1,6 +1,6 @@
 """V8's inline cache states, which a recording compile keeps in each slot of a feedback vector.
 
-Ordinary code has no use for them: its caches are the attributes of a map's class ..
+Ordinary code has no use for them: its caches are the attributes of a map's class.
 """
 
 from __future__ import annotations
@@ -50,6 +50,10 @@ class Handler(NamedTuple):
     location: Location
     offset: int | None = None  # The index of a field, or how far up the prototype chain it is.
     transitions: bool = False  # The store adds the property.
+
+    def __str__(self) -> str:
+        place = self.location if self.offset is None else f"{self.location}[{self.offset}]"
+        return f"adds {place}" if self.transitions else place
 
 
 class PropertyCache:

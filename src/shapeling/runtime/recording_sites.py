@@ -22,6 +22,8 @@ from .property_sites import DefineSite, KeyedLoadSite, KeyedStoreSite, LoadSite,
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+# Stands for a key that is an object, since converting it would run script code.
+OBJECT_KEY: Final = Symbol("object")
 _PRIMITIVE_SHAPES: Final[dict[type, str]] = {
     str: "string",
     ConsString: "string",
@@ -66,7 +68,7 @@ class PropertyRecorder(Recorder):
         super().__init__(shared, offset, site)
         self.cache = PropertyCache()
 
-    def observe(self, base: Value, name: Name | None, cacheable: bool = True) -> None:
+    def observe(self, base: Value, name: Name | None) -> None:
         if isinstance(base, Oddball):
             return  # The access throws.
         shape: Shape
@@ -76,7 +78,7 @@ class PropertyRecorder(Recorder):
         else:
             shape = _PRIMITIVE_SHAPES[type(base)]
         self.count += 1
-        if not cacheable:
+        if name is OBJECT_KEY:
             self.cache.give_up()
         elif self.cache.misses(shape, name):
             self.cache.update(shape, name, self.handler_for(base, name))
@@ -86,7 +88,7 @@ class PropertyRecorder(Recorder):
 
     def observe_keyed(self, base: Value, key: Value) -> None:
         if isinstance(key, JSObject):
-            self.observe(base, "[object]", cacheable=False)  # Converting it would run script code.
+            self.observe(base, OBJECT_KEY)
         else:
             name = to_property_key(key)
             self.observe(base, None if isinstance(name, int) else name)

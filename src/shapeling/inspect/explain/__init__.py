@@ -1,0 +1,1 @@
+"""`shapeling explain`: which property accesses were slow, why, and what to change."""

@@ -1,0 +1,119 @@
+"""The report for a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from typing import Final
+
+from .analysis import Analysis
+from .model import Fall, Position, SeenMap, Site
+from .wording import plural, printable
+
+WIDTH: Final = 96
+MAX_MAPS: Final = 6
+_CONTEXT: Final = 40  # Characters of a long line to show on each side.
+_STYLES: Final = {"bold": 1, "dim": 2, "megamorphic": 31, "good": 32, "polymorphic": 33}
+_STATES: Final = {
+    "polymorphic": "A polymorphic site tests each of its maps in turn.",
+    "megamorphic": "A megamorphic site has given up its cache, and searches on every access.",
+}
+
+
+def render_text(analysis: Analysis, top: int, color: bool = False) -> str:
+    return "\n".join(_Writer(analysis, color).lines(top)) + "\n"
+
+
+class _Writer:
+    def __init__(self, analysis: Analysis, color: bool) -> None:
+        self.analysis = analysis
+        self.color = color
+        self.explained: dict[object, int] = {}  # The rank of the first site with each story.
+
+    def style(self, name: str, text: str) -> str:
+        return f"\x1b[{_STYLES.get(name, 35)}m{text}\x1b[0m" if self.color else text
+
+    def lines(self, top: int) -> Iterator[str]:
+        report = self.analysis.report
+        summary, sites, falls = report.summary, report.sites, report.dictionary_falls
+        ran = f"{plural(summary.accesses, 'property access')} at {plural(summary.sites, 'site')}"
+        if not sites and not falls:
+            yield f"{self.style('good', 'Nothing to fix.')} {ran}, all monomorphic."
+            return
+        yield self.style("bold", f"{ran}; {summary.slow_accesses:,} slow.")
+        yield (
+            f"Sites: {summary.monomorphic:,} monomorphic, {summary.polymorphic:,} polymorphic, "
+            f"{summary.megamorphic:,} megamorphic."
+        )
+        shown = {site.state for site in sites[:top]}
+        yield from (self.style("dim", text) for state, text in _STATES.items() if state in shown)
+        for rank, site in enumerate(sites[:top], 1):
+            yield from self.site(rank, site)
+        yield from _remainder(len(sites) - top, "more slow site")
+        if falls:
+            yield from ("", self.style("bold", "Falls into dictionary mode"))
+        for fall in falls[:top]:
+            yield from self.fall(fall)
+        yield from _remainder(len(falls) - top, "more fall")
+
+    def site(self, rank: int, site: Site) -> Iterator[str]:
+        inside = f" in {site.function}" if site.function else ""
+        title = self.style("bold", f"{rank}. {site}:{site.column}")
+        yield from ("", f"{title}  {site.kind} of {site.expression}{inside}")
+        yield (
+            f"   {self.style(site.state, site.state)}, {plural(site.map_count, 'map')}, "
+            f"{site.slow_accesses:,} of {plural(site.accesses, 'access')} slow. "
+            f"Cause: {self.style('bold', str(site.cause))}"
+        )
+        story = (site.why, site.fix, frozenset(each.id or each.label for each in site.maps))
+        first = self.explained.setdefault(story, rank)
+        if first != rank:
+            yield f"   The same maps as {first}, and the same fix."
+            return
+        yield from ("", *self.excerpt(site, site.length, site.state), "")
+        width = len(f"{site.maps[0].accesses:,}")
+        for each in site.maps[:MAX_MAPS]:
+            yield from self.seen_map(each, width)
+        if site.map_count > MAX_MAPS:
+            yield f"     {'':{width}}   and {plural(site.map_count - MAX_MAPS, 'more map')}"
+        yield from ("", self.paragraph("Why", site.why), self.paragraph("Fix", site.fix))
+
+    def seen_map(self, seen: SeenMap, width: int) -> Iterator[str]:
+        origin = "built in" if seen.made_at is None else f"made at {seen.made_at}"
+        yield f"     {seen.accesses:{width},} × {seen.label}  {self.style('dim', origin)}"
+        if seen.difference is not None:
+            yield f"     {'':{width}}   └ {seen.difference.kind}: {seen.difference.text}"
+
+    def fall(self, fall: Fall) -> Iterator[str]:
+        key = "" if fall.key is None else f" (`{fall.key}`)"
+        whose = "the elements of " if fall.store == "elements" else ""
+        yield from ("", f"{self.style('bold', str(fall))}  {fall.why}{key}")
+        slowed = plural(fall.slow_accesses, "slow access")
+        yield f"   {whose}{plural(fall.objects, 'object')}, then {slowed}"
+        yield from ("", *self.excerpt(fall, 0, ""), "", self.paragraph("Fix", fall.fix))
+
+    def excerpt(self, place: Position, length: int, style: str) -> Iterator[str]:
+        line = self.analysis.sources[place.file].line_text(place.line)
+        start, end = place.column - 1, place.column - 1 + min(length, _CONTEXT)
+        first = max(0, start - _CONTEXT) if len(line.strip()) > 2 * _CONTEXT else 0
+        last = max(end + _CONTEXT // 2, first + len(line) - len(line.lstrip()) + 2 * _CONTEXT)
+        before, marked, after = (
+            printable(part.replace("\t", " "))
+            for part in (line[first:start].lstrip(), line[start:end], line[end:last].rstrip())
+        )
+        before = "…" * bool(line[:first].strip()) + before
+        gutter = f"     {place.line} │ "
+        yield f"{self.style('dim', gutter)}{before}{marked}{after}{'…' * bool(line[last:].strip())}"
+        if marked:
+            blank = self.style("dim", "│ ".rjust(len(gutter)))
+            yield f"{blank}{' ' * len(before)}{self.style(style, '^' * len(marked))}"
+
+    def paragraph(self, label: str, text: str | None) -> str:
+        lines = textwrap.wrap(text or "", WIDTH - 8, break_long_words=False, break_on_hyphens=False)
+        heading = self.style("good" if label == "Fix" else "bold", f"{label}:")
+        return f"   {heading} " + "\n        ".join(lines)
+
+
+def _remainder(count: int, noun: str) -> Iterator[str]:
+    if count > 0:
+        yield from ("", f"And {plural(count, noun)}: raise --top, or see --json or --html.")
