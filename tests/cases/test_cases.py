@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-CASES = sorted(case for folder in ("programs", "scale") for case in HERE.glob(f"{folder}/*.js"))
+CASES = sorted(
+    case for folder in ("programs", "host", "scale") for case in HERE.glob(f"{folder}/*.js")
+)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")

@@ -174,6 +174,6 @@ def test_the_roots_own_syntax_error_is_a_parse_error():
         load_module(create_realm(), Source("export", "main"))
 
 
-def test_import_is_refused_without_a_loader():
+def test_import_is_refused_without_a_root():
     message = shapeling.eval("import('./a.js').catch(error => error.message)")
-    assert message == "Cannot import './a.js': no module loader is set"
+    assert message == "Cannot find module './a.js' (no module_root is set, so no file can be read)"

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE
-from shapeling.objects.values import INFINITY, ConsString, Value, null, undefined
-from shapeling.runtime.conversions import to_boolean, to_number, to_string
+from shapeling.objects.values import ConsString, Value, undefined
+from shapeling.quota import reserve
+from shapeling.runtime.conversions import to_boolean, to_string
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.operations import create_list_from_array_like
 from shapeling.runtime.stack_traces import capture_stack, format_stack
 from shapeling.unicode.utf16 import from_utf16
 
-from .formatting import inspect_value
 from .formatting.specifiers import format_arguments
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Console:
 
     def write(self, level: str, text: str) -> None:
         indentation = "  " * self.group_depth
+        reserve(len(indentation) * text.count("\n"))
         self.sink(level, indentation + text.replace("\n", "\n" + indentation))
 
 
@@ -71,16 +72,24 @@ def log(callee: Builtin, this: Value, *values: Value) -> Value:
     return _print(callee, callee.name, values)
 
 
+@console_object.method("dirxml", length=0, attributes=NONE)
+def log_as_xml(callee: Builtin, this: Value, *values: Value) -> Value:
+    return _print(callee, "log", values)
+
+
+@console_object.method("clear", length=0, attributes=NONE)
+def clear(callee: Builtin, *_: Value) -> Value:
+    """As in Node when the output is no terminal, it does nothing."""
+    return undefined
+
+
 @console_object.method("dir", length=0, attributes=NONE)
 def show(
     callee: Builtin, this: Value, item: Value = undefined, options: Value = undefined, *_: Value
 ) -> Value:
-    depth: Value = undefined
-    show_hidden = False
-    if isinstance(options, JSObject):
-        depth, show_hidden = options.get("depth"), to_boolean(options.get("showHidden"))
-    levels = 2 if depth is undefined else INFINITY if depth is null else to_number(depth)
-    _console(callee).write("log", inspect_value(item, levels, show_hidden))
+    from .formatting.custom import inspect_with_options
+
+    _console(callee).write("log", inspect_with_options(item, options, custom=False))
     return undefined
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
@@ -27,9 +27,10 @@ class PlatformObject(JSObject):
     """An instance of an interface, whose state is in internal slots."""
 
     __slots__ = ()
+    has_stringifier: ClassVar[bool] = False
 
-    def shown(self) -> tuple[str, Iterable[str | tuple[Value, ...]]]:
-        """The name that the console gives it, and what goes between the braces.
+    def shown(self) -> tuple[str | None, Sequence[str | tuple[Value, ...]]]:
+        """The console's name for it (None for its constructor's), and what goes between the braces.
 
         That is names of attributes, lone values as (value,) and entries as (key, value).
         """

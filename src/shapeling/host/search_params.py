@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import quote_plus, unquote_to_bytes
 
@@ -13,6 +14,7 @@ from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, key_value, null, undefined
 from shapeling.quota import reserve
+from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import Throw
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
@@ -32,12 +34,13 @@ Pair = tuple[str, str]
 
 class JSSearchParams(PlatformObject):
     __slots__ = ("is_changed", "pairs")
+    has_stringifier = True
 
     is_changed: bool  # Since its URL, if it has one, took a query from it.
     pairs: list[Pair]
 
-    def shown(self) -> tuple[str, Iterable[Pair]]:
-        return "URLSearchParams", self.pairs
+    def shown(self) -> tuple[None, Sequence[Pair]]:
+        return None, self.pairs
 
     def update(self, pairs: list[Pair]) -> None:
         self.pairs, self.is_changed = pairs, True
@@ -74,7 +77,7 @@ class JSSearchParamsIterator(NativeIterator, PlatformObject):
             return self.realm.create_array(list(pair))
         return pair[self.kind == "values"]
 
-    def shown(self) -> tuple[str, Iterable[tuple[Value]]]:
+    def shown(self) -> tuple[str, Sequence[tuple[Value]]]:
         rest = self.params.pairs[self.index :]
         return "URLSearchParams Iterator", [(self._item(pair),) for pair in rest]
 
@@ -88,7 +91,11 @@ def _encode(units: str) -> str:
 
 
 def _well_formed(value: Value) -> str:
-    return to_utf16(to_scalar_values(value))
+    units = to_string(value)
+    if units.isascii() or not re.search("[\ud800-\udfff]", units):
+        return units
+    reserve(2 * len(units))
+    return to_utf16(to_scalar_values(units))
 
 
 interface = Interface("URLSearchParams", 0, JSSearchParams)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from shapeling.objects.function import JSCallable
@@ -33,7 +33,7 @@ _UNSUPPORTED: Final = ("replacement", "x-user-defined", "hz-gb-2312", "iso-2022-
 class JSTextEncoder(PlatformObject):
     __slots__ = ()
 
-    def shown(self) -> tuple[str, Iterable[str]]:
+    def shown(self) -> tuple[str, Sequence[str]]:
         return "", ("encoding",)
 
 
@@ -46,8 +46,8 @@ class JSTextDecoder(PlatformObject):
     fatal: bool
     ignore_bom: bool
 
-    def shown(self) -> tuple[str, Iterable[str]]:
-        return "", ("encoding", "fatal", "ignoreBOM")
+    def shown(self) -> tuple[None, Sequence[str]]:
+        return None, ("encoding", "fatal", "ignoreBOM")
 
     def reset(self) -> None:
         self.codec.reset()

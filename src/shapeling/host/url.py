@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
@@ -31,12 +31,13 @@ _ATTRIBUTES: Final = (
 
 class JSURL(PlatformObject):
     __slots__ = ("params", "parsed")
+    has_stringifier = True
 
     params: search_params.JSSearchParams
     parsed: URL
 
-    def shown(self) -> tuple[str, Iterable[str]]:
-        return "URL", _ATTRIBUTES.split()
+    def shown(self) -> tuple[None, Sequence[str]]:
+        return None, _ATTRIBUTES.split()
 
     def current(self) -> URL:
         """The parsed URL, with any change that was made through `searchParams`."""

@@ -7,10 +7,15 @@ from shapeling.unicode.utf16 import from_utf16
 from .primitives import format_primitive
 
 
-def inspect_value(value: Value, depth: float = 2, show_hidden: bool = False) -> str:
-    """Python text that shows a value. No getter, proxy trap or other script code runs."""
+def inspect_value(
+    value: Value, depth: float = 2, show_hidden: bool = False, custom: bool = False
+) -> str:
+    """Python text that shows a value. No getter or proxy trap runs.
+
+    With `custom`, an object's `Symbol.for("nodejs.util.inspect.custom")` method does.
+    """
     if not isinstance(value, JSObject):
         return from_utf16(format_primitive(value))
     from .inspector import Inspector  # It imports most of the built-ins.
 
-    return from_utf16(Inspector(depth, show_hidden).format(value))
+    return from_utf16(Inspector(depth, show_hidden, custom).format(value))

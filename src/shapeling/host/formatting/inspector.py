@@ -1,4 +1,4 @@
-"""Shows objects as Node's `util.inspect` does, reading their storage and running no script."""
+"""Shows objects as Node's `util.inspect` does, by reading their storage."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from shapeling.builtins.data_view import JSDataView
 from shapeling.builtins.date import JSDate
 from shapeling.builtins.date.formatting import INVALID_DATE, iso_string
 from shapeling.builtins.map import JSMap
+from shapeling.builtins.ordered_table import TableIterator
 from shapeling.builtins.regexp.instances import JSRegExp
 from shapeling.builtins.regexp.prototype import escape_pattern
 from shapeling.builtins.set import JSSet
@@ -23,6 +24,7 @@ from shapeling.objects.values import BigInt, Key, PrivateName, Symbol, Value
 from shapeling.runtime.arguments import JSArguments
 from shapeling.runtime.array_buffers import JSArrayBuffer
 from shapeling.runtime.arrays import JSArray
+from shapeling.runtime.conversions import to_string
 from shapeling.runtime.errors import JSErrorObject
 from shapeling.runtime.exceptions import PendingError
 from shapeling.runtime.functions import Builtin
@@ -33,6 +35,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray
 from shapeling.runtime.wrappers import JSPrimitiveWrapper, JSStringWrapper
 
 from ..interfaces import PlatformObject
+from .custom import custom_view
+from .iterators import gives_entries, item_for, remaining_keys
 from .labels import (
     Label,
     error_heading,
@@ -63,7 +67,8 @@ class Outline:
 
 
 class Inspector:
-    def __init__(self, depth: float, show_hidden: bool) -> None:
+    def __init__(self, depth: float, show_hidden: bool, custom: bool) -> None:
+        self._custom = custom
         self._max_depth = depth
         self._show_hidden = show_hidden
         self._ancestors: list[JSObject] = []
@@ -76,6 +81,12 @@ class Inspector:
             return "<Revoked Proxy>"
         if not isinstance(target, JSObject):
             return format_primitive(target, self._indentation)
+        if self._custom:
+            view = custom_view(value, target, self._max_depth - len(self._ancestors))
+            if isinstance(view, JSObject) and view is not value:
+                return self.format(view)
+            if view is not value:
+                return to_string(view).replace("\n", "\n" + " " * self._indentation)
         if target in self._ancestors:
             return f"[Circular *{self._references.setdefault(target, len(self._references) + 1)}]"
         return self._format_object(target)
@@ -131,13 +142,18 @@ class Inspector:
             size = len(holder.table)
             items = _limited((self.format(value) for value in holder.values()), size)
             return Outline(keys, label.text("Set", size), is_empty=not size, items=items)
+        if isinstance(holder, TableIterator):
+            rest = remaining_keys(holder)
+            items = _limited((self.format(item_for(holder, key)) for key in rest), len(rest))
+            tag = label.tag.replace("Iterator", "Entries") if gives_entries(holder) else label.tag
+            return Outline(keys, f"[{tag}]", is_empty=False, items=items)
         if isinstance(holder, _WITH_INTERNAL_SLOTS):
             prefix = label.text("Object")
             return Outline(keys, prefix, is_empty=False, items=self._internal_slots(holder))
         if isinstance(holder, PlatformObject):
             name, contents = holder.shown()
             items = (self._format_content(holder, content) for content in contents)
-            prefix = name if name != label.tag or " " in name else label.constructor or name
+            prefix = label.constructor or "" if name is None else name
             return Outline(keys, prefix, is_empty=not contents, items=items)
         if _is_error(holder):
             return self._error_outline(holder, label, keys)

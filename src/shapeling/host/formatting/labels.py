@@ -99,7 +99,7 @@ def function_heading(function: JSCallable, label: Label) -> str:
 def error_heading(error: JSObject, label: Label) -> str:
     """The stack, made to start with the name of the error's own class."""
     stack = string_property(error, "stack") or error_header(error)
-    given_name = get_data_property(error, "name")
+    given_name = getattr(error, "name", None) or get_data_property(error, "name")  # DOMException
     name = (
         (label.constructor or "Error") if isinstance(given_name, Oddball) else describe(given_name)
     )

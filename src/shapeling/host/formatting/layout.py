@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 
+from shapeling.quota import reserve
 from shapeling.unicode.utf16 import from_utf16
 
 BREAK_LENGTH = 80
@@ -37,6 +38,7 @@ def enclose(
     may_join: bool,
 ) -> str:
     """On one line if that is allowed and they fit, and else an entry to a line."""
+    reserve(sum(map(len, entries)))
     room = BREAK_LENGTH - _MARGIN - indentation - len(heading) - len(opening)
     if heading:
         opening = f"{heading} {opening}"
@@ -77,6 +79,7 @@ def group_in_rows(
 def draw_table(rows: Sequence[Sequence[str]]) -> str:
     """The first row is the heading."""
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
+    reserve(2 * sum(widths) * len(rows))
 
     def rule(left: str, middle: str, right: str) -> str:
         return left + middle.join("─" * (width + 2) for width in widths) + right

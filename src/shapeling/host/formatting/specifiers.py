@@ -12,12 +12,14 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import BigInt, ConsString, Symbol, Value
+from shapeling.quota import reserve
 from shapeling.runtime.conversions import to_number, to_string
 from shapeling.runtime.exceptions import PendingError
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import get_data_property
 from shapeling.unicode.utf16 import from_utf16
 
+from ..interfaces import PlatformObject
 from . import inspect_value
 
 if TYPE_CHECKING:
@@ -34,14 +36,17 @@ def format_arguments(realm: Realm, arguments: Sequence[Value]) -> str:
             letter = pieces[index]
             if letter != "%":
                 pieces[index] = _convert(realm, letter, rest.popleft()) if rest else f"%{letter}"
+        reserve(sum(map(len, pieces)))
         words.append("".join(pieces))
-    return " ".join(words + [_plain(value) for value in rest])
+    words += [_plain(value) for value in rest]
+    reserve(sum(map(len, words)))
+    return " ".join(words)
 
 
 def _plain(value: Value, depth: int = 2) -> str:
     if isinstance(value, str | ConsString):
         return from_utf16(to_string(value))
-    return inspect_value(value, depth)
+    return inspect_value(value, depth, custom=True)
 
 
 def _convert(realm: Realm, letter: str, value: Value) -> str:
@@ -50,9 +55,9 @@ def _convert(realm: Realm, letter: str, value: Value) -> str:
     if letter == "j":
         return _json(realm, value)
     if letter == "o":
-        return inspect_value(value, depth=4, show_hidden=True)
+        return inspect_value(value, depth=4, show_hidden=True, custom=True)
     if letter == "O":
-        return inspect_value(value)
+        return inspect_value(value, custom=True)
     if letter == "c":
         return ""
     if isinstance(value, Symbol):
@@ -65,9 +70,11 @@ def _convert(realm: Realm, letter: str, value: Value) -> str:
 
 
 def _has_own_text(value: Value) -> bool:
-    """Whether it is a function, or an object whose conversion to a string a script wrote."""
+    """Whether it is a function, or an object whose conversion to a string is its own."""
     if not isinstance(value, JSObject):
         return False
+    if isinstance(value, PlatformObject) and value.has_stringifier:
+        return True
     methods = [get_data_property(value, key) for key in ("toString", symbols.to_primitive)]
     return isinstance(value, JSCallable) or any(
         isinstance(method, JSCallable) and not isinstance(method, Builtin) for method in methods

@@ -55,10 +55,7 @@ class CommonJS:
         key = string_key(found.key)
         module = self._cache.get(key)
         if module is undefined:
-            module = self._create_module(found, parent)
-            if is_main:
-                self._main = module
-                module.set("id", ".")
+            module = self._create_module(found, parent, is_main)
             self._cache.set(key, module)
             try:
                 self._run(module)
@@ -81,12 +78,14 @@ class CommonJS:
         else:
             module.set("exports", loader.require_es_module(found))
 
-    def _create_module(self, found: Found, parent: JSCommonJSModule | None) -> JSCommonJSModule:
+    def _create_module(
+        self, found: Found, parent: JSCommonJSModule | None, is_main: bool = False
+    ) -> JSCommonJSModule:
         realm, files = self._realm, self._loader.finder.files
         folder = os.path.dirname(found.name)
         paths = files.package_folders(folder) if files and found.path else []
         properties: dict[str, Value] = {
-            "id": found.key,
+            "id": "." if is_main else found.key,
             "path": to_utf16(folder) or ".",
             "exports": realm.create_object(),
             "filename": found.key,
@@ -96,6 +95,8 @@ class CommonJS:
         }
         module = allocate(JSCommonJSModule, realm.intrinsics["Module.prototype"], len(properties))
         module.found, module.parent = found, parent
+        if is_main:
+            self._main = module
         for name, value in properties.items():
             module.add_property(name, value)
         module.add_property("parent", parent or null, DONT_ENUM)
