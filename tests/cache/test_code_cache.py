@@ -4,7 +4,6 @@ import stat
 import pytest
 
 import shapeling
-from shapeling.compiler import code_cache as code_cache_module
 from shapeling.compiler import disk_cache, tiers
 from shapeling.compiler.code_cache import code_cache
 from shapeling.syntax.parse import PARSERS
@@ -41,7 +40,7 @@ def work(monkeypatch):
     monkeypatch.setitem(PARSERS, "script", lambda *a: log.append(a[0].text) or parse(*a))
 
     def compile_and_log(listing):
-        if not listing.text.startswith("def eval("):  # Eval code is not cached.
+        if not listing.text.startswith("def eval("):  # Eval code is not kept on disk.
             log.append(listing.text)
         return compile_listing(listing)
 
@@ -64,6 +63,30 @@ def test_contexts_share_code_and_nothing_else(work):
     assert second.eval(USE) == RESULT
     assert work == []
     assert second.eval("new Point().y") is None
+
+
+def test_dynamic_functions_share_code_and_nothing_else(work):
+    made = 'Function("a", "let n = 0; return () => n += a")'
+    assert shapeling.eval(f"const f = {made}(2); f(), f()") == 4
+    work.clear()
+    assert shapeling.eval(f"const f = {made}(5); f()") == 5
+    assert not [text for text in work if text.startswith("def js_")]
+
+
+def test_eval_code_is_cached_by_where_it_stands():
+    text = "function f(a) { return eval('a') } function g(b, a) { return eval('a') }"
+    assert shapeling.eval(f"{text}; [f(1), g(2, 3), f(4), g(5, 6)]") == [1, 3, 4, 6]
+
+
+def test_a_function_of_cached_eval_code_still_sees_dead_zones():
+    text = """
+        function f(calls) {
+          const g = eval(" ".repeat(500) + "() => late");
+          if (calls) try { return g() } catch (error) { return error.name }
+          let late;
+        }
+        f(false), f(true)"""
+    assert shapeling.eval(text) == "ReferenceError"
 
 
 def test_a_later_process_does_no_work(work):
@@ -162,7 +185,7 @@ def test_the_folder_is_bounded_and_other_files_are_left(folder, monkeypatch):
 
 
 def test_memory_is_bounded(monkeypatch, work):
-    monkeypatch.setattr(code_cache_module, "MAX_SCRIPTS", 2)
+    monkeypatch.setattr(code_cache, "max_scripts", 2)
     for text in ("1", "2", "1", "3", "1", "2"):
         assert shapeling.eval(text) == int(text)
     assert [each for each in work if each.isdigit()] == ["1", "2", "3", "2"]

@@ -53,7 +53,7 @@ PROGRAM = """(function () {
 
 def hostile_cases(count):
     rng = random.Random(6)
-    names = [name for name in PYTHON_NAMES if name not in RESERVED]
+    names = [name for name in PYTHON_NAMES if name not in RESERVED and name not in PROGRAM]
     pairs = list(zip(LOOK_ALIKES[::2], LOOK_ALIKES[1::2], strict=True))
     pairs += [rng.sample(names, 2) for _ in range(count)]
     for name, other in pairs:

@@ -94,8 +94,9 @@ def test_message_and_position(parse, marked, message):
     [("/*", "*/){"), ("a) { (function (", "})"), ("", "}, function () {"), ("a", "let a")],
 )
 def test_dynamic_function_parts_stand_alone(params, body):
+    head = f"function anonymous({params}\n) "
     with pytest.raises(ParseError):
-        parse_dynamic_function("function", params, body)
+        parse_dynamic_function(Source(f"{head}{{\n{body}\n}}", "test.js"), len(head))
 
 
 def test_every_prefix_of_a_program_gives_a_tree_or_a_parse_error():

@@ -153,8 +153,8 @@ def test_module_entries():
 
 
 def test_dynamic_function_is_named_but_not_bound():
-    program = parse_dynamic_function("async function*", "a //", "anonymous //")
+    text = "async function* anonymous(a //\n) {\nanonymous //\n}"
+    program = parse_dynamic_function(Source(text, "test.js"), text.index("{"))
     function = program.body[0].expression
-    assert program.source.text == "async function* anonymous(a //\n) {\nanonymous //\n}"
     assert (function.name, function.is_async, function.is_generator) == ("anonymous", True, True)
     assert function.body[0].expression.variable is None

@@ -9,20 +9,23 @@ from collections.abc import Hashable
 from typing import Final
 
 from shapeling.syntax.nodes import Program
-from shapeling.syntax.parse import PARSERS
-from shapeling.syntax.source import Goal, Source
+from shapeling.syntax.parse import Grammar
+from shapeling.syntax.source import Source
 
 from .script_code import ScriptCode
 
-MAX_SCRIPTS: Final = 1024
-MAX_TOTAL_LENGTH: Final = 16 * 2**20  # Of their source texts.
 # A shorter script is a snippet: compiling it costs less than a file does, or it runs only once.
 MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
 
 
 class CodeCache:
-    def __init__(self) -> None:
+    def __init__(self, max_scripts: int, max_length: int, uses_disk: bool) -> None:
+        self.max_scripts = max_scripts
+        self.max_length = max_length  # Of all their source texts.
+        self._uses_disk = uses_disk
         self._reset_lock()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._reset_lock)
         self._entries: dict[tuple[str, Hashable], ScriptCode] = {}  # The oldest first.
         self._paths: dict[ScriptCode, str] = {}  # Of those that belong on disk.
         self._length = 0
@@ -30,23 +33,23 @@ class CodeCache:
     def _reset_lock(self) -> None:
         self._lock = threading.RLock()
 
-    def parse(self, source: Source, goal: Goal, natives: bool, options: Hashable) -> Program:
+    def parse(self, source: Source, grammar: Grammar, tier: str) -> Program:
         """The script without its tree if it is known, and otherwise freshly parsed."""
-        text, options = source.text, (goal, natives, options)
+        text, options = source.text, (grammar, tier)
         with self._lock:
             if code := self._entries.pop((text, options), None):
                 self._entries[text, options] = code
                 return code.program(source)
         path = None
-        is_snippet = goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
-        if not is_snippet and not os.environ.get("SHAPELING_NO_DISK_CACHE"):
+        is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
+        if self._uses_disk and not is_snippet and not os.environ.get("SHAPELING_NO_DISK_CACHE"):
             from . import disk_cache
 
             path = disk_cache.path_for(text, options)
             code = disk_cache.read(path)
         if code is None:
-            program = PARSERS[goal](source, natives)
-            code = program.code = ScriptCode(program, goal, natives)
+            program = grammar.parse(source)
+            code = program.code = ScriptCode(program, grammar)
         else:
             program = code.program(source)
         self._add((text, options), code, path)
@@ -61,8 +64,9 @@ class CodeCache:
             if path is not None:
                 self._paths[code] = path
             entries = self._entries
-            while len(entries) > MAX_SCRIPTS or (
-                self._length > MAX_TOTAL_LENGTH and len(entries) > 1
+            # However long it is, the newest stays if it has yet to be written.
+            while len(entries) > (path is not None) and (
+                len(entries) > self.max_scripts or self._length > self.max_length
             ):
                 oldest = next(iter(entries))
                 self._length -= len(oldest[0])
@@ -94,7 +98,7 @@ def _write(paths: dict[ScriptCode, str]) -> None:
         disk_cache.write(unsaved)
 
 
-code_cache: Final = CodeCache()
+code_cache: Final = CodeCache(1024, 16 * 2**20, uses_disk=True)
+# Code that scripts make is kept apart, so that a flood of it cannot push libraries out.
+eval_cache: Final = CodeCache(256, 2**19, uses_disk=False)
 atexit.register(code_cache.save_all)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=code_cache._reset_lock)

@@ -9,8 +9,9 @@ from typing import Final
 
 from shapeling.syntax.nodes import Program
 from shapeling.syntax.outlines import ScopeOutliner, literal_of, top_level
+from shapeling.syntax.parse import Grammar
 from shapeling.syntax.scopes import Scope
-from shapeling.syntax.source import Goal, Source
+from shapeling.syntax.source import Source
 
 from .output import Compiled
 
@@ -19,10 +20,9 @@ MAX_VERSIONS: Final = 16
 
 
 class ScriptCode:
-    def __init__(self, program: Program, goal: Goal, natives: bool) -> None:
+    def __init__(self, program: Program, grammar: Grammar) -> None:
         outliner = ScopeOutliner()
-        self.goal = goal
-        self.natives = natives
+        self.grammar = grammar
         self.literal = literal_of(top_level(program))
         self.scope = outliner.scope(program.scope)
         self.module = program.module and outliner.module_entries(program.module, program.scope)

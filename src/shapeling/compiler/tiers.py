@@ -14,12 +14,12 @@ from shapeling.runtime.loop_sites import LoopSite
 from shapeling.runtime.scripts import Script
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, literal_of
-from shapeling.syntax.parse import PARSERS
+from shapeling.syntax.parse import Grammar
 from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Goal, Source
 
 from . import literals  # noqa: F401 (it registers its handlers)
-from .code_cache import code_cache
+from .code_cache import code_cache, eval_cache
 from .functions import lower_function, lower_loop, lower_program
 from .helpers import HELPER_MODULES, helper
 from .inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
@@ -101,10 +101,15 @@ class Compiler:
         self.natives = natives
         self.cache = cache
 
-    def parse(self, source: Source, goal: Goal) -> nodes.Program:
-        if not self.cache:
-            return PARSERS[goal](source, self.natives)
-        return code_cache.parse(source, goal, self.natives, self.tier)
+    def parse(self, source: Source, goal: Goal, *details: Hashable) -> nodes.Program:
+        grammar = Grammar(goal, details, self.natives)
+        # A scope that is no outline would keep its whole tree alive in the cache.
+        if not self.cache or any(
+            isinstance(each, Scope) and not each.is_outline for each in details
+        ):
+            return grammar.parse(source)
+        cache = eval_cache if goal in ("eval", "function") else code_cache
+        return cache.parse(source, grammar, self.tier)
 
     def load(self, program: nodes.Program, script: Script) -> FunctionLiteral:
         script.trees = trees = Trees(program)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from shapeling.runtime.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, ScopeOutliner, top_level
-from shapeling.syntax.parse import PARSERS
 from shapeling.syntax.reparse import reparse_function
 from shapeling.syntax.scopes import Scope
 
@@ -30,10 +29,10 @@ class Trees:
             code = self.code
             assert code is not None
             if literal.key == TOP_LEVEL:
-                node = top_level(PARSERS[code.goal](self.source, code.natives))
+                node = top_level(code.grammar.parse(self.source))
             else:
                 outer = code.scopes[literal.key]
-                node = reparse_function(self.source, literal, outer, code.natives)
+                node = reparse_function(self.source, literal, outer, code.grammar.natives)
             self.functions[literal.key] = node
         return node
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value, undefined
 from shapeling.syntax.nodes import Program
-from shapeling.syntax.parse import parse_dynamic_function, parse_eval
 from shapeling.syntax.scopes import Scope
-from shapeling.syntax.source import ParseError, Source
+from shapeling.syntax.source import Goal, ParseError, Source
 
 from .closures import SharedFunctionInfo
 from .conversions import to_string
@@ -70,9 +69,9 @@ def compile_commonjs(realm: Realm, source: Source) -> JSFunction:
     return _instantiate(realm, realm.compiler.parse(source, "commonjs"), [])
 
 
-def _parse(parser: Callable[..., Program], *arguments: object) -> Program:
+def _parse(realm: Realm, source: Source, goal: Goal, detail: Hashable) -> Program:
     try:
-        return parser(*arguments)
+        return realm.compiler.parse(source, goal, detail)
     except ParseError as error:
         raise syntax_error(error.message) from None
 
@@ -89,7 +88,7 @@ def perform_eval(
         return text
     # `import()` in eval code resolves against the caller's file.
     filename = "<anonymous>" if caller is None else caller.script.source.filename
-    program = _parse(parse_eval, Source(to_string(text), filename), scope, realm.compiler.natives)
+    program = _parse(realm, Source(to_string(text), filename), "eval", scope)
     return _run(_instantiate(realm, program, context or [], "eval"))  # type: ignore[no-any-return]
 
 
@@ -98,9 +97,8 @@ def create_dynamic_function(
 ) -> JSObject:
     """https://tc39.es/ecma262/#sec-createdynamicfunction"""
     *parameters, body = [to_string(argument) for argument in arguments] or [""]
-    program = _parse(
-        parse_dynamic_function, prefix, ",".join(parameters), body, realm.compiler.natives
-    )
+    head = f"{prefix} anonymous({','.join(parameters)}\n) "
+    program = _parse(realm, Source(f"{head}{{\n{body}\n}}", "<anonymous>"), "function", len(head))
     function = _instantiate(realm, program, [], "anonymous")
     if new_target is not None:
         literal = function.shared.literal

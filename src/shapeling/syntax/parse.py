@@ -5,8 +5,8 @@ Nesting takes Python stack, so very deep input raises `RecursionError` instead.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Hashable
+from typing import Final, NamedTuple
 
 from .modules import ModuleParser
 from .nodes import ExpressionStatement, Function, Program
@@ -46,22 +46,22 @@ def parse_module(source: Source, natives: bool = False) -> Program:
     return _finish(parser, program)
 
 
-def parse_dynamic_function(prefix: str, params: str, body: str, natives: bool = False) -> Program:
-    """A script whose one statement is the function expression that `Function(...)` makes.
+def parse_dynamic_function(source: Source, brace: int, natives: bool = False) -> Program:
+    """A script whose one statement is the function that `Function(...)` has put together.
+
+    Its body was given the opening brace at the offset `brace`.
 
     https://tc39.es/ecma262/#sec-createdynamicfunction
     """
-    head = f"{prefix} anonymous({params}\n) "
-    source = Source(f"{head}{{\n{body}\n}}", "<anonymous>")
     scope = Scope(ScopeKind.SCRIPT, None, False)
     parser = StatementParser(source, scope, natives)
     function = parser.parse_function_expression(bind_name=False)
     # Both parts stand alone just if the braces that were added are the function's own.
     body_start = function.scope.body_start
-    if body_start < len(head):
+    if body_start < brace:
         raise parser.error("Arg string terminates parameters early", body_start)
-    if body_start > len(head):
-        raise parser.error("Unexpected end of arg string", len(head))
+    if body_start > brace:
+        raise parser.error("Unexpected end of arg string", brace)
     if parser.type != END:
         raise parser.unexpected()
     function.is_top_level = True
@@ -74,11 +74,27 @@ def parse_commonjs(source: Source, natives: bool = False) -> Program:
     return _wrap(parser, parser.parse_commonjs())
 
 
-PARSERS: Final[dict[Goal, Callable[[Source, bool], Program]]] = {
+PARSERS: Final[dict[str, Callable[..., Program]]] = {
     "script": parse_script,
     "module": parse_module,
     "commonjs": parse_commonjs,
 }
+_DYNAMIC_PARSERS: Final[dict[str, Callable[..., Program]]] = {
+    "eval": parse_eval,
+    "function": parse_dynamic_function,
+}
+
+
+class Grammar(NamedTuple):
+    """All that a tree depends on besides the text."""
+
+    goal: Goal
+    details: tuple[Hashable, ...]  # What the goal's parser takes after the source.
+    natives: bool
+
+    def parse(self, source: Source) -> Program:
+        parser = PARSERS.get(self.goal) or _DYNAMIC_PARSERS[self.goal]
+        return parser(source, *self.details, self.natives)
 
 
 def _wrap(parser: StatementParser, function: Function) -> Program:

@@ -118,6 +118,7 @@ class Resolver:
         """Resolves a name that this code does not declare. The scopes around are left unchanged."""
         name = reference.name
         inner = self.root
+        eval_scope = inner if inner.kind is ScopeKind.EVAL else None
         while (scope := inner.outer) is not None:
             variable = scope.variables.get(name)
             if variable is None and scope.function_name and scope.function_name.name == name:
@@ -126,15 +127,16 @@ class Resolver:
                 reference.variable = variable
                 # Offsets in eval code say nothing about when it runs.
                 reference.needs_hole_check = variable.initialized_at != ALWAYS and (
-                    self.root.kind is ScopeKind.EVAL
+                    eval_scope is not None
                     or inner.is_hoisted
                     or reference.start < variable.initialized_at
                 )
                 return
             inner = scope
+            if eval_scope is None and scope.kind is ScopeKind.EVAL:
+                eval_scope = scope
         # Any script may have declared it with `let`.
-        top = self.root if self.root.kind is ScopeKind.EVAL else inner
-        reference.needs_hole_check = name != "this" and name not in top.outer_vars
+        reference.needs_hole_check = name != "this" and name not in (eval_scope or inner).outer_vars
 
 
 def _in_front_of(

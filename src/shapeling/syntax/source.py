@@ -7,7 +7,7 @@ from bisect import bisect_right
 from typing import Literal, TypeAlias
 
 # What a text is parsed as.
-Goal: TypeAlias = Literal["script", "module", "commonjs"]
+Goal: TypeAlias = Literal["script", "module", "commonjs", "eval", "function"]
 
 LINE_BREAK = re.compile("\r\n?|[\n\u2028\u2029]")
 
