@@ -86,7 +86,7 @@ def test_the_root_may_be_a_link_and_links_may_stay_inside(root):
 
 
 @pytest.mark.parametrize(
-    "specifier", ["./loop", "./around", "./pipe.js", "./a\0b", "./" + "a" * 5000]
+    "specifier", ["./loop", "./around", "./pipe.js", "./a\0b", "./" + "a" * 300]
 )
 def test_what_is_no_regular_file_is_not_found(root, specifier):
     (root / "loop").symlink_to("loop")
@@ -168,6 +168,11 @@ def test_a_bad_file_is_named(root):
     assert "latin.js is not UTF-8 text (byte 0xe9 on line 2)" in failure(require, "./latin").message
     assert failure(require, "bad").message.startswith(f"Invalid package config {root}")
     assert failure(require, "./addon.node").message.startswith("Cannot load native addon")
+
+
+def test_an_endless_path_is_not_found(root):
+    context = shapeling.Context(module_root=root, time_limit=20)
+    assert failure(context.require, "./" + "a/" * 10**6).value["code"] == "MODULE_NOT_FOUND"
 
 
 def test_a_package_installed_later_is_found(root):

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from shapeling.host.sources import decode_source
+from shapeling.quota import reserve
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16
+
+_MAX_PATH_LENGTH: Final = 32767  # On any system. `realpath` takes quadratic time.
 
 
 class ModuleError(Exception):
@@ -42,6 +45,8 @@ class Files:
         return os.path.normcase(os.path.join(path, "")).startswith(self._prefix)
 
     def _real_path(self, path: str) -> str | None:
+        if len(path) > _MAX_PATH_LENGTH:
+            return None
         try:
             real = os.path.realpath(path)
         except (OSError, ValueError):  # Such as a NUL, which no file's name has.
@@ -63,6 +68,7 @@ class Files:
     def read(self, path: str, name: str) -> Source:
         """`path` is what `find` gave."""
         try:
+            reserve(os.path.getsize(path))
             with open(path, "rb") as file:
                 return decode_source(file.read(), name)
         except UnicodeError as error:
