@@ -1,0 +1,176 @@
+import pytest
+
+import shapeling.inspect
+from shapeling.inspect.explain.advice import fix_for_rule
+from shapeling.inspect.explain.analysis import Analysis
+from shapeling.inspect.explain.profile import Profile
+from shapeling.inspect.explain.text import render_text
+from shapeling.objects.observer import Rule
+
+PRELUDE = (
+    "function read(o) { return o.x }"
+    "class A { constructor(y) { this.x = 1; if (y) this.y = y } } class B { x = 1 }"
+    "function F() { this.x = 1 } function G() { this.x = 1 } G.prototype = F.prototype;"
+    "const hide = o => Object.defineProperty(o, 'x', {enumerable: false});\n"
+)
+
+
+def analyse(source):
+    context = shapeling.inspect.Context()
+    profile = Profile(context)
+    context.eval(source + "\n;0", filename="a.js")
+    return Analysis(profile)
+
+
+def read_site(*lines):
+    sites = analyse(PRELUDE + "\n".join(lines)).report.sites
+    (site,) = (each for each in sites if each.function == "read")
+    return site
+
+
+@pytest.mark.parametrize(
+    ("usual", "other", "cause", "difference", "fix"),
+    [
+        ("{x: 1, y: 1}", "{y: 1, x: 1}", "order", "has `y` before `x`", "(a.js:3)"),
+        ("{x: 1, y: 1}", "{x: 1}", "missing key", "lacks `y`", "{ x, y: undefined }"),
+        ("{x: 1}", "{'a b': 1, x: 1}", "missing key", 'has an extra `"a b"`', "all the keys"),
+        ("new A", "new A(1)", "missing key", "has an extra `y`", "this.y = undefined;"),
+        ("[]", "''.match(/()/)", "missing key", "has an extra `index`", "beside the Array"),
+        ("new A", "new B", "prototype", "is a B, not an A", "a few classes cost little"),
+        ("new A", "new (class A {})", "prototype", "inherits from another", "once, outside"),
+        ("{x: 1}", "Object.freeze({x: 1})", "attributes", "is frozen", "Close all"),
+        ("{x: 1}", "hide({x: 1})", "attributes", "has `x` as [W_C], not [WEC]", "same way"),
+        ("[{}]", "[1]", "elements kind", "has PACKED_SMI_ELEMENTS, not PACKED_E", "one type"),
+        ("[, 1]", "[1]", "elements kind", "has PACKED_SMI_ELEMENTS, not HOLEY_SMI", "no holes"),
+        ("[1.5]", "[1]", "elements kind", "has PACKED_SMI_ELEMENTS, not PACKED_D", "Float64"),
+        ("{x: 1}", "Object.assign({}, {x: 1})", "allocation", "was born with 4", "one way"),
+        ("{x: 1}", "'text'", "type", "is a string, not an Object", "one type"),
+        ("new F", "new G", "unshared map", "has the same layout", "one constructor"),
+    ],
+)
+def test_the_first_difference_and_its_fix(usual, other, cause, difference, fix):
+    site = read_site(f"for (let i = 0; i < 3; i++) read({usual});", f"read({other})")
+    assert (site.state, site.accesses, site.slow_accesses) == ("polymorphic", 4, 1)
+    assert [each.accesses for each in site.maps] == [3, 1]
+    assert site.maps[0].difference is None
+    assert site.cause == site.maps[1].difference.kind == cause
+    assert site.maps[1].difference.text.startswith(difference)
+    assert fix in site.fix
+
+
+def test_each_map_is_blamed_on_the_line_that_made_it():
+    site = read_site(
+        "var a = {",
+        "  x: String(1),",
+        "};",
+        "read(a);",
+        "a.y = 1;",
+        "read(a);",
+        "read(JSON.parse('{\"z\":1}'))",
+    )
+    assert (site.file, site.line, site.column, site.expression) == ("a.js", 1, 29, "o.x")
+    assert [(each.label, each.made_at.line, each.location) for each in site.maps] == [
+        ("{x}", 2, "in-object[0]"),
+        ("{x, y}", 6, "in-object[0]"),
+        ("{z}", 8, "missing"),
+    ]
+
+
+def test_the_cause_is_the_difference_behind_most_accesses():
+    site = read_site(
+        "for (let i = 0; i < 9; i++) read({x: 1, y: 1});",
+        "read(new A); read(new B); for (let i = 0; i < 5; i++) read({y: 1, x: 1})",
+    )
+    assert site.cause == "order"
+
+
+def test_sites_are_ranked_by_slow_accesses():
+    report = analyse("""
+        const shapes = [{x: 1}, {a: 1, x: 1}, {b: 1, x: 1}, {c: 1, x: 1}, {d: 1, x: 1}];
+        const busy = o => o.x, mixed = o => o.x, lost = o => o.x;
+        for (let i = 0; i < 500; i++) busy(shapes[i ? 0 : 1]);
+        for (let i = 0; i < 40; i++) mixed(shapes[i % 2]);
+        for (let i = 0; i < 50; i++) lost(shapes[i % 5]);""").report
+    assert [(site.function, site.state, site.slow_accesses) for site in report.sites] == [
+        ("lost", "megamorphic", 49),
+        ("mixed", "polymorphic", 20),
+        ("busy", "polymorphic", 1),
+    ]
+    assert report.summary.slow_accesses == 70
+
+
+@pytest.mark.parametrize(
+    ("keys", "fix"), [("'a', 'b'", "table"), ("0, -1", "whole numbers"), ("{}", "object itself")]
+)
+def test_computed_keys(keys, fix):
+    (site,) = analyse(f"var o = {{}}; for (const k of [{keys}]) o[k]").report.sites
+    assert (site.state, site.cause, site.expression) == ("megamorphic", "computed key", "o[k]")
+    assert fix in site.fix
+
+
+def test_a_table_is_not_told_to_declare_its_keys():
+    site = read_site("var t = {};", "for (const k of 'abc') { t[k] = 1; read(t) }")
+    assert "Computed stores add these keys (a.js:3)" in site.fix
+
+
+def test_a_site_with_very_many_maps_lists_the_commonest():
+    site = read_site("for (let i = 0; i < 300; i++) read(Object.create({}))")
+    assert (site.map_count, len(site.maps), site.cause) == (300, 64, "prototype")
+    assert "once, outside" in site.fix
+
+
+@pytest.mark.parametrize(
+    ("statement", "rule", "store"),
+    [
+        ("delete o.a", "DELETE", "properties"),
+        ("o = {}; for (let i = 0; i < 30; i++) o['k' + i] = i", "TOO_MANY_KEYED", "properties"),
+        ("Object.defineProperty(o, 'a', {get() {}})", "DATA_TO_ACCESSOR", "properties"),
+        ("o = Object.create(null)", "NULL_PROTOTYPE", "properties"),
+        ("o = []; o[5000] = 1", "INDEX_GAP", "elements"),
+    ],
+)
+def test_a_fall_has_its_line_and_rule(statement, rule, store):
+    access = "o.b" if store == "properties" else "o[0]"
+    source = f"var o = {{a: 1, b: 1}};\n{statement};\nfor (let i = 0; i < 99; i++) {access}"
+    report = analyse(source).report
+    (fall,) = report.dictionary_falls
+    assert (fall.line, fall.rule, fall.store, fall.objects) == (2, rule, store, 1)
+    site = report.sites[0]
+    assert (site.line, site.cause, site.slow_accesses) == (3, "dictionary mode", 99)
+    assert "a.js:2" in site.why
+    assert site.fix == fall.fix
+
+
+def test_every_rule_has_a_fix():
+    assert all(fix_for_rule(rule, "key") for rule in Rule if rule is not Rule.PROTOTYPE)
+
+
+def test_the_engines_own_dictionaries_are_not_the_scripts_fault():
+    analysis = analyse("""
+        class P { get x() { return 1 } static make() { return new P } } class Q extends P {}
+        function F() {} F.prototype.m = function () {};
+        for (let i = 0; i < 20; i++) {
+          P.make().x; new Q().x; new F().m(); Math.floor(1); globalThis.F; Object.keys({});
+          new Map().set(1, 1); "a".toUpperCase(); Promise.resolve(); new URL("a:b");
+        }""")
+    assert (analysis.report.sites, analysis.report.dictionary_falls) == ((), ())
+    assert render_text(analysis, 10).startswith("Nothing to fix.")
+
+
+def test_eval_code_is_not_mistaken_for_its_caller():
+    analysis = analyse("var f = eval('\\n\\no => o.x'); f({x: 1}); f({})")
+    (site,) = analysis.report.sites
+    assert (site.file, site.line) == ("a.js <eval 1>", 3)
+    assert "3 │ o => o.x" in render_text(analysis, 10)
+
+
+def test_the_text_is_safe_for_a_terminal_and_fits_it():
+    padding = "0;" * 5000
+    source = f"{padding}var f = o => /*\x1b[2J*/o.x; f({{'\\x1b[2J\\ud800': 1}}); f({{}});{padding}"
+    text = render_text(analyse(source), 10)
+    assert "\x1b" not in text
+    assert text.encode("utf-8")
+    lines = text.splitlines()
+    assert max(map(len, lines)) <= 110
+    caret = next(line for line in lines if line.endswith("^"))
+    assert lines[lines.index(caret) - 1][len(caret) - 3 :].startswith("o.x")
