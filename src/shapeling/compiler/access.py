@@ -135,8 +135,9 @@ def _whole_number(g: Lowering, key: Operand, hint: int) -> Operand:
     """An index that division has left a `float` is worth converting before it is tried."""
     if not hint & seen.DOUBLE:
         return key
-    code = f"int({key.code}) if type({key.code}) is float and {key.code}.is_integer()"
-    return g.compute(f"{code} and 0 <= {key.code} < 1e15 else {key.code}")
+    name = g.named(key).code
+    code = f"int({name}) if type({name}) is float and {name}.is_integer()"
+    return g.compute(f"{code} and 0 <= {name} < 1e15 else {name}")
 
 
 def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand:

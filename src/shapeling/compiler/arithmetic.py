@@ -19,6 +19,7 @@ from .inference import (
     BIGINT,
     BOOL,
     COUNTER_LIMIT,
+    COUNTER_REACH,
     FLOAT,
     INT,
     MAX_COUNTER_STEP,
@@ -130,7 +131,7 @@ def _is_double(known: Type) -> bool:
 def _range(known: Type) -> tuple[int, int]:
     """Of the integer that a value converts to, by the fast path or by the general one."""
     if known.only(PYTHON_NUMBER | BIGINT):
-        return known.as_operand()[1:]
+        return known.as_operand().bounds()
     return -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER
 
 
@@ -156,9 +157,10 @@ def _additive(op: Operation, symbol: str) -> Operand:
     if symbol == "-":
         b_low, b_high = -b_high, -b_low
     low, high = a_low + b_low, a_high + b_high
-    if max(abs(b_low), abs(b_high)) <= MAX_COUNTER_STEP:
-        low = a_low if a_low == -COUNTER_LIMIT else low
-        high = a_high if a_high == COUNTER_LIMIT else high
+    if a_low == -COUNTER_REACH and op.a.type.low == -COUNTER_LIMIT and b_low >= -MAX_COUNTER_STEP:
+        low = -COUNTER_LIMIT
+    if a_high == COUNTER_REACH and op.a.type.high == COUNTER_LIMIT and b_high <= MAX_COUNTER_STEP:
+        high = COUNTER_LIMIT
     known = _safe(_result_kinds(op.a.type, op.b.type), low, high)
     if op.are_numbers and low >= -MAX_SAFE_INTEGER and high <= MAX_SAFE_INTEGER:
         return op.g.pure(f"{op.a.code} {symbol} {op.b.code}", known, op.a, op.b)

@@ -101,10 +101,9 @@ def bitwise(
     op.open()
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT) or b.type.only(FLOAT)
     left, right = _bits(op.a, truncates), _bits(op.b, truncates)
-    if a.type.may_be(BOOL) and b.type.may_be(BOOL) and symbol in "&|^" and not truncates:
+    truncated = truncates and (a.type.may_be(FLOAT) or b.type.may_be(FLOAT))
+    if a.type.may_be(BOOL) and b.type.may_be(BOOL) and symbol in "&|^" and not truncated:
         left.code = f"+{left.code}"  # Two bools would give a bool.
-    elif a.type.only(BOOL) and b.type.may_be(BOOL):
-        left.code = f"+{left.code}"
     wide = bool(op.hint & seen.WIDE_INTEGER)
     result, small = op.result, MAX_SMALL_INTEGER
     checks_first = symbol == ">>" and not left.is_int32 and not wide and not truncates

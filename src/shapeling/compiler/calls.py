@@ -38,10 +38,13 @@ def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int
 def _callee_and_this(g: Lowering, node: nodes.Expression, end: int) -> tuple[Operand, Operand]:
     if isinstance(node, nodes.OptionalChain):  # As in `(a?.b)()`, which keeps its `this`.
         this = g.compute("undefined")
-        with optional_chain(g, UNDEFINED) as result:
+
+        def lower() -> Operand:
             function, receiver = _callee_and_this(g, node.expression, end)
-            g.emit(f"{result} = {function.code}; {this.code} = {receiver.code}")
-        return Operand(result), this
+            g.emit(f"{this.code} = {receiver.code}")
+            return function
+
+        return optional_chain(g, UNDEFINED, lower), this
     target = reference(g, node, end)
     return g.named(g.hold(target.get(), node.end, end)), target.this()
 

@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
-from shapeling.syntax import nodes
-
 from .inference import Flow, merge
-from .lowering import Lowering, Operand
+from .lowering import Lowering, Operand, Outlined, statement
 from .output import Lines
 
 TargetKind: TypeAlias = Literal["loop", "switch", "block", "cleanup", "part", "function", "outside"]
@@ -189,7 +187,8 @@ def with_cleanup(
         g.flow = None
 
 
-def outline_statement(g: Lowering, node: nodes.Statement) -> None:
+@statement(Outlined)
+def outlined(g: Lowering, node: Outlined) -> None:
     with inside(g, JumpTarget("part")) as target:
-        g.outline(lambda: g.statement(node))
+        g.outline(lambda: g.statement(node.body))
     dispatch(g, target)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Final
 
 from shapeling.runtime.global_environment import Access
@@ -9,9 +10,10 @@ from shapeling.runtime.operator_sites import shorten_source
 from shapeling.syntax import nodes
 
 from . import arithmetic, bitwise, comparisons, variables
-from .inference import BOOLEAN, FLAT_STRING, merge
+from .inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
 from .lowering import UNDEFINED, Lowering, Operand, condition, constant, expression
 from .output import Lines
+from .references import delete, update
 
 _ARITHMETIC: Final = {
     "+": arithmetic.add,
@@ -22,6 +24,8 @@ _ARITHMETIC: Final = {
     "**": arithmetic.exponentiate,
 }
 MAX_TEST_LENGTH: Final = 300
+# A longer chain of `else if` or `?:` is laid out flat, to keep clear of Python's limit on nesting.
+MAX_NESTED_BRANCHES: Final = 12
 
 
 def apply_operator(
@@ -107,8 +111,6 @@ def unary(g: Lowering, node: nodes.Unary) -> Operand:
     if symbol == "typeof":
         return g.compute(f"type_of({_typeof_operand(g, argument).code})", FLAT_STRING)
     if symbol == "delete":
-        from .references import delete
-
         return delete(g, argument)
     if symbol == "-" and isinstance(argument, nodes.Constant):
         number = argument.value
@@ -196,6 +198,11 @@ def logical_test(g: Lowering, node: nodes.Logical) -> str | None:
 
 @expression(nodes.Conditional)
 def conditional(g: Lowering, node: nodes.Conditional) -> Operand:
+    chain = [node]
+    while isinstance(chain[-1].alternate, nodes.Conditional):
+        chain.append(chain[-1].alternate)
+    if len(chain) > MAX_NESTED_BRANCHES:
+        return _flat_conditional(g, chain)
     test = g.condition(node.test)
     result, before = g.temporary(), g.flow
     with g.suite(f"if {test}:"):
@@ -209,11 +216,32 @@ def conditional(g: Lowering, node: nodes.Conditional) -> Operand:
     return Operand(result, first.type.join(second.type))
 
 
+def _flat_conditional(g: Lowering, chain: list[nodes.Conditional]) -> Operand:
+    result, temporaries = g.temporary(), g.temporaries
+    types: list[Type] = []
+    after: Flow = None
+
+    def choose(node: nodes.Expression) -> Flow:
+        operand = g.value(node)
+        g.emit(f"{result} = {operand.code}; break")
+        types.append(operand.type)
+        g.temporaries = temporaries
+        return merge(after, g.flow)
+
+    with g.suite("while True:"):
+        for link in chain:
+            test = g.condition(link.test)
+            before = g.flow
+            with g.suite(f"if {test}:"):
+                after = choose(link.consequent)
+            g.flow = before
+        g.flow = choose(chain[-1].alternate)
+    return Operand(result, reduce(Type.join, types))
+
+
 def discard(g: Lowering, node: nodes.Expression) -> None:
     """Lower an expression whose value is not needed."""
     if isinstance(node, nodes.Update):
-        from .references import update
-
         update(g, node, needs_value=False)
     elif isinstance(node, nodes.Sequence):
         temporaries = g.temporaries

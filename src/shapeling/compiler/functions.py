@@ -29,6 +29,20 @@ _CARRIED_LOCAL: Final = (
 )
 
 
+def _define_parts(g: Lowering, parameters: set[str]) -> None:
+    """Each part shares only the locals that it names, so that the others stay out of cells."""
+    temporaries = (f"t{number + 1}" for number in range(g.most_temporaries))
+    names = {*parameters, *g.locals, *temporaries}
+    shared = [names.intersection(re.findall(r"\w+", render(part)[0])) for part in g.parts]
+    if unbound := set().union(*shared) - parameters:
+        g.emit(" = ".join([*sorted(unbound), "None"]))
+    for number, part in enumerate(g.parts):
+        with g.suite(f"def part{number + 1}():"):
+            if shared[number]:
+                g.emit(f"nonlocal {', '.join(sorted(shared[number]))}")
+            g.lines.append(part)
+
+
 def _assemble(g: Lowering, name: str, parameters: list[str], default_count: int = 0) -> Listing:
     body, g.lines = g.lines, []
     g.position = g.node.start
@@ -38,14 +52,7 @@ def _assemble(g: Lowering, name: str, parameters: list[str], default_count: int 
             g.emit(f"{local} = {value}")
     prologue, g.lines = g.lines, []
     if g.parts:
-        given = [re.sub(r"\*|=.*", "", parameter) for parameter in parameters]
-        temporaries = [f"t{number + 1}" for number in range(g.most_temporaries)]
-        shared = [each for each in (*g.locals, *temporaries) if each not in given] or ["unused"]
-        g.emit(" = ".join([*shared, "None"]))
-        for number, part in enumerate(g.parts, 1):
-            with g.suite(f"def part{number}():"):
-                g.emit(f"nonlocal {', '.join([*given, *shared])}")
-                g.lines.append(part)
+        _define_parts(g, {re.sub(r"\*|=.*", "", parameter) for parameter in parameters})
     header = f"def {name}({', '.join(parameters)}):"
     text, offsets = render([(header, g.node.start), Suite([g.lines, prologue, body])])
     return Listing(text, offsets, g.links, default_count, g.found)

@@ -21,16 +21,16 @@ SYMBOL: Final = 256
 INT32_MIN: Final = -(2**31)
 INT32_MAX: Final = 2**31 - 1
 UINT32_MAX: Final = 2**32 - 1
-# A variable that starts within 33 bits and moves in small steps would need weeks to get this far,
-# so counters are taken never to overflow.
-COUNTER_LIMIT: Final = 2**48 - 3
-MAX_COUNTER_START: Final = 2**33
+# Small steps leave a bound of `COUNTER_LIMIT` as it is, so counters need no test for overflow.
+# It stands for `COUNTER_REACH`, which is trillions of steps further.
+COUNTER_LIMIT: Final = 2**47
+COUNTER_REACH: Final = 2**48 - 1
 MAX_COUNTER_STEP: Final = 16
 MAX_TRACKED_VARIABLES: Final = 48
 
 
 class Type(NamedTuple):
-    """A set of kinds. If the value is an `int`, it lies in [low, high]."""
+    """A set of kinds. If the value is an `int`, it lies within `bounds()`."""
 
     kinds: int
     low: int = -MAX_SAFE_INTEGER
@@ -44,6 +44,13 @@ class Type(NamedTuple):
 
     def within(self, low: int, high: int) -> bool:
         return low <= self.low and self.high <= high
+
+    def bounds(self) -> tuple[int, int]:
+        """`low` and `high`, with room for how far a counter may get."""
+        return (
+            -COUNTER_REACH if -COUNTER_REACH < self.low <= -COUNTER_LIMIT else self.low,
+            COUNTER_REACH if COUNTER_LIMIT <= self.high < COUNTER_REACH else self.high,
+        )
 
     def as_operand(self) -> Type:
         """With the range of what Python's arithmetic would see, to which a bool is 0 or 1."""
@@ -68,9 +75,7 @@ class Type(NamedTuple):
 
 
 def _widen_bound(bound: int) -> int:
-    return (
-        COUNTER_LIMIT if bound <= MAX_COUNTER_START or bound == COUNTER_LIMIT else MAX_SAFE_INTEGER
-    )
+    return COUNTER_LIMIT if bound <= COUNTER_LIMIT else MAX_SAFE_INTEGER
 
 
 ANY: Final = Type(511)

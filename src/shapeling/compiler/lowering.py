@@ -77,6 +77,13 @@ condition = _registrar(_conditions)
 statement = _registrar(_statements)
 
 
+@nodes.node
+class Outlined(nodes.Statement):
+    """A statement that is too deep to be lowered where it stands."""
+
+    body: nodes.Statement
+
+
 class Options(NamedTuple):
     hints: dict[str, int]  # The feedback, by site.
     eager: bool = False  # Use fast paths even at sites that have never run.
@@ -114,6 +121,7 @@ class Lowering:
         self.labels: dict[nodes.Node, tuple[str, ...]] = {}  # Of loops.
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, str] | None = None
+        self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
         self.disposal = ""  # The variable for the innermost `using` stack.
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
         self.outer_contexts: set[int] = set()
@@ -209,7 +217,7 @@ class Lowering:
         return operand
 
     def value(self, node: nodes.Expression) -> Operand:
-        if self.indent > MAX_INDENT or self.blocks > MAX_BLOCKS + 3:
+        if self.is_too_deep():
             return self.outline_value(lambda: self.value(node))
         return _expressions[type(node)](self, node)
 
@@ -238,16 +246,17 @@ class Lowering:
 
     def statement(self, node: nodes.Statement) -> None:
         if self.indent > MAX_INDENT - 10 or self.blocks > MAX_BLOCKS:
-            from .control import outline_statement
-
-            outline_statement(self, node)
-            return
+            node = Outlined(node.start, node.end, node)
         temporaries = self.temporaries
         self.position = node.start
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 
     # Outlining
+
+    def is_too_deep(self, more: int = 0) -> bool:
+        """Whether an expression has to be outlined, here or `more` blocks further in."""
+        return self.indent + more > MAX_INDENT or self.blocks + more > MAX_BLOCKS + 3
 
     def outline(self, lower: Callable[[], T]) -> T:
         """Lower into a separate Python function that shares this one's locals, and call it."""

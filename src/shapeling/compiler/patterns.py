@@ -9,7 +9,7 @@ from shapeling.syntax import nodes
 from . import access, variables
 from .expressions import source_text
 from .inference import merge
-from .lowering import MAX_BLOCKS, Lowering, Operand, constant
+from .lowering import Lowering, Operand, constant
 from .references import assigned_value, reference
 
 
@@ -50,7 +50,7 @@ def assign_pattern(
     initializes: bool,
     source: nodes.Expression | None,
 ) -> None:
-    if g.blocks > MAX_BLOCKS + 2:
+    if g.is_too_deep(1):
         g.outline(lambda: assign_pattern(g, pattern, value, initializes, source))
         return
     g.position = pattern.start

@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Final
 
 from shapeling.objects.caches import python_name
 from shapeling.runtime.property_sites import LoadSite
 from shapeling.syntax import nodes
 
 from . import access, arithmetic, variables
+from .closures import is_anonymous, named_value
 from .comparisons import is_nullish
-from .expressions import apply_operator, continues_after
 from .inference import BOOLEAN, INT, STR, merge
 from .lowering import UNDEFINED, Lowering, Operand, constant, expression
+
+_LINKS: Final = (nodes.Member, nodes.Index, nodes.PrivateMember, nodes.Call)
+
+
+def _base_value(g: Lowering, node: nodes.Expression) -> Operand:
+    """The value left of a `.`, `[` or `(`. A long chain is lowered with no recursion."""
+    if node in g.bases:
+        return g.bases.pop(node)
+    bases = []
+    link = node
+    while isinstance(link, _LINKS):
+        is_callee = isinstance(link, nodes.Call)
+        link = link.callee if isinstance(link, nodes.Call) else link.object
+        if isinstance(link, nodes.Call if is_callee else _LINKS):  # A method is no mere value.
+            bases.append(link)
+    for base in reversed(bases):
+        g.bases[base] = g.value(base)
+    return g.value(node)
 
 
 class Reference:
@@ -58,7 +76,7 @@ class _PropertyReference(Reference):
     ) -> None:
         self.g = g
         self.offset = node.end
-        base = g.value(node.object)
+        base = _base_value(g, node.object)
         self.base = g.atom(g.hold(base, node.object.end, end) if base.reads else base)
         if node.optional:
             short_circuit(g, self.base)
@@ -149,7 +167,7 @@ class ValueReference(Reference):
 
     def __init__(self, g: Lowering, node: nodes.Expression, is_target: bool) -> None:
         self.g = g
-        self.value = g.value(node)
+        self.value = _base_value(g, node)
         if is_target:
             g.emit("raise reference_error('Invalid left-hand side in assignment')")
 
@@ -221,15 +239,17 @@ def private_in(g: Lowering, node: nodes.PrivateIn) -> Operand:
 # Optional chains
 
 
-@contextmanager
-def optional_chain(g: Lowering, otherwise: Operand) -> Iterator[str]:
-    """The body assigns the chain's value to the given name, unless a link cuts it short."""
-    result = g.compute(otherwise.code).code
+def optional_chain(g: Lowering, otherwise: Operand, lower: Callable[[], Operand]) -> Operand:
+    """What `lower` gives, unless a link cuts the chain short."""
+    if g.is_too_deep(1):  # The links must stay in one function with the loop that they leave.
+        return g.outline(lambda: optional_chain(g, otherwise, lower))
+    result = g.compute(otherwise.code)
     before = g.flow
     with g.suite("while True:"):
-        yield result
+        g.emit(f"{result.code} = {lower().code}")
         g.emit("break")
     g.flow = merge(before, g.flow) and {}
+    return result
 
 
 def short_circuit(g: Lowering, base: Operand) -> None:
@@ -238,16 +258,13 @@ def short_circuit(g: Lowering, base: Operand) -> None:
 
 @expression(nodes.OptionalChain)
 def chain(g: Lowering, node: nodes.OptionalChain) -> Operand:
-    with optional_chain(g, UNDEFINED) as result:
-        g.emit(f"{result} = {g.value(node.expression).code}")
-    return Operand(result)
+    return optional_chain(g, UNDEFINED, lambda: g.value(node.expression))
 
 
 def delete(g: Lowering, node: nodes.Expression) -> Operand:
     if isinstance(node, nodes.OptionalChain):
-        with optional_chain(g, constant(True)) as result:
-            g.emit(f"{result} = {delete(g, node.expression).code}")
-        return Operand(result, BOOLEAN)
+        deleted = optional_chain(g, constant(True), lambda: delete(g, node.expression))
+        return deleted._replace(type=BOOLEAN)
     target = reference(g, node, node.end)
     if isinstance(target, NamedReference | KeyedReference):
         key = constant(target.name) if isinstance(target, NamedReference) else target.key
@@ -269,8 +286,6 @@ def delete(g: Lowering, node: nodes.Expression) -> Operand:
 
 def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -> Operand:
     """The right side of an assignment, which names an anonymous function after the left."""
-    from .closures import is_anonymous, named_value
-
     if not is_anonymous(value):
         return g.value(value)
     if isinstance(target, nodes.Identifier) and not target.parenthesized:
@@ -281,49 +296,17 @@ def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -
     return g.value(value)
 
 
-@expression(nodes.Assignment)
-def assignment(g: Lowering, node: nodes.Assignment) -> Operand:
-    if not isinstance(node.target, nodes.Expression):
-        from .patterns import assign_pattern
-
-        value = g.hold(g.value(node.value), node.start, node.target.end)
-        assign_pattern(g, node.target, g.named(value), initializes=False, source=node.value)
-        return value
-    target = reference(g, node.target, node.end, is_target=True)
-    symbol = node.operator[:-1]
-    if symbol in ("&&", "||", "??"):
-        return _logical_assignment(g, node, target, symbol)
-    if symbol:
-        target.settle()
-        old = g.hold(target.get(), node.value.start, node.end)
-        value = apply_operator(g, symbol, old, g.value(node.value), node.value.start)
-    else:
-        value = assigned_value(g, node.target, node.value)
-    return _put(g, target, value)
-
-
-def _put(g: Lowering, target: Reference, value: Operand) -> Operand:
+def put_value(g: Lowering, target: Reference, value: Operand) -> Operand:
     """Store a value, and give it back in a form that the store has not disturbed."""
     if isinstance(target, VariableReference) and variables.is_plain_local(target.node):
         target.put(value)
         assert target.node.variable is not None
         return variables.read(g, target.node.variable)._replace(type=value.type)
     value = g.atom(value)
+    if isinstance(target, VariableReference) and target.node.variable in value.reads:
+        value = g.compute(value.code, value.type)
     target.put(value)
     return value
-
-
-def _logical_assignment(
-    g: Lowering, node: nodes.Assignment, target: Reference, symbol: str
-) -> Operand:
-    target.settle()
-    result = g.compute(target.get().code)
-    skipped = g.flow
-    with g.suite(f"if {continues_after(g, symbol, result)}:"):
-        g.emit(f"{result.code} = {assigned_value(g, node.target, node.value).code}")
-        target.put(result)
-    g.flow = merge(skipped, g.flow)
-    return result
 
 
 @expression(nodes.Update)
@@ -336,5 +319,5 @@ def update(g: Lowering, node: nodes.Update, needs_value: bool = True) -> Operand
     if postfix:
         old = arithmetic.to_number(g, old, offset + 1, bigints=True)
         old = g.compute(old.code, old.type) if old.reads else old
-    new = _put(g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset))
+    new = put_value(g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset))
     return old if postfix else new

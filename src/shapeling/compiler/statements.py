@@ -9,19 +9,17 @@ from shapeling.runtime.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
-from . import variables
+from . import assignments, variables  # noqa: F401 (the first registers its handler)
 from .closures import instantiate_functions
 from .comparisons import strictly_equal
 from .control import RETURN, Jump, JumpTarget, breakable, emit_jump, with_cleanup
-from .expressions import discard
+from .expressions import MAX_NESTED_BRANCHES, discard
 from .field_runs import anticipate_fields
 from .inference import Flow, merge
 from .lowering import UNDEFINED, Lowering, Operand, forget_written, statement
 from .patterns import bind
 from .references import assigned_value
 
-# A longer `else if` chain is laid out flat, to keep clear of Python's limit on nesting.
-MAX_NESTED_BRANCHES: Final = 12
 MIN_TABLE_CASES: Final = 4
 
 

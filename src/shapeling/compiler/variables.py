@@ -254,9 +254,8 @@ def _store_static(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
 def initialize(g: Lowering, variable: Variable, value: Operand) -> None:
     place = place_of(g, variable)
     if place != value.code:
-        g.emit(f"{place} = {value.code}")
+        g.emit(f"{place if variable.slot else g.local(place)} = {value.code}")
     if not variable.slot:
-        g.local(place)
         g.flow = with_type(g.flow, variable, value.type)
 
 

@@ -1,0 +1,1 @@
+"""Generated programs, run under each way of compiling and under Node."""

@@ -1,0 +1,1 @@
+"""Mangled text for the two parsers, JavaScript's and that of regular expressions."""
