@@ -89,7 +89,7 @@ def test_to_python(source, expected):
         ),
         (datetime(2020, 6, 1, 12), "x.getHours() === 12"),
     ],
-    ids=lambda value: ascii(value)[:20],
+    ids=lambda value: type(value).__name__,
 )
 def test_from_python(value, check):
     assert Context().eval(f"x => {check}")(value) is True

@@ -1,20 +1,19 @@
 """https://tc39.es/ecma262/#sec-weakmap-objects and https://tc39.es/ecma262/#sec-weakset-objects
 
 An entry must not keep its key alive even if its value leads back to the key, and CPython's
-collector knows no such ephemerons. So an object value is owned by its key, in a private
-property, and the table refers to both weakly. A symbol cannot own anything: the table does.
+collector knows no such ephemerons. So an object value is owned by its key, in its annex,
+and the table refers to both weakly. A symbol cannot own anything: the table does.
 """
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any
 from weakref import finalize, ref
 
+from shapeling.objects.annex import Annex, annex_of
 from shapeling.objects.function import JSCallable
-from shapeling.objects.named import add_named, find_named
 from shapeling.objects.object import JSObject
-from shapeling.objects.properties import DONT_ENUM
-from shapeling.objects.values import Oddball, PrivateName, Value, undefined
+from shapeling.objects.values import Oddball, Value, undefined
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
@@ -23,8 +22,6 @@ from shapeling.runtime.operations import require_callable
 
 from .keyed_collections import add_entries, add_values, allocate_collection
 from .weak_ref import Target, can_be_held_weakly
-
-_OWNED_VALUES: Final = PrivateName("ephemerons")
 
 weak_map_prototype = Intrinsic("WeakMap.prototype")
 weak_map_constructor = Constructor("WeakMap", length=0, instances=weak_map_prototype)
@@ -35,20 +32,11 @@ weak_set_constructor = Constructor("WeakSet", length=0, instances=weak_set_proto
 weak_set_prototype.to_string_tag("WeakSet")
 
 
-class OwnedValues:
-    """A key's values, by the `id` of their WeakMap."""
-
-    __slots__ = ("__weakref__", "by_map")
-
-    def __init__(self) -> None:
-        self.by_map: dict[int, JSObject] = {}
-
-
 class JSWeakMap(JSObject):
     __slots__ = ("owners", "table")
 
     table: dict[ref[Any], Any]  # Each value is as it is, or else a `ref` to it.
-    owners: set[ref[OwnedValues]] | None
+    owners: set[ref[Annex]] | None
 
     def lookup(self, key: Value) -> Value | None:
         try:
@@ -63,8 +51,8 @@ class JSWeakMap(JSObject):
             if self.owners is None:
                 self.owners = set()
                 finalize(self, _disown_all, self.owners, id(self)).atexit = False
-            owner = _owned_values(key)
-            owner.by_map[id(self)] = value
+            owner = annex_of(key)
+            owner.weak_values[id(self)] = value
             self.owners.add(ref(owner, self.owners.discard))
             table[ref(key, table.pop)] = ref(value)
         else:
@@ -75,25 +63,17 @@ class JSWeakMap(JSObject):
     def remove(self, key: Any) -> bool:
         value = self.table.pop(ref(key), None)
         if type(value) is ref and self.owners is not None:
-            owner = _owned_values(key)
+            owner = annex_of(key)
             self.owners.remove(ref(owner))
-            del owner.by_map[id(self)]
+            del owner.weak_values[id(self)]
         return value is not None
 
 
-def _owned_values(key: JSObject) -> OwnedValues:
-    found: Any = find_named(key, _OWNED_VALUES)
-    owner = OwnedValues() if found is None else found.value
-    if found is None:
-        add_named(key, _OWNED_VALUES, owner, DONT_ENUM)  # type: ignore[arg-type]
-    return owner
-
-
-def _disown_all(owners: set[ref[OwnedValues]], identity: int) -> None:
+def _disown_all(owners: set[ref[Annex]], identity: int) -> None:
     for reference in owners.copy():
         owner = reference()
         if owner is not None:
-            del owner.by_map[identity]
+            del owner.weak_values[identity]
 
 
 class JSWeakSet(JSObject):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeGuard
+from typing import Final, TypeGuard
 
 from shapeling.objects.values import string_key
 from shapeling.runtime.closures import SharedFunctionInfo
@@ -15,26 +15,44 @@ from . import access, variables
 from .inference import AN_OBJECT
 from .lowering import Lowering, Operand, constant, expression, statement
 
+# Where to look for a constructor's assignments. Those deeper in an expression are too rare to seek.
+_PARTS: Final[dict[type, tuple[str, ...]]] = {
+    nodes.Assignment: ("value",),
+    nodes.Block: ("body",),
+    nodes.Case: ("body",),
+    nodes.Catch: ("body",),
+    nodes.Conditional: ("test", "consequent", "alternate"),
+    nodes.DoWhile: ("body",),
+    nodes.Element: ("initializer",),
+    nodes.ExpressionStatement: ("expression",),
+    nodes.For: ("init", "body"),
+    nodes.ForEach: ("body",),
+    nodes.If: ("test", "consequent", "alternate"),
+    nodes.Labelled: ("body",),
+    nodes.Logical: ("left", "right"),
+    nodes.Return: ("argument",),
+    nodes.Sequence: ("expressions",),
+    nodes.Switch: ("cases",),
+    nodes.Try: ("block", "handler", "finalizer"),
+    nodes.VariableDeclaration: ("declarations",),
+    nodes.While: ("body",),
+}
 
-def _count_fields(body: list[nodes.Statement]) -> set[str]:
-    """The names in `this.name = ...` statements, from which V8 sizes a constructor's instances."""
-    names = set()
-    pending: list[nodes.Node | None] = list(body)
+
+def _count_fields(body: list[nodes.Statement]) -> int:
+    """How many `this.name = ...` there are, from which V8 sizes a constructor's instances."""
+    count = 0
+    pending: list[object] = list(body)
     while pending:
         node = pending.pop()
-        if isinstance(node, nodes.ExpressionStatement):
-            pending.append(node.expression)
-        elif isinstance(node, nodes.Sequence):
-            pending += node.expressions
-        elif isinstance(node, nodes.If):
-            pending += (node.test, node.consequent, node.alternate)
-        elif isinstance(node, nodes.Block):
-            pending += node.body
-        elif isinstance(node, nodes.Assignment):
-            pending.append(node.value)
-            if isinstance(node.target, nodes.Member) and isinstance(node.target.object, nodes.This):
-                names.add(node.target.name)
-    return names
+        if type(node) is list:
+            pending += node
+        elif isinstance(node, nodes.Assignment) and node.operator == "=":
+            target = node.target
+            is_property = isinstance(target, nodes.Member | nodes.Index)
+            count += is_property and isinstance(target.object, nodes.This)  # type: ignore[union-attr]
+        pending += [getattr(node, part) for part in _PARTS.get(type(node), ())]
+    return count
 
 
 def _share(
@@ -51,7 +69,7 @@ def _shared(
     literal = literal_of(node)
     g.found.functions[literal.key] = (node, name or inferred)
     if "this" in node.scope.variables and node.kind is not nodes.FunctionKind.METHOD:
-        fields += len(_count_fields(node.body))
+        fields += _count_fields(node.body)
     return g.link(f"function{literal.key}", _share, literal, name, inferred, fields)
 
 

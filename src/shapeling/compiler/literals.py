@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, Final
 
-from shapeling.objects.values import BigInt
+from shapeling.objects.elements import normalize_elements
+from shapeling.objects.modes import normalize_properties
+from shapeling.objects.object import JSObject
+from shapeling.objects.observer import Rule
+from shapeling.objects.values import BigInt, string_key
 from shapeling.runtime.closures import SharedFunctionInfo
+from shapeling.runtime.conversions import to_string
 from shapeling.runtime.operator_sites import LiteralSite
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
 from shapeling.syntax import nodes
@@ -15,6 +22,8 @@ from .calls import spread_items
 from .closures import define_property, keyed_value, method_closure, property_key
 from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
 from .lowering import NULL, Lowering, Operand, constant, expression
+
+_MAX_DENSE_INDEX: Final = 32
 
 
 @expression(nodes.Constant)
@@ -62,7 +71,8 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     items = ", ".join(item.code for item in spread_items(g, node.elements, node.end))
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
     if spreads or not (g.hints or g.eager):
-        return g.compute(f"realm.create_array([{items}])", AN_OBJECT)
+        g.position = node.start
+        return g.compute(f"realm.create_array_literal([{items}])", AN_OBJECT)
     array = g.compute(f"{g.link('Array', _array_class)}()", AN_OBJECT)
     g.emit(f"{array.code}.elements = [{items}]; {array.code}.length = {len(node.elements)}")
     return array
@@ -89,6 +99,44 @@ def _leading_fields(node: nodes.ObjectLiteral) -> dict[str, nodes.Property]:
     return fields
 
 
+def _constant_part(node: nodes.ObjectLiteral) -> list[tuple[int | str, str]]:
+    """The key and kind of each property up to the first spread or computed key."""
+    part = []
+    for each in node.properties:
+        if not isinstance(each, nodes.Property) or each.computed:
+            break
+        if each.kind != "proto" and isinstance(each.key, nodes.Constant):
+            value = each.key.value
+            text = value if isinstance(value, str) else to_string(value)  # type: ignore[arg-type]
+            part.append((string_key(text), each.kind))
+    return part
+
+
+def _slot_count(node: nodes.ObjectLiteral) -> int:
+    """As in V8, there is a slot for each entry that may be a named property."""
+    part = _constant_part(node)
+    if not part and not _leading_fields(node):
+        return 0  # It starts as `{}`.
+    entries = sum(getattr(each, "kind", None) != "proto" for each in node.properties)
+    return entries - sum(isinstance(key, int) for key, _ in part)
+
+
+def _reasons_to_be_slow(node: nodes.ObjectLiteral) -> Iterator[Rule]:
+    part = _constant_part(node)
+    if any(kind in ("get", "set") and isinstance(key, str) for key, kind in part):
+        yield Rule.LITERAL_ACCESSOR
+    indices = [key for key, _ in part if isinstance(key, int)]
+    if max(indices, default=0) > max(_MAX_DENSE_INDEX, 2 * len(indices)):
+        yield Rule.SPARSE_LITERAL
+
+
+def _normalizer(shared: SharedFunctionInfo, name: str) -> Callable[[JSObject], object]:
+    rule = Rule[name]
+    return partial(
+        normalize_elements if rule.concerns_elements else normalize_properties, rule=rule
+    )
+
+
 def _property_value(g: Lowering, node: nodes.Property, name: str | None, key: Operand) -> Operand:
     if node.kind == "init":
         return keyed_value(g, node.value, name, key)
@@ -100,10 +148,14 @@ def _property_value(g: Lowering, node: nodes.Property, name: str | None, key: Op
 def object_literal(g: Lowering, node: nodes.ObjectLiteral) -> Operand:
     if node.properties and isinstance(node.properties[0], nodes.Spread):
         source = g.value(node.properties[0].argument)
+        g.position = node.start
         created, done = g.compute(f"clone_object(realm, {source.code})", AN_OBJECT), 1
     else:
         fields = _leading_fields(node)
         created, done = _literal_with_fields(g, node, fields), len(fields)
+    for rule in _reasons_to_be_slow(node):
+        g.position = node.start
+        g.emit(f"{g.link(f'slow_{rule.name}', _normalizer, rule.name)}({created.code})")
     temporaries = g.temporaries
     for other in node.properties[done:]:
         _add_property(g, created, other)
@@ -119,8 +171,7 @@ def _literal_with_fields(
         for name, each in fields.items()
     ]
     names = tuple(fields)
-    # As in V8, there is a slot for every property that is written out.
-    spare = sum(isinstance(each, nodes.Property) for each in node.properties) - len(names)
+    spare = _slot_count(node) - len(names)
     site = g.site("literal", node.start, LiteralSite, names, spare)
     if site.speculate and len(names) <= MAX_FAST_LITERAL_PROPERTIES:
         # The object is born with its final map, and its fields go straight into their slots.
@@ -131,6 +182,7 @@ def _literal_with_fields(
         g.emit("; ".join([f"{created.code}.elements = ()", *stores]))
     else:
         items = "".join(f"{each.code}, " for each in values)
+        g.position = node.start
         created = g.compute(f"{site.name}.create(({items}))", AN_OBJECT)
     for each, value in zip(fields.values(), values, strict=True):
         if each.kind == "method" and isinstance(each.value, nodes.Function):

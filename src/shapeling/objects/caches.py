@@ -13,13 +13,16 @@ from typing import Any, Final
 
 from .layouts import Field
 from .maps import MAX_NUMBER_OF_DESCRIPTORS
-from .named import find_named
+from .modes import has_own_class, make_prototypes_fast, migrate_instance, migrate_slow_to_fast
+from .named import add_named, find_named, replace_named
 from .object import JSObject
 from .properties import (
     ACCESSOR_TYPES,
+    NONE,
     READ_ONLY,
     AccessorInfo,
     AccessorPair,
+    LazyValue,
     Property,
     SlotAccessor,
 )
@@ -28,6 +31,10 @@ from .values import Name, Value, undefined
 
 # A prototype's property that has been rewritten this often is no longer cached by value.
 MAX_REWRITES: Final = 3
+# A prototype's own map costs a class for each later addition, so it waits for this many caches.
+USES_BEFORE_FAST: Final = 32
+# V8 gives a small function its feedback vector in time for this call.
+FIRST_RECORDED_RUN: Final = 10
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9]")
 
@@ -67,11 +74,31 @@ def _install(
     setattr(cls, attribute, handler)
     for info in visited:
         info.add_dependent(key, cls, attribute)
+        info.uses += 1
+        if info.uses == USES_BEFORE_FAST and not info.heap.is_tracking:
+            _make_fast(info)
+
+
+def _make_fast(info: PrototypeInfo) -> None:
+    prototype: Any = info.prototype
+    # What a built-in prototype has not made yet is not worth making for this.
+    if prototype.map.is_dictionary and not any(
+        type(each.value) is LazyValue for each in prototype.properties.values()
+    ):
+        info.should_be_fast = True
+        migrate_slow_to_fast(prototype)
+
+
+def meet_receiver(receiver: JSObject, runs: int) -> None:
+    """What one of V8's inline caches does to the receiver, at a site that has run so often."""
+    migrate_instance(receiver)
+    if runs >= FIRST_RECORDED_RUN:
+        make_prototypes_fast(receiver)
 
 
 def cache_load(receiver: JSObject, key: Name, attribute: str, data_only: bool = False) -> None:
     """Teach the receiver's class to load `key`. A stand-in for a primitive wants `data_only`."""
-    if receiver.intercepts(key):
+    if receiver.intercepts(key) or not has_own_class(receiver):
         return
     map = receiver.map
     visited: list[PrototypeInfo] = []
@@ -120,7 +147,7 @@ def load_cached(receiver: JSObject, key: Name, attribute: str) -> Value:
 
 def cache_inherited(receiver: JSObject, key: Name, attribute: str) -> None:
     """Teach the receiver's class the data property that its prototypes have for `key`."""
-    visited, found = _inherited(receiver, key) or ([], None)
+    visited, found = (has_own_class(receiver) and _inherited(receiver, key)) or ([], None)
     if found is None or type(found.value) in ACCESSOR_TYPES:
         return
     if visited[-1].rewrites.get(key, 0) < MAX_REWRITES:
@@ -158,9 +185,9 @@ def _dictionary_loader(key: Name) -> property:
 
 def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
     """Teach the receiver's class to store `key`; False if the store must take the general path."""
-    if receiver.intercepts(key):
-        return False
     map = receiver.map
+    if receiver.intercepts(key) or map.own_info is not None or not has_own_class(receiver):
+        return False
     visited: list[PrototypeInfo] = []
     if map.is_dictionary:
         # The handler refuses whatever it cannot do, so this store is not sure to succeed.
@@ -180,6 +207,9 @@ def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
             handler = _transition_handler(receiver, key)
     elif descriptor.attributes & READ_ONLY:
         return False
+    elif descriptor.field is not None and map.heap.is_tracking:
+        attributes = descriptor.attributes
+        handler = property(None, lambda holder, new: replace_named(holder, key, new, attributes))
     elif descriptor.field is not None:
         handler = _field_handler(receiver, descriptor.field)
     elif isinstance(descriptor.accessor, SlotAccessor):
@@ -189,12 +219,14 @@ def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
     if handler is None:
         return False
     _install(receiver, key, attribute, handler, visited)
+    if descriptor is None and map.heap.is_tracking:
+        make_prototypes_fast(map.prototype)
     return True
 
 
 def _may_add(receiver: JSObject, inherited: Property | None, count: int) -> bool:
     map = receiver.map
-    if not map.extensible or map.count + count > MAX_NUMBER_OF_DESCRIPTORS:
+    if not map.extensible or map.own_info or map.count + count > MAX_NUMBER_OF_DESCRIPTORS:
         return False
     return inherited is None or not (
         inherited.attributes & READ_ONLY or isinstance(inherited.value, AccessorPair)
@@ -214,6 +246,8 @@ def _setter_handler(pair: AccessorPair) -> property | None:
 
 
 def _transition_handler(receiver: JSObject, key: Name) -> property:
+    if receiver.map.heap.is_tracking:  # Which map comes next depends on the value.
+        return property(None, lambda holder, value: add_named(holder, key, value, NONE))
     map = receiver.map.with_property(key)
     target = map.class_for(receiver.layout)
     field = map.descriptors[key].field
@@ -259,6 +293,8 @@ def cache_transitions(receiver: JSObject, keys: Sequence[Name], attribute: str) 
     An object may jump there at once if nothing can see it before the stores are done. Where a
     store could do anything but add an in-object field, the class is the one it has.
     """
+    if not has_own_class(receiver):
+        return
     map = receiver.map
     visited: list[tuple[Name, list[PrototypeInfo]]] = []
     possible = not map.is_dictionary and map.field_count + len(keys) <= map.in_object
@@ -284,7 +320,7 @@ def cache_define(receiver: JSObject, key: Name, attribute: str) -> bool:
     private = type(key) is not str
     if map.is_dictionary or (not private and receiver.intercepts(key)) or map.find(key):
         return False
-    if not _may_add(receiver, None, 1):
+    if not _may_add(receiver, None, 1) or not has_own_class(receiver):
         return False
     setattr(type(receiver), attribute, _transition_handler(receiver, key))
     return True
@@ -293,5 +329,7 @@ def cache_define(receiver: JSObject, key: Name, attribute: str) -> bool:
 def cache_own_field(receiver: JSObject, key: Name, attribute: str) -> None:
     """Teach the receiver's class to load and store a field that it has."""
     descriptor = receiver.map.find(key)
-    if descriptor is not None and descriptor.field is not None:
+    if descriptor is None or descriptor.field is None or receiver.map.heap.is_tracking:
+        return
+    if has_own_class(receiver):
         setattr(type(receiver), attribute, _field_handler(receiver, descriptor.field))

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from .named import prototype_info_of
+from shapeling.quota import LARGE, STRING_SIZE, reserve_list
+
+from .dictionary import NumberDictionary
+from .modes import make_prototypes_fast
 from .object import JSObject
 from .properties import DONT_ENUM
 from .values import Key, Name, Symbol, Value, string_key
@@ -14,11 +17,7 @@ def enumerable_names(holder: JSObject) -> Sequence[str]:
     """The enumerable string keys, indices aside, of an object that is not exotic."""
     map = holder.map
     if map.is_dictionary:
-        return [
-            key
-            for key, entry in holder.properties.items()
-            if type(key) is str and not entry.attributes & DONT_ENUM
-        ]
+        return holder.properties.enumerable_keys()  # type: ignore[no-any-return]
     if map.enum_cache is None:
         map.enum_cache = tuple(
             each.key
@@ -49,9 +48,8 @@ def chain_lacks(prototype: JSObject | None, names: Iterable[Name]) -> bool:
     """True only if none of the names is found from `prototype` upwards."""
     while prototype is not None:
         map = prototype.map
-        if prototype.exotic or not map.is_dictionary:
-            return False
-        if not prototype.properties.keys().isdisjoint(names):
+        keys = prototype.properties if map.is_dictionary else map.descriptors
+        if prototype.exotic or not keys.keys().isdisjoint(names):
             return False
         prototype = map.prototype
     return True
@@ -73,22 +71,23 @@ def enumerable_own_keys(holder: JSObject) -> Sequence[str]:
     indices = holder.own_indices()
     if not indices:
         return enumerable_names(holder)
-    if type(holder.elements) is not list:
+    if isinstance(holder.elements, NumberDictionary):
         indices = [index for index in indices if is_enumerable(holder, index)]
+    if len(indices) > LARGE:
+        reserve_list(len(indices), STRING_SIZE)
     return [*map(str, indices), *enumerable_names(holder)]
 
 
 def _inherits_enumerable_keys(receiver: JSObject) -> bool:
-    prototype = receiver.map.prototype
-    while prototype is not None:
+    info = receiver.map.prototype_info
+    while (prototype := info.prototype) is not None:
         if prototype.exotic or prototype.own_indices():
             return True
-        info = prototype_info_of(prototype)
         if info.has_enumerable_keys is None:
             info.has_enumerable_keys = bool(enumerable_names(prototype))
         if info.has_enumerable_keys:
             return True
-        prototype = prototype.map.prototype
+        info = prototype.map.prototype_info
     return False
 
 
@@ -108,12 +107,14 @@ def _collect_keys(receiver: JSObject) -> list[str]:
 
 def for_in_keys(receiver: JSObject) -> Iterator[str]:
     """The keys are collected first; one that has gone by its turn is skipped."""
+    if receiver.map.heap.is_tracking:
+        make_prototypes_fast(receiver)
     if receiver.exotic or _inherits_enumerable_keys(receiver):
         keys: Sequence[str] = _collect_keys(receiver)
     else:
         keys = enumerable_own_keys(receiver)
     # While the map that gave the enum cache stays, all of its keys are still there.
-    unchanged = type(receiver) if keys is receiver.map.enum_cache else None
+    unchanged = receiver.map if keys is receiver.map.enum_cache else None
     for key in keys:
-        if type(receiver) is unchanged or receiver.has_property(string_key(key)):
+        if receiver.map is unchanged or receiver.has_property(string_key(key)):
             yield key

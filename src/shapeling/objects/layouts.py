@@ -27,6 +27,19 @@ def layout_for(instance_type: type[JSObject], size: int) -> type[JSObject]:
         f"{instance_type.__name__}{size}", (instance_type,), {"__slots__": SLOT_NAMES[:size]}
     )
     layout.layout = layout
+    layout.slot_count = size
+    return layout  # type: ignore[no-any-return]
+
+
+@cache
+def classless_layout(instance_type: type[JSObject], size: int) -> type[JSObject]:
+    """A layout that is itself a class for any map: its instances keep theirs in a slot.
+
+    They cannot use inline caches until they move to their map's own class, which hides the slot.
+    """
+    base = layout_for(instance_type, size)
+    layout: Any = type(base.__name__, (base,), {"__slots__": ("map",)})
+    layout.layout = layout
     return layout  # type: ignore[no-any-return]
 
 

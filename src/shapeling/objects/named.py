@@ -5,27 +5,59 @@ Nothing here checks attributes or runs script code: that is for the internal met
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
-from .dictionary import NameDictionary
-from .maps import MAX_NUMBER_OF_DESCRIPTORS, Descriptor, Map, accepts_accessor
+from .descriptors import Descriptor, restricted_attributes
+from .kinds import DOUBLE, SMI, TAGGED, representation_of
+from .maps import MAX_NUMBER_OF_DESCRIPTORS, Map
+from .modes import (
+    accessor_in,
+    change_prototype,
+    field_representation,
+    info_if_prototype,
+    migrate,
+    migrate_instance,
+    normalize_properties,
+    prototype_info_of,
+    reoptimize_if_prototype,
+    set_map,
+    stored,
+)
+from .observer import Rule
 from .properties import (
     ACCESSOR_TYPES,
-    READ_ONLY,
+    DONT_DELETE,
+    SEALED,
     Accessor,
-    AccessorInfo,
     AccessorPair,
+    LazyValue,
     Property,
     Stored,
 )
-from .prototypes import PrototypeInfo
-from .values import Name, PrivateName
+from .protectors import GUARDED_KEYS
+from .updater import Change, rebuild, reconfigured_root
+from .values import Name, Value
 
 if TYPE_CHECKING:
     from .object import JSObject
 
+__all__ = [
+    "add_named",
+    "change_prototype",
+    "close_named",
+    "find_named",
+    "is_closed",
+    "lazy_property",
+    "normalize_properties",
+    "own_named",
+    "prototype_info_of",
+    "reconfigure",
+    "remove_named",
+    "replace_named",
+]
+
 FAST_PROPERTIES_SOFT_LIMIT: Final = 12
-FIELDS_ADDED: Final = 3  # V8 grows the overflow array in such steps, and decides when it is full.
 
 
 def find_named(holder: JSObject, key: Name) -> Property | None:
@@ -35,15 +67,7 @@ def find_named(holder: JSObject, key: Name) -> Property | None:
     descriptor = map.descriptors.get(key)
     if descriptor is None or descriptor.number >= map.count:
         return None
-    return Property(_stored(holder, descriptor), descriptor.attributes)
-
-
-def _stored(holder: JSObject, descriptor: Descriptor) -> Any:
-    return descriptor.accessor if descriptor.field is None else descriptor.field.read(holder)
-
-
-def _accessor_in(value: Stored) -> Accessor | None:
-    return value if type(value) in ACCESSOR_TYPES else None  # type: ignore[return-value]
+    return Property(stored(holder, descriptor), descriptor.attributes)
 
 
 def add_named(
@@ -52,10 +76,10 @@ def add_named(
     """Add a property that is not there. `keyed` stores suggest a hash map, and give up sooner."""
     map = holder.map
     if not map.is_dictionary:
-        accessor = _accessor_in(value)
-        target = None if attributes or accessor else map.transitions.get(key)
-        if target is None and _stays_fast(map, key, attributes, accessor, keyed):
-            target = map.with_property(key, attributes, accessor)
+        is_usual = not (attributes or type(value) in ACCESSOR_TYPES or map.heap.is_tracking)
+        target = (is_usual and map.transitions.get(key)) or _transition(
+            holder, key, value, attributes, keyed
+        )
         if target is not None:
             field = target.descriptors[key].field
             if field is None:
@@ -66,57 +90,138 @@ def add_named(
                 holder.properties.append(value)
             else:
                 holder.properties = [value]
-            holder.__class__ = target.class_for(holder.layout)
+            set_map(holder, target)
+            if target.own_info is not None:
+                target.own_info.invalidate(key)
             return
-        normalize_properties(holder)
     dictionary = holder.properties
-    dictionary[key] = Property(value, attributes)
+    dictionary.add(key, value, attributes)
+    if key in GUARDED_KEYS:
+        map.heap.protectors.note_own_key(map.instance_type, key)
     if dictionary.prototype_info is not None:
         dictionary.prototype_info.invalidate(key)
 
 
-def _stays_fast(
-    map: Map, key: Name, attributes: int, accessor: Accessor | None, keyed: bool
-) -> bool:
+def _transition(
+    holder: JSObject, key: Name, value: Stored, attributes: int, keyed: bool
+) -> Map | None:
+    """The map with the new property; None if the holder had to become a dictionary instead."""
+    migrate_instance(holder)
+    map, accessor = holder.map, accessor_in(value)
+    if map.is_dictionary:
+        return None
     if map.count >= MAX_NUMBER_OF_DESCRIPTORS:
-        return False
-    if accessor is not None:
-        return accepts_accessor(map, key, attributes, accessor)
-    overflow = map.field_count - map.in_object
+        rule = Rule.TOO_MANY_NAMED
+    elif accessor is not None and not map.accepts_accessor(key, attributes, accessor):
+        rule = Rule.ACCESSOR_DIFFERS
+    elif keyed and key not in map.transitions and _has_too_many_fields(map):
+        rule = Rule.TOO_MANY_KEYED
+    else:
+        representation = TAGGED if accessor else field_representation(map, value)
+        return map.with_property(key, attributes, accessor, representation)
+    normalize_properties(holder, rule, key)
+    return None
+
+
+def _has_too_many_fields(map: Map) -> bool:
     limit = max(FAST_PROPERTIES_SOFT_LIMIT, map.in_object)
-    return not (keyed and overflow > limit and overflow % FIELDS_ADDED == 0)
+    return map.field_count - map.in_object > limit and not (map.unused_fields or map.own_info)
 
 
 def replace_named(holder: JSObject, key: Name, value: Stored, attributes: int) -> None:
     """Give a property that is there a new value, new attributes or both."""
     map = holder.map
-    if not map.is_dictionary:
+    if map.is_deprecated:
+        migrate_instance(holder)
+        map = holder.map
+    if map.is_dictionary:
+        holder.properties.put(key, value, attributes)
+    else:
         descriptor = map.descriptors[key]
-        if descriptor.attributes == attributes:
-            if descriptor.accessor is value:
+        is_data = descriptor.field is not None and type(value) not in ACCESSOR_TYPES
+        if descriptor.attributes != attributes or not is_data:
+            if descriptor.attributes == attributes and descriptor.accessor == value:
                 return
-            if descriptor.field is not None and type(value) not in ACCESSOR_TYPES:
-                descriptor.field.write(holder, value)  # type: ignore[arg-type]
+            _redefine(holder, descriptor, value, attributes)
+        elif map.heap.is_tracking:
+            _store_tracked(holder, descriptor, value)
+        else:
+            descriptor.field.write(holder, value)  # type: ignore[union-attr, arg-type]
+            if map.own_info is None:
                 return
-        if not isinstance(value, AccessorPair) and type(descriptor.accessor) is not AccessorPair:
-            properties = own_named(holder)
-            properties[key] = Property(value, attributes)
-            _migrate(holder, map.root(), properties)
+    info = info_if_prototype(holder)
+    if info is not None:
+        info.invalidate(key)
+
+
+def _store_tracked(holder: JSObject, descriptor: Descriptor, value: Any) -> None:
+    descriptor.is_const = False
+    old = descriptor.representation
+    new = old.generalized(representation_of(value))
+    if old is SMI and new is DOUBLE and descriptor.number >= holder.map.root().count:
+        reconfigure(holder, descriptor.key, value, descriptor.attributes)
+    else:
+        descriptor.representation = new
+        descriptor.field.write(holder, value)  # type: ignore[union-attr]
+
+
+def _redefine(holder: JSObject, old: Descriptor, value: Stored, attributes: int) -> None:
+    map, key = holder.map, old.key
+    if isinstance(value, AccessorPair):
+        if not isinstance(old.accessor, AccessorPair):
+            rule = Rule.DATA_TO_ACCESSOR
+        elif (
+            old.number < map.count - 1
+            or old.attributes != attributes
+            or not value.completes(old.accessor)
+        ):
+            rule = Rule.ACCESSOR_REPLACED
+        elif not map.accepts_accessor(key, attributes, value):
+            rule = Rule.ACCESSOR_DIFFERS
+        else:
+            set_map(holder, map.with_property(key, attributes, value))
             return
-        normalize_properties(holder)
-    dictionary = holder.properties
-    entry = dictionary[key]
-    entry.value = value
-    entry.attributes = attributes
-    if dictionary.prototype_info is not None:
-        dictionary.prototype_info.invalidate(key)
+    # Compiled code gains from keeping a function fast when its `prototype` is made read-only.
+    elif old.number >= map.root().count or not (map.heap.is_tracking or map.own_info):
+        reconfigure(holder, key, value, attributes)
+        return
+    else:
+        rule = Rule.UNSHARED_RECONFIGURED
+    normalize_properties(holder, rule, key).put(key, value, attributes)
+    if rule is not Rule.UNSHARED_RECONFIGURED:
+        reoptimize_if_prototype(holder)
+
+
+def reconfigure(holder: JSObject, key: Name, value: Stored, attributes: int) -> None:
+    """Move a fast object that is no prototype to the map in which one data property differs."""
+    map, accessor = holder.map, accessor_in(value)
+    old, root = map.descriptors[key], map.root()
+    representation = TAGGED if accessor else field_representation(map, value)
+    if old.field is not None:
+        representation = representation.generalized(old.representation)
+    if attributes == old.attributes and not map.extensible:
+        # The transitions are to be the ones that it took before it was sealed.
+        first = map
+        while first.back_pointer is not None and first.back_pointer.count > old.number:
+            first = first.back_pointer
+        attributes = first.descriptors[key].attributes
+    change = Change(key, attributes, accessor, representation)
+    if old.number < root.count:
+        root = reconfigured_root(root, change)
+    target = rebuild(map, root, change)
+    if target is None:
+        attributes |= old.attributes & DONT_DELETE
+        normalize_properties(holder, Rule.ACCESSOR_DIFFERS, key).put(key, value, attributes)
+        return
+    migrate(holder, target, old.number, value)
 
 
 def remove_named(holder: JSObject, key: Name) -> None:
-    dictionary = normalize_properties(holder)
-    del dictionary[key]
+    dictionary = normalize_properties(holder, Rule.DELETE, key)
+    dictionary.delete(key)
     if dictionary.prototype_info is not None:
         dictionary.prototype_info.invalidate(key)
+        reoptimize_if_prototype(holder)
 
 
 def own_named(holder: JSObject) -> dict[Name, Property]:
@@ -125,114 +230,47 @@ def own_named(holder: JSObject) -> dict[Name, Property]:
     if map.is_dictionary:
         return holder.properties  # type: ignore[no-any-return]
     return {
-        descriptor.key: Property(_stored(holder, descriptor), descriptor.attributes)
+        descriptor.key: Property(stored(holder, descriptor), descriptor.attributes)
         for descriptor in map.own_descriptors()
     }
 
 
-def _migrate(holder: JSObject, root: Map, properties: dict[Name, Property]) -> None:
-    """Move to the map that `properties` lead to from `root`."""
-    steps = ((key, each.attributes, _accessor_in(each.value)) for key, each in properties.items())
-    _adopt(holder, root.replay(steps, holder.map.extensible), properties)
-
-
-def _adopt(holder: JSObject, target: Map, properties: dict[Name, Property]) -> None:
-    holder.properties = [None] * (target.field_count - target.in_object)
-    for descriptor in target.own_descriptors():
-        if descriptor.field is not None:
-            value: Any = properties[descriptor.key].value
-            descriptor.field.write(holder, value)
-    holder.__class__ = target.class_for(holder.layout)
-
-
-def normalize_properties(holder: JSObject) -> NameDictionary:
-    """Switch to dictionary mode."""
-    map = holder.map
-    if map.is_dictionary:
-        return holder.properties  # type: ignore[no-any-return]
-    dictionary = NameDictionary()
-    dictionary.update(own_named(holder))
-    for descriptor in map.own_descriptors():
-        if descriptor.field is not None and descriptor.field.slot is not None:
-            delattr(holder, descriptor.field.slot)
-    target = map.prototype_info.dictionary_map(map.instance_type, map.extensible)
-    holder.properties = dictionary
-    holder.__class__ = target.class_for(holder.layout)
-    return dictionary
-
-
-def migrate_slow_to_fast(holder: JSObject) -> None:
-    """Leave dictionary mode for a map of the object's own. Prototypes stay as they are."""
-    map = holder.map
-    if not map.is_dictionary:
-        return
-    dictionary = holder.properties
-    if dictionary.prototype_info is not None or len(dictionary) > MAX_NUMBER_OF_DESCRIPTORS:
-        return
-    root = Map(map.prototype_info, map.instance_type, len(holder.layout.__slots__))
-    _migrate(holder, root, dictionary)
-
-
-def prototype_info_of(prototype: JSObject) -> PrototypeInfo:
-    """Make an object ready to be a prototype: as a dictionary it reports every change."""
-    dictionary = normalize_properties(prototype)
-    if dictionary.prototype_info is None:
-        dictionary.prototype_info = PrototypeInfo(prototype)
-    return dictionary.prototype_info
-
-
-def change_prototype(holder: JSObject, prototype: JSObject | None) -> None:
-    info = (
-        holder.map.prototype_info.null_info if prototype is None else prototype_info_of(prototype)
+def is_closed(holder: JSObject, level: int) -> bool:
+    """Whether every named property already has the attributes of an integrity level."""
+    if holder.map.is_dictionary and level == SEALED and not holder.properties.count_keys(SEALED):
+        return True
+    return all(
+        restricted_attributes(key, each.value, each.attributes, level) == each.attributes
+        for key, each in own_named(holder).items()
     )
-    map = holder.map
-    if not map.is_dictionary:
-        root = info.root_map(map.instance_type, map.in_object).root()
-        _migrate(holder, root, own_named(holder))
-        return
-    target = info.dictionary_map(map.instance_type, map.extensible)
-    holder.__class__ = target.class_for(holder.layout)
-    if holder.properties.prototype_info is not None:
-        holder.properties.prototype_info.invalidate_all()
 
 
-def close_named(holder: JSObject, added: int) -> None:
+def close_named(holder: JSObject, level: int) -> None:
     """Forbid new properties, and add attributes (SEALED or FROZEN) to all that are there."""
-    map = holder.map
-    if map.is_dictionary:
-        target = map.prototype_info.dictionary_map(map.instance_type, False)
-        for key, entry in holder.properties.items():
-            attributes = _restricted(key, entry.value, entry.attributes, added)
-            if attributes != entry.attributes:
-                replace_named(holder, key, entry.value, attributes)
-    elif not added:
-        target = map.non_extensible()
-    elif added in map.transitions:
-        target = map.transitions[added]
+    migrate_instance(holder)
+    map, info = holder.map, info_if_prototype(holder)
+    if not map.is_dictionary:
+        set_map(holder, map.closed(level))
+        for descriptor in map.own_descriptors() if info and level else ():
+            if holder.map.descriptors[descriptor.key].attributes != descriptor.attributes:
+                info.invalidate(descriptor.key)  # type: ignore[union-attr]
+        return
+    for key, entry in holder.properties.items():
+        attributes = restricted_attributes(key, entry.value, entry.attributes, level)
+        if attributes != entry.attributes:
+            replace_named(holder, key, entry.value, attributes)
+    if map.heap.is_tracking:
+        set_map(holder, map.closed(level))
     else:
-        steps = (
-            (each.key, _restricted(each.key, each.accessor, each.attributes, added), each.accessor)
-            for each in map.own_descriptors()
-        )
-        target = map.root().replay(steps, False)
-        if target is not map:
-            map.transitions[added] = target
-    holder.__class__ = target.class_for(holder.layout)
+        set_map(holder, map.prototype_info.dictionary_map(map.instance_type, False))
 
 
-def _restricted(key: Name, value: Stored | None, attributes: int, added: int) -> int:
-    if type(key) is PrivateName:
-        return attributes
-    return attributes | (added & ~READ_ONLY if isinstance(value, AccessorPair) else added)
-
-
-def lazy_property(key: Name, make: Any) -> AccessorInfo:
+def lazy_property(key: Name, make: Callable[[], Value]) -> Accessor:
     """A dictionary entry that becomes the value of `make()` when it is first read."""
 
-    def materialize(holder: JSObject) -> Any:
-        value = make()
+    def materialize(holder: JSObject) -> Value:
         entry = holder.properties[key]
-        entry.value = value
+        entry.value = value = make()
         return value
 
-    return AccessorInfo(materialize)
+    return LazyValue(materialize)

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from .annex import Annex
 from .elements import (
     Elements,
     close_elements,
     element_indices,
+    elements_are_closed,
     find_element,
     put_element,
     remove_element,
 )
+from .kinds import HOLEY_ELEMENTS, ElementsKind
 from .maps import Map
-from .named import (
-    add_named,
-    change_prototype,
-    close_named,
-    find_named,
-    prototype_info_of,
-    remove_named,
-    replace_named,
-)
+from .modes import change_prototype, prototype_info_of
+from .named import add_named, close_named, find_named, is_closed, remove_named, replace_named
 from .properties import (
     ACCESSOR_TYPES,
     CONSTANT,
@@ -44,13 +41,17 @@ T = TypeVar("T", bound="JSObject")
 class JSObject:
     """An ordinary object. Subclasses are instance types, whose `__slots__` are internal slots.
 
-    An instance's own class is always a map's; make one with `allocate`.
+    An instance's own class is its map's (but see `classless_layout`); make one with `allocate`.
     """
 
-    __slots__ = ("__weakref__", "elements", "properties")
+    __slots__ = ("__weakref__", "annex", "elements", "properties")
 
     map: ClassVar[Map]
     layout: ClassVar[type[JSObject]]
+    slot_count: ClassVar[int]
+    initial_elements_kind: ClassVar[ElementsKind] = HOLEY_ELEMENTS
+    # The protector that ends when an instance gets a key of its own, by that key.
+    protected_keys: ClassVar[Mapping[Name, str]] = {}
     # The (key, attributes, accessor) of properties that every instance is born with.
     initial_properties: ClassVar[tuple[tuple[Name, int, Accessor], ...]] = ()
     # An exotic type overrides the internal methods, so lookups along a chain must call them.
@@ -58,6 +59,7 @@ class JSObject:
     # The built-in tag that `Object.prototype.toString` shows.
     class_name: ClassVar[str] = "Object"
 
+    annex: Annex  # Mostly unset: see `annex_of`.
     elements: Elements
     # A NameDictionary in dictionary mode; else the list of overflow fields, if there are any.
     properties: Any
@@ -96,8 +98,9 @@ class JSObject:
 
     def close(self, added: int) -> None:
         """Prevent extensions and add attributes to every property, for any non-exotic object."""
-        close_elements(self, added)
-        close_named(self, added)
+        if self.map.extensible or not (is_closed(self, added) and elements_are_closed(self, added)):
+            close_elements(self, added)
+            close_named(self, added)
 
     def find_own(self, key: Key) -> Property | None:
         """What is stored for a key, without running any script code."""
@@ -169,7 +172,8 @@ class JSObject:
     def create_data_property(self, key: Key, value: Value) -> bool:
         """https://tc39.es/ecma262/#sec-createdataproperty"""
         if not self.exotic and self.find_own(key) is None:
-            return self.add_property(key, value, NONE, True)
+            # V8 keeps even a thousand such keys fast, but here each map costs a class.
+            return self.add_property(key, value, NONE, not self.map.heap.is_tracking)
         return self.define_own_property(key, PropertyDescriptor.data(value))
 
     def has_property(self, key: Key) -> bool:
@@ -259,7 +263,10 @@ class JSObject:
     def own_keys(self) -> list[Key]:
         """[[OwnPropertyKeys]]: indices ascending, then strings, then symbols."""
         map = self.map
-        names = self.properties if map.is_dictionary else [d.key for d in map.own_descriptors()]
+        if map.is_dictionary:
+            names = self.properties.copy_keys()
+        else:
+            names = [each.key for each in map.own_descriptors()]
         return [
             *self.own_indices(),
             *[name for name in names if type(name) is str],

@@ -30,6 +30,19 @@ class AccessorPair:
         self.getter = getter
         self.setter = setter
 
+    def __eq__(self, other: object) -> bool:
+        return (
+            type(other) is AccessorPair
+            and self.getter is other.getter
+            and self.setter is other.setter
+        )
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def completes(self, old: AccessorPair) -> bool:
+        """Whether it only adds a half that `old` lacks."""
+        return old.getter in (None, self.getter) and old.setter in (None, self.setter)
+
 
 class AccessorInfo:
     """A native accessor that scripts see as a data property, such as an array's `length`.
@@ -64,15 +77,26 @@ class SlotAccessor(AccessorInfo):
         super().__init__(attrgetter(slot), store, slot)
 
 
+class LazyValue(AccessorInfo):
+    """A value that is made when it is first read. Only a dictionary can hold one."""
+
+    __slots__ = ()
+
+
 Accessor: TypeAlias = AccessorPair | AccessorInfo
 Stored: TypeAlias = "Value | Accessor"
-ACCESSOR_TYPES: Final = frozenset((AccessorPair, AccessorInfo, SlotAccessor))
+ACCESSOR_TYPES: Final = frozenset((AccessorPair, AccessorInfo, SlotAccessor, LazyValue))
 
 
 class Property:
-    """A dictionary's entry, and a copy of what a fast object holds for a key."""
+    """A dictionary's entry, and a copy of what a fast object holds for a key.
 
-    __slots__ = ("attributes", "value")
+    Its details are `attributes`, the kind (by the type of `value`) and, for a name in a
+    dictionary, `enumeration_index`.
+    """
+
+    __slots__ = ("attributes", "enumeration_index", "value")
+    enumeration_index: int
 
     def __init__(self, value: Stored, attributes: int) -> None:
         self.value = value

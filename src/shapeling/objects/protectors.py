@@ -3,6 +3,21 @@
 Each intrinsic declares which of its keys a protector depends on. Once false, always false.
 """
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from . import symbols
+from .values import Name
+
+if TYPE_CHECKING:
+    from .object import JSObject
+
+# The keys that end a protector when they are added even to an instance.
+GUARDED_KEYS: Final = frozenset(
+    ("constructor", "valueOf", symbols.iterator, symbols.to_primitive, symbols.is_concat_spreadable)
+)
+
 
 class Protectors:
     __slots__ = (
@@ -16,6 +31,7 @@ class Protectors:
         "regexp",
         "set_iterator",
         "string_iterator",
+        "string_wrapper_to_primitive",
         "typed_array_species",
     )
 
@@ -32,10 +48,19 @@ class Protectors:
         self.promise_species = True
         self.typed_array_species = True
         self.promise_then = True
-        # Neither Array.prototype nor Object.prototype has `Symbol.isConcatSpreadable`.
+        # No object has `Symbol.isConcatSpreadable`.
         self.concat_spreadable = True
         # RegExp.prototype's `exec`, flags and symbol methods, and its species, are the originals.
         self.regexp = True
+        # Every String wrapper inherits the original `valueOf`, and no `Symbol.toPrimitive`.
+        self.string_wrapper_to_primitive = True
+
+    def note_own_key(self, instance_type: type[JSObject], key: Name) -> None:
+        """An object of this type is getting one of the `GUARDED_KEYS`."""
+        if key is symbols.is_concat_spreadable:
+            self.concat_spreadable = False
+        elif key in instance_type.protected_keys:
+            self.invalidate(instance_type.protected_keys[key])
 
     def invalidate(self, name: str) -> None:
         setattr(self, name, False)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Final
 from weakref import ref
 
+from .heap import Heap
+from .kinds import ElementsKind
 from .maps import Map
 from .values import Name
 
@@ -27,10 +29,13 @@ class PrototypeInfo:
     __slots__ = (
         "dependents",
         "has_enumerable_keys",
+        "heap",
         "null_info",
         "prototype",
         "rewrites",
         "roots",
+        "should_be_fast",
+        "uses",
         "values_are_stable",
         "watchers",
     )
@@ -40,6 +45,9 @@ class PrototypeInfo:
         self.null_info: PrototypeInfo = (
             self if prototype is None else prototype.map.prototype_info.null_info
         )
+        self.heap: Heap = Heap() if prototype is None else prototype.map.heap
+        self.should_be_fast = False  # Once in use, it returns to fast mode after each deletion.
+        self.uses = 0  # How many caches have been filled through it.
         self.roots: dict[object, Map] = {}
         self.dependents: dict[Name, set[CacheEntry]] = {}
         self.watchers: dict[Hashable, list[Callable[[], None]]] = {}
@@ -58,14 +66,24 @@ class PrototypeInfo:
         return root
 
     def new_root_map(self, instance_type: type[JSObject], in_object: int) -> Map:
-        return Map(self, instance_type, in_object).replay(instance_type.initial_properties, True)
+        root = Map(self, instance_type, in_object)
+        for key, attributes, accessor in instance_type.initial_properties:
+            root.append(key, attributes, accessor)
+        return root.announced()
 
-    def dictionary_map(self, instance_type: type[JSObject], extensible: bool) -> Map:
-        label = (instance_type, "dictionary", extensible)
+    def dictionary_map(
+        self, instance_type: type[JSObject], extensible: bool, kind: ElementsKind | None = None
+    ) -> Map:
+        """The map that dictionaries share, whatever their keys."""
+        kind = kind or instance_type.initial_elements_kind
+        label = (instance_type, extensible, kind)
         found = self.roots.get(label)
         if found is None:
-            found = Map(self, instance_type, 0, is_dictionary=True, extensible=extensible)
-            self.roots[label] = found
+            found = self.roots[label] = Map(self, instance_type, 0)
+            found.is_dictionary = True
+            found.extensible = extensible
+            found.elements_kind = kind
+            found.announced()
         return found
 
     def add_dependent(self, key: Name, cls: type[JSObject], attribute: str) -> None:

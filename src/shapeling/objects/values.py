@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeAlias
 
+from shapeling.quota import LARGE, reserve, reserve_text
+
 if TYPE_CHECKING:
     from .object import JSObject
 
@@ -94,6 +96,8 @@ class ConsString:
         first = self.first
         if type(first) is str and not self.second:
             return first
+        if self.length > LARGE:
+            reserve(self.length)
         pieces: list[str] = []
         pending: list[String] = [self]
         while pending:
@@ -102,6 +106,8 @@ class ConsString:
                 pending.append(node.second)
                 node = node.first
             pieces.append(node)
+        if self.length > LARGE:
+            reserve_text(self.length, pieces)
         self.first = flat = "".join(pieces)
         self.second = ""
         return flat

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import symbols
 from shapeling.objects.elements import normalize_elements
-from shapeling.objects.named import prototype_info_of
+from shapeling.objects.kinds import PACKED_ELEMENTS
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import (
     DONT_DELETE,
@@ -32,6 +32,7 @@ class JSArguments(JSObject):
 
     __slots__ = ("context",)
     class_name = "Arguments"
+    initial_elements_kind = PACKED_ELEMENTS
     context: Context
 
     def define_own_property(self, key: Key, descriptor: PropertyDescriptor) -> bool:
@@ -59,7 +60,7 @@ def _parameter_alias(slot: int) -> AccessorInfo:
 
 def _arguments_class(realm: Realm, mapped: bool) -> Any:
     """Its slots are `length`, `Symbol.iterator` and, if mapped, `callee`."""
-    info = prototype_info_of(realm.intrinsics["Object.prototype"])
+    info = realm.object_class.map.prototype_info
     thrower: Any = realm.intrinsics["ThrowTypeError"]
     map = info.root_map(JSArguments, 3).with_property("length", DONT_ENUM)
     if mapped:

@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
-from shapeling.objects.elements import MAX_FAST_LENGTH, normalize_elements, put_element
+from shapeling.objects import symbols
+from shapeling.objects.elements import (
+    MAX_FAST_LENGTH,
+    elements_capacity,
+    forbid_growth,
+    normalize_elements,
+    note_length,
+    put_element,
+    widen_elements,
+)
 from shapeling.objects.object import JSObject
+from shapeling.objects.observer import Rule
 from shapeling.objects.properties import (
     DONT_DELETE,
     DONT_ENUM,
@@ -13,6 +23,7 @@ from shapeling.objects.properties import (
     Stored,
 )
 from shapeling.objects.values import Key, Value
+from shapeling.quota import LARGE, reserve_list
 
 from .conversions import to_number, to_uint32
 from .messages import invalid_array_length
@@ -26,6 +37,7 @@ class JSArray(JSObject):
 
     __slots__ = ("length",)
     class_name = "Array"
+    protected_keys = {"constructor": "array_species", symbols.iterator: "array_iterator"}  # noqa: RUF012
     length: int
 
     def _length_is_writable(self) -> bool:
@@ -46,14 +58,19 @@ class JSArray(JSObject):
         """False if an element that cannot be deleted is in the way."""
         elements = self.elements
         if type(elements) is list and length <= max(MAX_FAST_LENGTH, self.length):
+            if length > LARGE:
+                reserve_list(2 * (length - len(elements)))
+            if self.map.heap.is_tracking:
+                elements_capacity(self)
+                note_length(self, self.length, length)
+                widen_elements(self, [None] if length > self.length else [])
             del elements[length:]
             elements += [None] * (length - len(elements))
             self.length = length
-        elif length < self.length:
-            self.length = normalize_elements(self).remove_number_entries(length, self.length)
-        elif length > self.length:
-            normalize_elements(self)
-            self.length = length
+        elif length != self.length:
+            rule = Rule.HUGE_LENGTH if self.map.extensible else Rule.NOT_EXTENSIBLE
+            dictionary = normalize_elements(self, rule)
+            self.length = dictionary.remove_number_entries(length, max(length, self.length))
         return self.length == length
 
     def _store_length(self, value: Value) -> bool:
@@ -76,8 +93,8 @@ class JSArray(JSObject):
         )
         if not super().define_own_property(key, converted):
             return False
-        if descriptor.writable is False and not (self.length and type(self.elements) is tuple):
-            normalize_elements(self).requires_slow_elements = True
+        if descriptor.writable is False:
+            forbid_growth(self)
         return length in (None, self.length)
 
     initial_properties = (

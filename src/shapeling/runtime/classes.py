@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.caches import cache_inherited
 from shapeling.objects.function import JSCallable, is_constructor
-from shapeling.objects.named import add_named, prototype_info_of
+from shapeling.objects.modes import make_prototypes_fast, migrate_slow_to_fast
+from shapeling.objects.named import add_named, reconfigure
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import DONT_ENUM, READ_ONLY, PropertyDescriptor
 from shapeling.objects.values import Key, Value, null, undefined
@@ -21,6 +22,7 @@ from .messages import cannot_read, cannot_set, describe, store_refused
 from .operations import call_with, define_property_or_throw
 from .private_names import add_brand
 from .stack_traces import calling_realm
+from .wrappers import JSStringWrapper
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
@@ -53,10 +55,14 @@ def create_class(
     constructor.shared = shared
     constructor.context = context
     constructor.brand = constructor.initializer = None
-    prototype = realm.object_create(parent if isinstance(parent, JSObject) else None)
-    prototype_info_of(prototype)
+    prototype = realm.create_prototype(parent if isinstance(parent, JSObject) else None)
     add_named(prototype, "constructor", constructor, DONT_ENUM)
     constructor.prototype = constructor.home_object = prototype
+    if isinstance(parent, JSStringWrapper):
+        realm.protectors.string_wrapper_to_primitive = False
+    if realm.heap.is_tracking:  # V8 makes a class from a template, with all its methods at once.
+        make_prototypes_fast(constructor_parent)
+        migrate_slow_to_fast(prototype)
     return constructor
 
 
@@ -109,7 +115,7 @@ def bad_derived_result(result: Value) -> Exception:
 def set_function_name(function: JSFunction, key: Key, prefix: str = "") -> None:
     name = function_name(key, prefix)
     if name != function.shared.name:
-        function.replace_property("name", name, READ_ONLY | DONT_ENUM)
+        reconfigure(function, "name", name, READ_ONLY | DONT_ENUM)
 
 
 def define_method(
@@ -126,6 +132,8 @@ def define_method(
     if key == "prototype" and isinstance(target, JSClassConstructor):
         raise type_error("Classes may not have a static property named 'prototype'")
     define_property_or_throw(target, key, descriptor)
+    if not enumerable and target.map.heap.is_tracking:
+        migrate_slow_to_fast(target)
 
 
 def run_initializer(function: JSFunction, home_object: JSObject) -> None:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Hashable
 from enum import Enum
+from operator import itemgetter
 from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any, Final, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from shapeling.objects.feedback import FeedbackVector
 from shapeling.objects.function import JSCallable
-from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
-from shapeling.objects.named import add_named, prototype_info_of
+from shapeling.objects.named import add_named
 from shapeling.objects.object import JSObject, allocate, instance_class
 from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.updater import SLACK
 from shapeling.objects.values import Value
 from shapeling.syntax.nodes import Function, FunctionKind, Program
 from shapeling.syntax.outlines import FunctionLiteral
@@ -27,10 +29,6 @@ if TYPE_CHECKING:
     from .realm import Realm
     from .scripts import Context, Script
 
-# Slack tracking: instances get spare slots until this many have shown how many are needed.
-SLACK_TRACKING_COUNT: Final = 7
-SLACK: Final = 8
-
 
 class Entry(Enum):
     """The ways into a function. Each is compiled on its own, when it is first taken."""
@@ -42,7 +40,7 @@ class Entry(Enum):
 class Compiler(Protocol):
     natives: bool  # Whether `%Name(...)` is allowed.
 
-    def parse(self, source: Source, goal: Goal) -> Program:
+    def parse(self, source: Source, goal: Goal, *details: Hashable) -> Program:
         """Raises `ParseError`. A cached program has no body, and is good only for running."""
 
     def load(self, program: Program, script: Script) -> FunctionLiteral:
@@ -72,6 +70,7 @@ class SharedFunctionInfo:
         "function_class",
         "inferred_name",
         "length",
+        "line_tables",
         "literal",
         "name",
         "namespace",
@@ -102,6 +101,7 @@ class SharedFunctionInfo:
         }
         # By the file name of a piece of generated code, the source offset of each of its lines.
         self.offsets: dict[str, list[int]] = {}
+        self.line_tables: dict[tuple[str, int], list[tuple[int, int, int | None]]] = {}
         self.compiled: set[Entry] = set()
         # The Python functions stay the same for life. Compiling swaps their code.
         self.body = FunctionType(_call_stub.__code__, self.namespace)
@@ -167,7 +167,7 @@ class SharedFunctionInfo:
         if self.literal.is_generator:
             parent = self.realm.intrinsics["Async" * self.literal.is_async + "GeneratorPrototype"]
             return allocate(JSObject, parent)
-        prototype = self.realm.create_object()
+        prototype = self.realm.create_prototype(self.realm.intrinsics["Object.prototype"])
         add_named(prototype, "constructor", function, DONT_ENUM)
         return prototype
 
@@ -175,10 +175,12 @@ class SharedFunctionInfo:
         return self.script.source.text[self.literal.start : self.literal.end]
 
     def source_offset(self, code: CodeType, instruction: int) -> int:
-        for start, end, line in code.co_lines():
-            if start <= instruction < end and line is not None:
-                return self.offsets[code.co_filename][line - 1]
-        return self.literal.start
+        key = (code.co_filename, code.co_firstlineno)  # Hashing a code object is slow.
+        table = self.line_tables.get(key)
+        if table is None:
+            table = self.line_tables[key] = list(code.co_lines())
+        line = table[bisect_right(table, instruction, key=itemgetter(0)) - 1][2]
+        return self.literal.start if line is None else self.offsets[code.co_filename][line - 1]
 
 
 # These run with a function's own namespace for their globals, so they use no global name.
@@ -217,18 +219,6 @@ def _coroutine_behavior(literal: FunctionLiteral) -> Callable[..., Value]:
 def allocate_receiver(new_target: JSCallable) -> JSObject:
     """A constructor's `this`, until `new_target.instance_class` lets compiled code make it."""
     prototype = get_prototype_from_constructor(new_target, "Object.prototype")
-    if (
-        not isinstance(new_target, JSFunctionWithPrototype)
-        or new_target.get_prototype_property() is not prototype
-    ):
+    if not isinstance(new_target, JSFunctionWithPrototype):
         return allocate(JSObject, prototype, SLACK)
-    if not hasattr(new_target, "initial_map"):
-        size = min((new_target.expected_fields or 2) + SLACK, MAX_IN_OBJECT_PROPERTIES)
-        new_target.initial_map = prototype_info_of(prototype).new_root_map(JSObject, size)
-        new_target.construction_count = 0
-    initial_map = new_target.initial_map
-    new_target.construction_count += 1
-    if new_target.construction_count >= SLACK_TRACKING_COUNT:
-        initial_map.complete_slack_tracking()
-        new_target.instance_class = initial_map.instance_class()
-    return initial_map.instance_class()()
+    return new_target.allocate_instance(JSObject, prototype)

@@ -28,7 +28,7 @@ from shapeling.objects.values import (
 
 from .exceptions import range_error, syntax_error, type_error
 from .messages import describe, not_a_function
-from .wrappers import wrap_primitive
+from .wrappers import JSStringWrapper, wrap_primitive
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -39,6 +39,9 @@ Hint = Literal["default", "number", "string"]
 def to_primitive(value: Value, hint: Hint = "default") -> Primitive:
     if not isinstance(value, JSObject):
         return value
+    if isinstance(value, JSStringWrapper) and hint != "string":
+        if value.map.heap.protectors.string_wrapper_to_primitive:
+            return value.value
     exotic = value.get(symbols.to_primitive)
     if isinstance(exotic, Oddball):
         return ordinary_to_primitive(value, hint)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
 from shapeling.objects.maps import Map
-from shapeling.objects.object import JSObject
+from shapeling.objects.modes import prototype_info_of
+from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import (
     CONSTANT,
     DONT_DELETE,
@@ -15,12 +16,15 @@ from shapeling.objects.properties import (
     READ_ONLY,
     AccessorInfo,
 )
+from shapeling.objects.updater import SLACK, count_construction, start_slack_tracking
 from shapeling.objects.values import Key, PrivateName, Symbol, Value, null
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
     from .realm import Realm
     from .scripts import Context
+
+T = TypeVar("T", bound=JSObject)
 
 
 class Builtin(JSCallable):
@@ -75,19 +79,12 @@ class JSFunction(JSCallable):
 class JSFunctionWithPrototype(JSFunction):
     """A closure that can be a constructor or a generator. Its `prototype` is made on first use."""
 
-    __slots__ = (
-        "construction_count",
-        "initial_map",
-        "instance_class",
-        "object_prototype",
-        "prototype",
-    )
+    __slots__ = ("initial_map", "instance_class", "object_prototype", "prototype")
 
     prototype: Value  # Unset until first used.
     # The root map of its instances, and once slack tracking is over the class to allocate.
     initial_map: Map
     instance_class: type[JSObject]
-    construction_count: int
 
     def get_prototype_property(self) -> Value:
         if not hasattr(self, "prototype"):
@@ -100,9 +97,32 @@ class JSFunctionWithPrototype(JSFunction):
         count = 0
         constructor: JSObject | None = self
         while isinstance(constructor, JSFunction):
-            count += constructor.shared.expected_fields
+            count += constructor.shared.expected_fields or 2
             constructor = constructor.map.prototype
-        return min(count, MAX_IN_OBJECT_PROPERTIES)
+        return count
+
+    def allocate_instance(self, instance_type: type[T], prototype: JSObject) -> T:
+        """An object for this function as `new.target`, from the map that it keeps for them."""
+        if self.get_prototype_property() is not prototype:
+            return allocate(instance_type, prototype, SLACK)
+        initial_map = getattr(self, "initial_map", None)
+        if initial_map is None:
+            size = min(self.expected_fields + SLACK, MAX_IN_OBJECT_PROPERTIES)
+            # A base class's prototype was set up with the class, and stays as it is.
+            is_base = not isinstance(self.map.prototype, JSFunction)
+            info = (is_base and prototype.map.own_info) or prototype_info_of(prototype)
+            initial_map = self.initial_map = info.new_root_map(instance_type, size)
+            start_slack_tracking(initial_map)
+        elif initial_map.instance_type is not instance_type:
+            return allocate(instance_type, prototype, SLACK)
+        if initial_map.construction_counter:
+            count_construction(initial_map)
+        cls: type[T] = initial_map.instance_class()
+        if instance_type is JSObject and not initial_map.construction_counter:
+            self.instance_class = cls
+        instance = cls()
+        instance.elements = ()
+        return instance
 
     def cache_instance_prototype(self) -> JSObject | None:
         """Keep `prototype` in a slot for `instanceof`, for as long as it is an object."""
@@ -114,6 +134,8 @@ class JSFunctionWithPrototype(JSFunction):
 
     def set_prototype_property(self, value: Value) -> bool:
         self.prototype = value
+        if isinstance(value, JSObject) and self.map.heap.is_tracking:
+            prototype_info_of(value)
         for slot in ("initial_map", "instance_class", "object_prototype"):
             if hasattr(self, slot):
                 delattr(self, slot)

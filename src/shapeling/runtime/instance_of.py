@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Final
 from shapeling.objects import feedback as seen
 from shapeling.objects import symbols
 from shapeling.objects.feedback import Site
+from shapeling.objects.modes import has_own_class
 from shapeling.objects.named import find_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.prototypes import PrototypeInfo
@@ -94,6 +95,8 @@ def _cache_ancestors(value: JSObject) -> frozenset[object] | None:
     if chain is None:
         return None
     ancestors = frozenset([None, *(info.prototype for info in chain)])  # Never empty.
+    if not has_own_class(value):
+        return ancestors
     setattr(type(value), "ancestors", ancestors)  # noqa: B010
     for info in chain:
         info.add_dependent(_CHAIN, type(value), "ancestors")

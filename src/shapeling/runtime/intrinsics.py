@@ -8,19 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapeling.objects import symbols
 from shapeling.objects.function import CallBehavior, ConstructBehavior
-from shapeling.objects.named import (
-    lazy_property,
-    migrate_slow_to_fast,
-    normalize_properties,
-    prototype_info_of,
-)
+from shapeling.objects.modes import migrate_slow_to_fast, normalize_properties, prototype_info_of
+from shapeling.objects.named import lazy_property
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import (
     CONSTANT,
     DONT_ENUM,
     READ_ONLY,
     AccessorPair,
-    Property,
     Stored,
 )
 from shapeling.objects.values import Name, Value, undefined
@@ -132,16 +127,21 @@ class Intrinsic:
         for setup in self._setups:
             setup(realm, created)
         for key, (make, attributes) in self.members.items():
-            dictionary[key] = Property(make(realm), attributes)
+            dictionary.put(key, make(realm), attributes)
         for protector, watched in self._protected:
             ended = partial(realm.protectors.invalidate, protector)
             prototype_info_of(created).watch(watched, ended)
-        if not stays_slow:
-            for key in self.members:
-                if not isinstance(dictionary[key].value, AccessorPair):
-                    created.get(key)  # Only a dictionary can hold a lazy value.
+        if realm.heap.is_tracking and stays_slow:
+            finish_prototype(created)
+        elif not stays_slow:
             migrate_slow_to_fast(created)
         return created
+
+
+def finish_prototype(prototype: JSObject) -> None:
+    """V8's built-in prototypes start out fast. That makes all their values, so only for show."""
+    prototype_info_of(prototype).should_be_fast = True
+    migrate_slow_to_fast(prototype)
 
 
 class Constructor(Intrinsic):

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.keys import for_in_keys, is_enumerable, plain_entries
-from shapeling.objects.named import normalize_properties
+from shapeling.objects.kinds import HOLEY_ELEMENTS
+from shapeling.objects.modes import migrate_instance, normalize_properties, set_map
 from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.observer import Rule
 from shapeling.objects.properties import PropertyDescriptor
 from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, null, undefined
 
 from .arrays import JSArray
 from .conversions import to_length, to_object
 from .exceptions import range_error, type_error
+from .functions import JSFunctionWithPrototype
 from .messages import (
     cannot_define,
     cannot_delete,
@@ -32,8 +35,6 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound=JSObject)
 
 MAX_ARGUMENTS: Final = 2**22
-MAX_CLONED_PROPERTIES: Final = 127
-CLONE_SLACK: Final = 4
 
 
 def get_v(realm: Realm, base: Value, key: Key) -> Value:
@@ -169,11 +170,15 @@ def copy_data_properties(
 
 
 def clone_object(realm: Realm, source: Value) -> JSObject:
-    """`{...source}`, with room for a few more properties."""
-    entries = plain_entries(source) if isinstance(source, JSObject) else None
-    if not entries or len(entries) > MAX_CLONED_PROPERTIES:
-        return copy_data_properties(realm, realm.create_object(), source)
-    return realm.literal_map(tuple(entries), CLONE_SLACK).instantiate(list(entries.values()))
+    """`{...source}`, which shares the map of a plain source."""
+    if isinstance(source, JSObject) and source.map.is_plain and source.map.count:
+        migrate_instance(source)
+        map = source.map
+        if map.prototype is realm.object_class.map.prototype and map.own_info is None:
+            entries = plain_entries(source)
+            if entries is not None and map.extensible and map.elements_kind is HOLEY_ELEMENTS:
+                return map.instantiate(list(entries.values()))
+    return copy_data_properties(realm, realm.create_object(), source)
 
 
 def set_literal_prototype(target: JSObject, prototype: Value) -> None:
@@ -181,8 +186,9 @@ def set_literal_prototype(target: JSObject, prototype: Value) -> None:
     if isinstance(prototype, JSObject):
         target.set_prototype_of(prototype)
     elif prototype is null:
-        normalize_properties(target)
-        target.set_prototype_of(None)
+        normalize_properties(target, Rule.NULL_PROTOTYPE)
+        null_info = target.map.prototype_info.null_info
+        set_map(target, null_info.dictionary_map(JSObject, True, target.map.elements_kind))
 
 
 def enumerate_keys(realm: Realm, subject: Value) -> Iterator[str]:
@@ -216,4 +222,6 @@ def ordinary_create_from_constructor(
 ) -> T:
     """`default` names the intrinsic prototype. The caller fills the internal slots."""
     prototype = get_prototype_from_constructor(constructor, default)
-    return allocate(instance_type, prototype, getattr(constructor, "expected_fields", 0))
+    if isinstance(constructor, JSFunctionWithPrototype):
+        return constructor.allocate_instance(instance_type, prototype)
+    return allocate(instance_type, prototype)

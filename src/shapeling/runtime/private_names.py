@@ -9,6 +9,7 @@ from __future__ import annotations
 from itertools import count
 
 from shapeling.objects.caches import cache_define, cache_own_field
+from shapeling.objects.modes import has_own_class
 from shapeling.objects.named import add_named, find_named, replace_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE, AccessorPair, Property
@@ -83,7 +84,7 @@ def load_private(target: Value, name: PrivateMemberName) -> Value:
             raise type_error(f"'{name.description}' was defined without a getter")
     elif name.method is None:
         cache_own_field(holder, name, name.load)
-    elif not holder.map.is_dictionary:
+    elif not holder.map.is_dictionary and has_own_class(holder):
         setattr(type(holder), name.load, found.value)
     return found.read(holder, holder)
 

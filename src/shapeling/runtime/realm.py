@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from shapeling.objects.dictionary import NameDictionary
 from shapeling.objects.function import CallBehavior
-from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
+from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES, classless_layout
 from shapeling.objects.maps import Map
+from shapeling.objects.modes import USES_BEFORE_CLASS, normalize_properties, report
 from shapeling.objects.named import add_named, lazy_property, prototype_info_of
-from shapeling.objects.object import JSObject, allocate, instance_class
+from shapeling.objects.object import JSObject, instance_class
+from shapeling.objects.observer import Rule
 from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE
-from shapeling.objects.protectors import Protectors
 from shapeling.objects.prototypes import PrototypeInfo
 from shapeling.objects.values import (
     INFINITY,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 EMPTY_OBJECT_SLOTS: Final = 4
 MAX_FAST_LITERAL_PROPERTIES: Final = 127
 
+_CLASSLESS: Final = classless_layout(JSObject, EMPTY_OBJECT_SLOTS)
 _WRAPPER_PROTOTYPES: Final[dict[type, str]] = {
     str: "String.prototype",
     ConsString: "String.prototype",
@@ -69,8 +71,9 @@ class Realm:
         self.library = library
         self.compiler = compiler
         self.agent = agent or Agent()
-        self.protectors = Protectors()
         self.null_prototype_info = PrototypeInfo(None)
+        self.heap = self.null_prototype_info.heap
+        self.protectors = self.heap.protectors
         self.intrinsics = Intrinsics(self, library.declare)
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
@@ -114,21 +117,43 @@ class Realm:
 
     def object_create(self, prototype: JSObject | None) -> JSObject:
         """`Object.create(prototype)`. With no prototype, an object is born a dictionary."""
-        if prototype is not None:
-            return allocate(JSObject, prototype, EMPTY_OBJECT_SLOTS)
-        created = self.null_prototype_info.dictionary_map(JSObject, True).instance_class()()
+        if prototype is None:
+            created = self.null_prototype_info.dictionary_map(JSObject, True).instance_class()()
+            created.elements = ()
+            created.properties = NameDictionary()
+            report(created, Rule.NULL_PROTOTYPE)
+            return created
+        map = prototype_info_of(prototype).root_map(JSObject, EMPTY_OBJECT_SLOTS)
+        map.uses += 1
+        if map.uses < USES_BEFORE_CLASS and not self.heap.is_tracking:
+            # Many prototypes, such as those of a chain of scopes, have only a child or two.
+            created = _CLASSLESS()
+            created.map = map  # type: ignore[misc]
+        else:
+            created = map.class_for(_CLASSLESS)()
+        created.elements = ()
+        return created
+
+    def create_prototype(self, parent: JSObject | None) -> JSObject:
+        """The `prototype` of a function or class, which starts as a dictionary."""
+        info = self.null_prototype_info if parent is None else prototype_info_of(parent)
+        created = info.dictionary_map(JSObject, True).class_for(_CLASSLESS)()
         created.elements = ()
         created.properties = NameDictionary()
+        prototype_info_of(created)
         return created
+
+    def literal_root(self, size: int) -> Map:
+        """Where the maps of literals with this many properties start."""
+        info = self.object_class.map.prototype_info
+        return info.root_map(JSObject, min(size, MAX_IN_OBJECT_PROPERTIES) or EMPTY_OBJECT_SLOTS)
 
     def literal_map(self, names: tuple[Name, ...], spare_slots: int = 0) -> Map:
         """The map of an object literal. The names are distinct, and none is an array index."""
         found = self._literal_maps.get((names, spare_slots))
         if found is None:
-            info = prototype_info_of(self.intrinsics["Object.prototype"])
-            size = min(len(names) + spare_slots, MAX_IN_OBJECT_PROPERTIES) or EMPTY_OBJECT_SLOTS
-            steps = ((name, NONE, None) for name in names)
-            found = info.root_map(JSObject, size).replay(steps, True)
+            root = self.literal_root(len(names) + spare_slots)
+            found = root.replay((name, NONE, None) for name in names)
             self._literal_maps[names, spare_slots] = found
         return found
 
@@ -138,8 +163,8 @@ class Realm:
         """An object with these properties, as `literal_map` takes them."""
         if len(names) <= MAX_FAST_LITERAL_PROPERTIES:
             return self.literal_map(names, spare_slots).instantiate(values)
-        created = self.object_create(None)
-        created.set_prototype_of(self.intrinsics["Object.prototype"])
+        created = self.create_object()
+        normalize_properties(created, Rule.BORN_LARGE)
         for name, value in zip(names, values, strict=True):
             add_named(created, name, value, NONE)
         return created
@@ -150,6 +175,9 @@ class Realm:
         array.elements = items
         array.length = len(items)
         return array
+
+    # For a literal, whose kind of elements follows its values when kinds are tracked.
+    create_array_literal = create_array
 
     def create_function(self, behavior: CallBehavior, name: str = "", length: int = 0) -> Builtin:
         """https://tc39.es/ecma262/#sec-createbuiltinfunction"""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from shapeling.objects import symbols
+from shapeling.objects.kinds import FAST_STRING_WRAPPER_ELEMENTS
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import CONSTANT, FROZEN, AccessorInfo, Property
 from shapeling.objects.values import ConsString, Key, Primitive
+from shapeling.quota import NUMBER_SIZE, reserve_list
 
 
 class JSPrimitiveWrapper(JSObject):
@@ -20,7 +23,17 @@ class JSStringWrapper(JSPrimitiveWrapper):
 
     __slots__ = ()
     initial_properties = (("length", CONSTANT, AccessorInfo(lambda holder: len(holder.value))),)
+    initial_elements_kind = FAST_STRING_WRAPPER_ELEMENTS
+    protected_keys = dict.fromkeys(("valueOf", symbols.to_primitive), "string_wrapper_to_primitive")
     value: str
+
+    def set_prototype_of(self, prototype: JSObject | None) -> bool:
+        before = self.map
+        changed = super().set_prototype_of(prototype)
+        if self.map.prototype is not before.prototype:
+            before.heap.protectors.string_wrapper_to_primitive = False
+            self.map.heap.protectors.string_wrapper_to_primitive = False
+        return changed
 
     def find_own(self, key: Key) -> Property | None:
         if isinstance(key, int) and key < len(self.value):
@@ -28,6 +41,7 @@ class JSStringWrapper(JSPrimitiveWrapper):
         return super().find_own(key)
 
     def own_indices(self) -> list[int]:
+        reserve_list(len(self.value), NUMBER_SIZE)
         return [*range(len(self.value)), *super().own_indices()]
 
 

@@ -11,13 +11,18 @@ import heapq
 from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar
 
+from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, index_key, undefined
 from shapeling.quota import NUMBER_SIZE, collect, is_limited, reserve_list
+from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_number, to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operations import set_or_throw
+from shapeling.runtime.realm import Realm
 
 from .array_likes import (
     element_if_present,
@@ -135,6 +140,17 @@ def require_comparator(comparator: Value) -> JSCallable | None:
     return None
 
 
+def _sparse_elements(realm: Realm, target: JSObject) -> NumberDictionary | None:
+    """An array's dictionary, if it holds only ordinary values and no hole inherits one."""
+    elements = target.elements
+    if not isinstance(elements, NumberDictionary) or elements.requires_slow_elements:
+        return None
+    is_plain = (
+        isinstance(target, JSArray) and target.map.prototype is realm.array_class.map.prototype
+    )
+    return elements if is_plain and realm.protectors.no_elements else None
+
+
 @array_prototype.method("sort", length=1)
 def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.sort"""
@@ -147,7 +163,9 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
         else:
             found.sort()
         return target
-    if found is None:
+    if (dictionary := _sparse_elements(callee.realm, target)) is not None:
+        found = dictionary.copy_values()
+    elif found is None:
         indices = occupied(target, range(length))
         found = collect(element_if_present(target, index) for index in indices)
     reserve_list(2 * len(found))
@@ -155,6 +173,12 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
     elements = fast_elements(callee.realm, target)
     if elements is not None and len(elements) == length:
         elements[:] = [*values, *[None] * (length - len(values))]
+        return target
+    dictionary = _sparse_elements(callee.realm, target)
+    if dictionary and dictionary.count_keys() == len(values) and target.get("length") == length:
+        dictionary.remove_holes()
+        for index, value in enumerate(values):
+            dictionary.put(index, value, NONE)
         return target
     for index, value in enumerate(values):
         set_or_throw(target, index_key(index), value)

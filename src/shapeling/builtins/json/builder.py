@@ -6,11 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from shapeling.objects.elements import is_sparse, normalize_elements
 from shapeling.objects.layouts import slots_filler
 from shapeling.objects.named import normalize_properties
 from shapeling.objects.object import JSObject
-from shapeling.objects.properties import NONE, Property
+from shapeling.objects.observer import Rule
+from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, string_key
+from shapeling.quota import reserve_list
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
 
 if TYPE_CHECKING:
@@ -35,11 +38,13 @@ class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
         return realm.data[cls]  # type: ignore[no-any-return]
 
     def __missing__(self, keys: tuple[str, ...]) -> ObjectMaker:
-        if len(keys) > MAX_FAST_LITERAL_PROPERTIES or len(self) >= MAX_SHAPES:
-            return partial(self._make_dictionary, keys)
         names = tuple(key for key in keys if isinstance(string_key(key), str))
         if len(names) < len(keys):
             return partial(self._make_with_elements, keys, self[names])
+        if len(keys) > MAX_FAST_LITERAL_PROPERTIES or self._realm.heap.is_tracking:
+            return partial(self._realm.create_literal, keys)
+        if len(self) >= MAX_SHAPES:
+            return partial(self._make_dictionary, keys)
         instance_class = self._realm.literal_map(names).instance_class()
         fill = slots_filler(len(names))
 
@@ -57,17 +62,19 @@ class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
     ) -> JSObject:
         entries = list(zip(map(string_key, keys), values, strict=True))
         created = make_named([value for key, value in entries if isinstance(key, str)])
-        for key, value in entries:
-            if isinstance(key, int):
-                created.add_element(key, value, NONE)
+        elements = {key: value for key, value in entries if isinstance(key, int)}
+        if is_sparse(len(elements), max(elements) + 1):
+            dictionary = normalize_elements(created, Rule.SPARSE_LITERAL)
+            for index, value in elements.items():
+                dictionary.add(index, value, NONE)
+        else:
+            reserve_list(max(elements) + 1)
+            created.elements = list(map(elements.get, range(max(elements) + 1)))
         return created
 
     def _make_dictionary(self, keys: tuple[str, ...], values: Sequence[Value]) -> JSObject:
         created = self._realm.create_object()
         dictionary = normalize_properties(created)
-        for key, value in zip(map(string_key, keys), values, strict=True):
-            if isinstance(key, int):
-                created.add_element(key, value, NONE)
-            else:
-                dictionary[key] = Property(value, NONE)
+        for key, value in zip(keys, values, strict=True):
+            dictionary.add(key, value, NONE)
         return created

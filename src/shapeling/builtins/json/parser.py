@@ -109,7 +109,7 @@ class JsonParser:
 
     def _container(self, closer: str, members: dict[str, ParseRecord]) -> ParseRecord:
         values = [record.value for record in members.values()]
-        make = self._realm.create_array if closer == "]" else self._makers[tuple(members)]
+        make = self._realm.create_array_literal if closer == "]" else self._makers[tuple(members)]
         return ParseRecord(make(values), None, members)
 
     def _primitive(self) -> ParseRecord:

@@ -99,7 +99,7 @@ def _convert(realm: Realm, makers: ObjectMakers, items: Iterable[Any]) -> list[V
         elif kind is dict:
             item = makers[tuple(item)](_convert(realm, makers, item.values()))
         elif kind is list:
-            item = realm.create_array(_convert(realm, makers, item))
+            item = realm.create_array_literal(_convert(realm, makers, item))
         elif item is None:
             item = null
         values.append(item)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final
 from shapeling.numeric.printing import number_to_string
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
+from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import (
     MAX_STRING_LENGTH,
@@ -80,7 +81,7 @@ class JsonStringifier:
         self._gap = "" if space is undefined else _gap(space)
         # The containers that are open, each with the key that led to it.
         self._stack: dict[JSObject, int | str] = {}
-        self._members: dict[type[JSObject], list[Member]] = {}
+        self._members: dict[Map, list[Member]] = {}
 
     def stringify(self, value: Value) -> str | None:
         holder = self._realm.create_literal(("",), (value,)) if self._replacer else undefined
@@ -149,14 +150,14 @@ class JsonStringifier:
 
     def _properties(self, holder: JSObject) -> list[str]:
         """https://tc39.es/ecma262/#sec-serializejsonobject"""
-        shape = type(holder)
+        shape = holder.map
         members = None if holder.elements else self._members.get(shape)
         plain = self._replacer is None
         parts = []
         size = 0
         for key, prefix, read in members or self._list_members(holder):
             # A getter, `toJSON` or the replacer may have moved the fields since the last round.
-            value = read(holder) if read is not None and type(holder) is shape else holder.get(key)
+            value = read(holder) if read is not None and holder.map is shape else holder.get(key)
             if plain and type(value) is str and len(value) <= LARGE and value.isascii():
                 text = prefix + encode_basestring(value)
             elif plain and type(value) is int:
@@ -183,7 +184,7 @@ class JsonStringifier:
         for name in names:
             field = map.descriptors[name].field
             members.append((name, quote_json_string(name) + colon, field.read if field else None))
-        self._members[type(holder)] = members
+        self._members[map] = members
         return members
 
     def _circular_error(self, closing_key: int | str, start: JSObject) -> PendingError:

@@ -75,7 +75,7 @@ def _assign_plain(target: JSObject, source: JSObject) -> bool:
         if map.count and map.find(key) is not None:
             set_or_throw(target, key, value)
         else:
-            add_named(target, key, value, NONE)
+            add_named(target, key, value, NONE, keyed=True)
     return True
 
 

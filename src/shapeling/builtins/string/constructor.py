@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.prototypes import ELEMENTS
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 string_prototype = Intrinsic("String.prototype", instance_type=JSStringWrapper)
 string_constructor = Constructor("String", length=1, instances=string_prototype)
 string_prototype.protect("no_elements", ELEMENTS)
+string_prototype.protect("string_wrapper_to_primitive", "valueOf", symbols.to_primitive)
 
 
 @string_prototype.setup
@@ -59,6 +61,9 @@ def construct_string(
     text = to_string(value)
     wrapper = ordinary_create_from_constructor(JSStringWrapper, new_target, "String.prototype")
     wrapper.value = text
+    if new_target is not callee:
+        callee.realm.protectors.string_wrapper_to_primitive = False
+        wrapper.map.heap.protectors.string_wrapper_to_primitive = False
     return wrapper
 
 

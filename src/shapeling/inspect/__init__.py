@@ -1,0 +1,32 @@
+"""V8's object model, made visible.
+
+>>> from shapeling import inspect
+>>> context = inspect.Context()
+>>> inspect.describe(context.eval("[1.5, 2]")).elements.kind.name
+'PACKED_DOUBLE_ELEMENTS'
+"""
+
+from shapeling.objects.kinds import ElementsKind, Representation
+from shapeling.runtime.inline_caches import InlineCacheState
+
+from .context import Context
+from .feedback import CacheEntry, FeedbackSlot
+from .queries import Protectors, describe, have_same_map, protectors
+from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
+
+__all__ = [
+    "CacheEntry",
+    "Context",
+    "ElementsInfo",
+    "ElementsKind",
+    "FeedbackSlot",
+    "InlineCacheState",
+    "MapInfo",
+    "ObjectInfo",
+    "PropertyInfo",
+    "Protectors",
+    "Representation",
+    "describe",
+    "have_same_map",
+    "protectors",
+]

@@ -1,0 +1,25 @@
+"""What few objects need, and what must not show in their maps."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .object import JSObject
+
+
+class Annex:
+    __slots__ = ("__weakref__", "capacity", "weak_values")
+
+    def __init__(self) -> None:
+        self.capacity = 0  # Under inspection: how many elements V8's store would have room for.
+        # What WeakMaps hold for this object as a key, by the `id` of each.
+        self.weak_values: dict[int, JSObject] = {}
+
+
+def annex_of(holder: JSObject) -> Annex:
+    try:
+        return holder.annex
+    except AttributeError:
+        holder.annex = Annex()
+        return holder.annex
