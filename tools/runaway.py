@@ -90,7 +90,8 @@ def main() -> int:
             failures += failed
             print(
                 f"{group + '/' + name:40} {result.ending:13} {result.seconds:5.2f} s "
-                f"({result.cpu_seconds:5.2f} s CPU) {result.peak / 1e6:5.0f} MB{'  FAILED' * failed}",
+                f"({result.cpu_seconds:5.2f} s CPU) {result.peak / 1e6:5.0f} MB"
+                f"{'  FAILED' * failed}",
                 flush=True,
             )
     if not results:

@@ -8,15 +8,14 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-CASES = sorted(
-    case for folder in ("programs", "host", "scale") for case in HERE.glob(f"{folder}/*.js")
-)
+CASES = sorted(HERE.glob("*/*.js"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
 def test_case_prints_what_node_does(case):
+    flags = ["--allow-natives-syntax"] if case.parent.name == "object-model" else []
     done = subprocess.run(
-        [sys.executable, "-m", "shapeling", "run", "--script", case.name],
+        [sys.executable, "-m", "shapeling", "run", "--script", *flags, case.name],
         cwd=case.parent,
         env={**os.environ, "TZ": "UTC"},
         capture_output=True,

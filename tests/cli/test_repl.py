@@ -47,7 +47,10 @@ def test_declarations_outlast_a_top_level_await(repl):
         "[a, B, c(), globalThis.d, typeof e]",
         "await 1; Promise.resolve(2)",
     )
-    assert (status, output[1:]) == (0, ["3", "[ 1, [class B], 1, 2, 'undefined' ]", "Promise { 2 }"])
+    assert (status, output[1:]) == (
+        0,
+        ["3", "[ 1, [class B], 1, 2, 'undefined' ]", "Promise { 2 }"],
+    )
 
 
 def test_a_name_can_be_declared_again(repl):
@@ -166,7 +169,8 @@ def complete():
         var ran = false;
         const spy = () => { ran = true; return {} };
         const thing = {
-            alpha: 1, alps: [{ peak: 1 }], "al pha": 1, nothing: null, get getter() { return spy() },
+            alpha: 1, alps: [{ peak: 1 }], "al pha": 1, nothing: null,
+            get getter() { return spy() },
             proxy: new Proxy({ target: 1 }, new Proxy({}, { get: spy })),
             error: new Error(), huge: new Uint8Array(1e7),
         };

@@ -96,7 +96,7 @@ def test_verdicts(root, header, body, failure):
 
 
 def test_a_python_exception_is_named_with_its_place(root, monkeypatch):
-    monkeypatch.setattr("tools.test262.execution.run_script", lambda *_: [][0])
+    monkeypatch.setattr("tools.test262.execution.evaluate_script", lambda *_: [][0])
     write(root, {"test/language/t.js": ""})
     failure = run_case(root, parse_case("language/t.js", ""))
     assert failure.startswith("Python IndexError: list index out of range (at ")

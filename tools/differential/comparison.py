@@ -13,6 +13,7 @@ from .shrinker import shrink
 Reference: TypeAlias = Callable[[Sequence[str]], list[list[str]]]
 
 BATCH_SIZE: Final = 100
+SHRINKING_TIME_LIMIT: Final = 0.5
 
 
 def baseline(programs: Sequence[str]) -> list[list[str]]:
@@ -39,10 +40,10 @@ class Difference(NamedTuple):
 
     def shrunk(self, reference: Reference) -> Difference:
         def outcomes(program: str) -> tuple[list[str], list[str]]:
-            expected = reference([program])[0]
-            if TIMED_OUT in expected:
-                return expected, expected
-            return expected, run_in_mode(self.mode, program, self.seed)
+            # A cut can leave a loop with no end.
+            found = run_in_mode(self.mode, program, self.seed, SHRINKING_TIME_LIMIT)
+            expected = found if TIMED_OUT in found else reference([program])[0]
+            return (found if TIMED_OUT in expected else expected), found
 
         program = shrink(self.program, lambda text: list.__ne__(*outcomes(text)))
         return Difference(self.seed, self.mode, program, *outcomes(program))

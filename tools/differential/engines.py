@@ -16,6 +16,7 @@ from shapeling.objects.values import MAX_SAFE_INTEGER, Symbol, Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.entry import enter
 from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.limits import Limits, TimeLimitExceeded
 from shapeling.runtime.messages import type_of
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source
@@ -38,7 +39,7 @@ def show(value: Value) -> str:
     return f"{type_of(value)} {to_string(value)}"
 
 
-def run_with(compiler: Compiler, program: str) -> list[str]:
+def run_with(compiler: Compiler, program: str, time_limit: float | None = None) -> list[str]:
     lines: list[str] = []
 
     def print_values(callee: Value, this: Value, *values: Value) -> Value:
@@ -52,17 +53,20 @@ def run_with(compiler: Compiler, program: str) -> list[str]:
         realm.agent.run_jobs()
 
     try:
-        enter(run)
+        with Limits(time_limit):
+            enter(run)
+    except TimeLimitExceeded:
+        lines.append(TIMED_OUT)
     except (*ABRUPT, ParseError):
         lines.append(UNCAUGHT)
     return lines
 
 
-def run_in_mode(mode: str, program: str, seed: int = 0) -> list[str]:
+def run_in_mode(mode: str, program: str, seed: int = 0, time_limit: float = 60) -> list[str]:
     """A Python exception is a bug, so it becomes a line that no other outcome has."""
     try:
         with compiler_for(mode, seed) as compiler:
-            return run_with(compiler, program)
+            return run_with(compiler, program, time_limit)
     except Exception as error:
         return [f"Python's {type(error).__name__} in {mode} mode: {error}"]
 

@@ -91,7 +91,8 @@ class _Generator:
                 return self._rule(rule, place)
             jumps = ["break;", "continue;"]
             jumps += [f"break {label};", f"continue {label};"] * ("@L" in production)
-            inside = place._replace(counters=(*place.counters, counter), jumps=(*place.jumps, *jumps)
+            inside = place._replace(
+                counters=(*place.counters, counter), jumps=(*place.jumps, *jumps)
             )
             return self.expand("{ @statement @statement }", inside)
 

@@ -164,7 +164,8 @@ THEMES: Final = {
         name="a  a  b  c",
         place="@object.@name  @object.@name  @object.@name  @object[@key]  @object['@name']",
         any="""
-            @place  @place  @place  @any?.@name  @object.@name?.@name  @object.b?.()  new P(@small).a
+            @place  @place  @place  @any?.@name  @object.@name?.@name  @object.b?.()
+            new P(@small).a
             ({a: @any, [@key]: @small}).a  ({...@object, b: @small}).@name
         """,
         test="@key in @object  @object instanceof P  @any instanceof Object  delete @object.@name",
@@ -225,7 +226,8 @@ THEMES: Final = {
             { let [z, w = z] = @iterable; @statement print(z, w); }  print(...@iterable, @any);
             var [v, w] = @iterable; print(v, w);
         """,
-        loop="@L: for (const @I of it()) @body  for (const [@I, z = @small] of [[0], [1, 2]]) @body",
+        loop="""@L: for (const @I of it()) @body
+            for (const [@I, z = @small] of [[0], [1, 2]]) @body""",
     ),
     "closures": rules(
         declare_fs="var fs = [];",
@@ -280,7 +282,7 @@ CALLING_THEMES: Final = {
     "classes": rules(
         declare_A="class A { @field constructor(v) { this.a = v; this.b = 0; } @method @private }",
         declare_B="""
-            class B extends A { f(p, q, k) { return super.f(q, p, k); } get s() { return super.h; } }
+            class B extends A { f(p,q,k) { return super.f(q, p, k); } get s() { return super.h; } }
             class B extends A { c = 1; constructor(p, q, k) { super(q); @locals @inner } }
         """,
         declare_i="var i = new A(1), j = new B(2);  let i = new B(@const), j = new B(1, 2);",
@@ -291,7 +293,8 @@ CALLING_THEMES: Final = {
             #w() { return this.#v++; } get h() { return this.#w(); } static has(o) { return o.#v; }
         """,
         place="i.a  j.a  i.h  j.h  j.c",
-        any="@place  i.f(@small, q, k)  j.f(p, @small, @key)  j.s  new B(@small, q, k).a  A.has(@any)",
+        any="""@place  i.f(@small, q, k)  j.f(p, @small, @key)  j.s  new B(@small, q, k).a
+            A.has(@any)""",
         test="i instanceof B  @any instanceof A  A.has(j)",
         statement="""
             [i, j] = [j, i];  i = new B(@small, q, k);  A.prototype.f = Math.max;  delete j.a;

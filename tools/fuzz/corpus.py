@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+_words = str.split
+
 SCRIPTS: Final = r"""
 var a = 1, [b, , ...c] = d, {e, f: g = 2, [h]: i, ...j} = k;
 let x = 0x1f + 0b11 - 0o17 * 017 / 1_000.5e-3 % 10n ** .5; const y = x;
@@ -43,8 +45,9 @@ f() = 1; a++ + ++b; (a) = (b, c); a in b instanceof c == d;
 
 SCRIPT_PIECES: Final = [
     *"\n\r\t\0\u2028\ufeff\xa0\u200d\ud83d\ude00é#@\\'\"`/",
-    *[r"/*", r"*/", r"-->", r"${", r"\u", r"\u{", r"\u{110000}", r"\u0000", r"\ud83d\ude00", r"\x", r"\8", r"\07", r"0x", r"1e", r"1_", r"08n", r"09.5", r"0_1"],
-    *["enum", "eval", "arguments", "constructor", "#constructor", "prototype", "accessor", "implements", "null", "true"],
+    *_words(r"/* */ --> ${ \u \u{ \u{110000} \u0000 \ud83d\ude00 \x \8 \07"),
+    *_words("0x 1e 1_ 08n 09.5 0_1"),
+    *_words("enum eval arguments constructor #constructor prototype accessor implements null true"),
     "1e400",
     "9" * 400,
 ]
@@ -66,7 +69,8 @@ a{,1}{]}\k\c\p
 
 PATTERN_PIECES: Final = [
     *"\n\0\ud83d\ude00éſ\u212a\u0130\\-&!~,<>=",
-    *[r"\u{110000}", r"\u{", r"\q{", r"\k<", r"(?<", r"(?", r"{1", r"{2,1}", r"{99999999999}", r"{4294967296,}", r"\99999999999", r"&&", r"--"],
+    *_words(r"\u{110000} \u{ \q{ \k< (?< (? {1 {2,1} && --"),
+    *_words(r"{99999999999} {4294967296,} \99999999999"),
     "\ud83d\ude00",
 ]
 

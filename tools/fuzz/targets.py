@@ -47,7 +47,9 @@ def _accepts_script(goal: str, text: str) -> bool:
     try:
         if goal == "function":
             parameters, _, body = text.rpartition(";;")
-            program = parse_dynamic_function("function", parameters, body)
+            head = f"function anonymous({parameters}\n) "
+            source = Source(f"{head}{{\n{body}\n}}", "input.js")
+            program = parse_dynamic_function(source, len(head))
         elif goal == "eval":
             program = parse_eval(source, None)
         else:

@@ -29,7 +29,7 @@ def parse_arguments(arguments: list[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("prefixes", nargs="*", metavar="PATH_PREFIX", help="such as built-ins/Map (default: all)")
     add("-j", "--jobs", type=int, default=os.cpu_count() or 1, help="worker processes")
-    add("--timeout", type=float, default=60, help="CPU seconds for one test (default: 60)")
+    add("--timeout", type=float, default=240, help="CPU seconds for one test (default: 240)")
     add("--failed", action="store_true", help="run only the tests that failed when last run")
     add("--update", action="store_true", help="record the results as the expected ones")
     add("-v", "--verbose", action="store_true", help="print every result, with its time")

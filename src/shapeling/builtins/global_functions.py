@@ -18,6 +18,8 @@ from shapeling.unicode.utf16 import from_utf16, to_utf16
 _URI_MARKS = "-_.!~*'()"
 _URI_RESERVED = ";/?:@&=+$,#"
 _MALFORMED = "URI malformed"
+_ESCAPE_RUN = re.compile("(?:%[0-9A-Fa-f]{2})++|%")
+_RESERVED_ESCAPE = re.compile("(%(?:2[346BCFbcf]|3[ABDFabdf]|40))")
 
 global_functions = Intrinsic("GlobalFunctions")
 
@@ -54,8 +56,8 @@ def is_nan(callee: Builtin, this: Value, number: Value = undefined, *_: Value) -
 def decode_uri(callee: Builtin, this: Value, uri: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-decodeuri-encodeduri"""
     # Escapes of reserved characters stay as they were written.
-    pieces = re.split("(%(?:2[346BCFbcf]|3[ABDFabdf]|40))", to_string(uri))
-    pieces[::2] = [_decode(piece) for piece in pieces[::2]]
+    pieces = _RESERVED_ESCAPE.split(to_string(uri))
+    pieces[::2] = map(_decode, pieces[::2])
     return "".join(pieces)
 
 
@@ -114,9 +116,6 @@ def _encode(text: str, unescaped: str) -> str:
         return _in_chunks(convert, from_utf16(text))
     except UnicodeEncodeError:
         raise uri_error(_MALFORMED) from None
-
-
-_ESCAPE_RUN = re.compile("(?:%[0-9A-Fa-f]{2})++|%")
 
 
 def _decode(text: str) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
+from shapeling import Context
 from shapeling.inspect.explain.analysis import Analysis
 from shapeling.inspect.explain.model import Report
 from shapeling.inspect.explain.page import render_page
@@ -15,9 +15,6 @@ from shapeling.inspect.explain.text import render_text
 from shapeling.inspect.explain.wording import plural
 
 from .status import SUCCESS, UNCAUGHT, UsageError
-
-if TYPE_CHECKING:
-    from shapeling.inspect import Context
 
 
 def explain(

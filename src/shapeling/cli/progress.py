@@ -34,9 +34,9 @@ class Progress:
         """Parsing counts as loading, and so does compiling a very long function."""
         parse, compile = compiler.parse, compiler.compile
 
-        def watched_parse(source: Source, goal: Goal) -> object:
+        def watched_parse(source: Source, goal: Goal, *details: object) -> object:
             with self._loading(source):
-                return parse(source, goal)
+                return parse(source, goal, *details)
 
         def watched_compile(shared: SharedFunctionInfo, entry: Entry) -> None:
             is_long = shared.literal.end - shared.literal.start > _LONG_FUNCTION

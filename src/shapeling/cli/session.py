@@ -69,7 +69,7 @@ class Session:
 
     def run(self, function: Callable[..., T], *arguments: Any, limits: Any = None) -> T:
         """Call engine code, and then the promise jobs. Raises Uncaught."""
-        return self.bridge.run(self._guard, function, arguments, limits=limits)
+        return self.bridge.run(lambda: self._guard(function, arguments), limits=limits)
 
     def _guard(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from shapeling.runtime.closures import Entry
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
+from shapeling.syntax.outlines import top_level
 
 from .lowering import Options
 from .tiers import Tier, translate
@@ -15,7 +16,7 @@ def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
     options = Options({}, eager=tier == "optimized")
     source = program.source
     texts = []
-    pending: list[tuple[nodes.Function | nodes.Program, str]] = [(program, "")]
+    pending: list[tuple[nodes.Function | nodes.Program, str]] = [(top_level(program), "")]
     while pending:
         node, name = pending.pop()
         is_class = isinstance(node, nodes.Function) and node.kind in (

@@ -101,7 +101,7 @@ def _leading_fields(node: nodes.ObjectLiteral) -> dict[str, nodes.Property]:
 
 def _constant_part(node: nodes.ObjectLiteral) -> list[tuple[int | str, str]]:
     """The key and kind of each property up to the first spread or computed key."""
-    part = []
+    part: list[tuple[int | str, str]] = []
     for each in node.properties:
         if not isinstance(each, nodes.Property) or each.computed:
             break

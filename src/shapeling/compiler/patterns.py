@@ -73,7 +73,7 @@ def _array_pattern(
         and element.initializer is None
         and isinstance(element.target, nodes.Identifier)
         and ((initializes and element.target.variable) or variables.is_plain_local(element.target))
-        and not (element.target.variable and element.target.variable.slot and not initializes)
+        and not (element.target.variable and element.target.variable.slot)
     ]
     if names and len(names) == len(pattern.elements) and pattern.rest is None and not g.handlers:
         # Nothing can tell whether each name is assigned as its value arrives, or all at the end.

@@ -319,5 +319,7 @@ def update(g: Lowering, node: nodes.Update, needs_value: bool = True) -> Operand
     if postfix:
         old = arithmetic.to_number(g, old, offset + 1, bigints=True)
         old = g.compute(old.code, old.type) if old.reads else old
-    new = put_value(g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset))
+    new = put_value(
+        g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset)
+    )
     return old if postfix else new

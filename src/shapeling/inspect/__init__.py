@@ -11,6 +11,7 @@ from shapeling.runtime.inline_caches import InlineCacheState
 
 from .context import Context
 from .feedback import CacheEntry, FeedbackSlot
+from .heap import heap_snapshot
 from .queries import Protectors, describe, have_same_map, protectors
 from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
 
@@ -28,5 +29,6 @@ __all__ = [
     "Representation",
     "describe",
     "have_same_map",
+    "heap_snapshot",
     "protectors",
 ]

@@ -171,7 +171,7 @@ class _Walk:
             )
         # Reading a function's globals would lead into the engine's own modules.
         held = thing.__closure__ if isinstance(thing, FunctionType) else gc.get_referents(thing)
-        return _Node("hidden", f"system / {type(thing).__name__}", size, _numbered(held))
+        return _Node("hidden", f"system / {type(thing).__name__}", size, _numbered(held or ()))
 
     def _identify(self, holder: JSObject) -> tuple[str, str]:
         if holder is self.realm.global_object:

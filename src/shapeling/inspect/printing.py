@@ -18,7 +18,8 @@ def _object_lines(info: ObjectInfo) -> Iterator[str]:
     yield f" - map: #{map.id} ({map.elements_kind.name}) [{mode}]"
     yield f" - prototype: {info.prototype}"
     store = "FixedArray" if elements.max_number_key is None else "NumberDictionary"
-    yield f" - elements: <{store}[{elements.capacity}]> [{elements.kind.name}], {elements.count} used"
+    size = f"<{store}[{elements.capacity}]>"
+    yield f" - elements: {size} [{elements.kind.name}], {elements.count} used"
     if elements.requires_slow_elements:
         yield "   - requires_slow_elements"
     elif elements.max_number_key is not None:
@@ -27,8 +28,8 @@ def _object_lines(info: ObjectInfo) -> Iterator[str]:
         yield f" - properties: <NameDictionary>, {len(info.properties)} used"
     else:
         overflow = sum(each.location == "properties" for each in info.properties)
-        size = overflow and overflow + map.unused_property_fields
-        yield f" - properties: <PropertyArray[{size}]>"
+        capacity = overflow and overflow + map.unused_property_fields
+        yield f" - properties: <PropertyArray[{capacity}]>"
     yield " - All own properties (excluding elements): {"
     for each in info.properties:
         yield f"    {_property_line(each, map)}"

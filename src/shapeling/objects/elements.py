@@ -59,7 +59,12 @@ class SealedElements(FixedElements):
     __slots__ = ()
 
 
-_ATTRIBUTES: Final = {list: NONE, FixedElements: NONE, SealedElements: SEALED, tuple: FROZEN}
+_ATTRIBUTES: Final[dict[type, int]] = {
+    list: NONE,
+    FixedElements: NONE,
+    SealedElements: SEALED,
+    tuple: FROZEN,
+}
 
 
 def find_element(holder: JSObject, index: int) -> Property | None:

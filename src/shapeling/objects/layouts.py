@@ -37,7 +37,7 @@ def classless_layout(instance_type: type[JSObject], size: int) -> type[JSObject]
 
     They cannot use inline caches until they move to their map's own class, which hides the slot.
     """
-    base = layout_for(instance_type, size)
+    base = layout_for(instance_type, size)  # type: ignore[arg-type]
     layout: Any = type(base.__name__, (base,), {"__slots__": ("map",)})
     layout.layout = layout
     return layout  # type: ignore[no-any-return]

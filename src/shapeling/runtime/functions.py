@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TYPE_CHECKING, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
@@ -117,10 +117,10 @@ class JSFunctionWithPrototype(JSFunction):
             return allocate(instance_type, prototype, SLACK)
         if initial_map.construction_counter:
             count_construction(initial_map)
-        cls: type[T] = initial_map.instance_class()
+        cls: Any = initial_map.instance_class()
         if instance_type is JSObject and not initial_map.construction_counter:
             self.instance_class = cls
-        instance = cls()
+        instance: T = cls()
         instance.elements = ()
         return instance
 

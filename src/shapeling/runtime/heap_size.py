@@ -24,10 +24,11 @@ _CO_OPTIMIZED: Final = 1
 
 # What is done with an instance of a type. Any that is not the engine's or listed is the host's.
 _SKIP, _LEAF, _FOLLOW, _LIST, _MAPPING, _FUNCTION, _CODE = range(7)
+_ITERABLES: Final[tuple[Any, ...]] = ([], (), "", "\xff", {}, {}.values(), {}.items())
 _HOLDERS: Final = (
     *(tuple, set, frozenset, deque, memoryview, type, property, partial, re.Match, re.Pattern),
     *(CellType, GeneratorType, MethodType, weakref.ref),
-    *(type(iter(each)) for each in ([], (), "", "\xff", {}, {}.values(), {}.items())),
+    *(type(iter(each)) for each in _ITERABLES),
     type(gc.get_referents(memoryview(b""))[0]),
 )
 _PYTHON_TYPES: Final[dict[type, int]] = {

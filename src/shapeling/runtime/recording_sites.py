@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Protocol
 
+from shapeling.objects.caches import meet_receiver
 from shapeling.objects.feedback import Site
 from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
@@ -73,8 +74,8 @@ class PropertyRecorder(Recorder):
             return  # The access throws.
         shape: Shape
         if isinstance(base, JSObject):
-            # The access is about to migrate an object that has a deprecated map.
-            shape = base.map.updated() if base.map.is_deprecated else base.map
+            meet_receiver(base, self.count + 1)
+            shape = base.map
         else:
             shape = _PRIMITIVE_SHAPES[type(base)]
         self.count += 1

@@ -114,7 +114,7 @@ def sort_natively(
         sorted(items[start : start + step], key=key)  # type: ignore[type-var, arg-type]
         for start in range(0, len(items), step)
     )
-    return collect(heapq.merge(*runs, key=key))
+    return collect(heapq.merge(*runs, key=key))  # type: ignore[arg-type]
 
 
 def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:

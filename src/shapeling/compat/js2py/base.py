@@ -54,7 +54,7 @@ class JsObjectWrapper:
         return self._scope.call(self._handle, args)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._plain())
+        yield from self._plain()
 
     def __len__(self) -> int:
         length = self["length"]

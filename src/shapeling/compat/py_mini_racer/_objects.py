@@ -45,7 +45,7 @@ class _Container(JSObject):
 class JSMappedObject(_Container, MutableMapping[str, Any]):
     def __iter__(self) -> Iterator[str]:
         with translate_errors():
-            return iter(self._handle)
+            return iter([*self._handle])
 
 
 class JSArray(_Container, MutableSequence[Any]):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from shapeling.objects.maps import Descriptor, Map
+from shapeling.objects.descriptors import Descriptor
+from shapeling.objects.maps import Map
 from shapeling.objects.properties import AccessorPair
 from shapeling.runtime.inline_caches import Shape
 

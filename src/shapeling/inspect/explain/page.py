@@ -13,7 +13,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from shapeling.objects.maps import Descriptor, Map
+from shapeling.objects.descriptors import Descriptor
+from shapeling.objects.maps import Map
 from shapeling.objects.properties import AccessorPair
 
 from .analysis import Analysis

@@ -6,9 +6,10 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 from weakref import WeakKeyDictionary
 
+from shapeling import Context
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject
@@ -19,9 +20,6 @@ from shapeling.runtime.inline_caches import Handler, InlineCacheState, Shape
 from shapeling.runtime.recording_sites import AccessListener, KeyedStoreRecorder, PropertyRecorder
 
 from .samples import Sample, take_sample
-
-if TYPE_CHECKING:
-    from shapeling.inspect import Context
 
 MAX_NAMES: Final = 8
 # What these do while a script runs is the engine setting itself up.
