@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from shapeling.compiler import expressions
-from shapeling.compiler.arithmetic import subtract
+from shapeling.compiler.arithmetic import divide
 from tools.differential.comparison import baseline, differences
 from tools.differential.engines import UNCAUGHT
 from tools.differential.generator import generate
@@ -27,9 +27,9 @@ def test_programs_repeat_for_a_seed_and_run_to_their_end():
 
 def test_a_wrong_template_is_found_and_its_program_shrunk():
     def wrong(g, a, b, offset):
-        return subtract(g, *((b, a) if g.eager and g.may_speculate else (a, b)), offset)
+        return divide(g, *((b, a) if g.eager and g.may_speculate else (a, b)), offset)
 
-    with patch.dict(expressions._ARITHMETIC, {"-": wrong}):
+    with patch.dict(expressions._ARITHMETIC, {"/": wrong}):
         found = next(differences(range(200), baseline, ["optimized"]))
         shrunk = found.shrunk(baseline)
     assert shrunk.expected != shrunk.found

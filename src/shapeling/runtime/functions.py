@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
