@@ -74,9 +74,9 @@ def run_in_mode(mode: str, program: str, seed: int = 0, time_limit: float = 60) 
 class Node:
     """One Node process, which gives each program a new realm."""
 
-    def __init__(self) -> None:
+    def __init__(self, *flags: str) -> None:
         self._process = subprocess.Popen(
-            ["node", str(Path(__file__).with_name("node_runner.js"))],
+            ["node", *flags, str(Path(__file__).with_name("node_runner.js"))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",

@@ -203,7 +203,7 @@ def change_elements_kind(holder: JSObject, kind: ElementsKind) -> None:
     has_transitions = (
         map.elements_kind.is_fast or map.elements_kind is ElementsKind.FAST_STRING_WRAPPER_ELEMENTS
     )
-    if has_transitions and info_if_prototype(holder) is None:
+    if has_transitions and not map.is_dictionary and map.own_info is None:
         if _move_or_normalize(holder, rebuild(map, variant(map.root(), kind=kind))):
             return
     target = holder.map.copy()
