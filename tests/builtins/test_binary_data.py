@@ -126,6 +126,10 @@ def test_messages(source, message):
         shapeling.eval(source)
 
 
+def test_bigints_sort_by_value():
+    assert shapeling.eval("[...BigInt64Array.of(10n, -2n, 9n).sort()]") == [-2, 9, 10]
+
+
 def test_base64_can_be_decoded_in_pieces_whatever_its_whitespace():
     generator = random.Random(0)
     decode = shapeling.Context().eval("""(text, size) => {

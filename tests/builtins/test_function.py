@@ -54,3 +54,24 @@ def test_value(source, expected):
 @pytest.mark.parametrize(("source", "expected"), ERRORS)
 def test_error(source, expected):
     assert shapeling.eval(f"try {{ {source} }} catch (e) {{ String(e) }}") == expected
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("(function outer() { return who() })()", "outer"),
+        ("(function outer() { return who.call() })()", "outer"),
+        ("(function outer() { 'use strict'; return who() })()", None),
+        ("who()", None),
+        ("who.caller", None),
+    ],
+)
+def test_caller_is_the_sloppy_function_above(call, expected):
+    assert shapeling.eval(f"function who() {{ return who.caller?.name }} {call}") == expected
+
+
+def test_caller_stays_within_its_context():
+    inner, outer = shapeling.Context(), shapeling.Context()
+    inner.eval("function who() { return who.caller === null }")
+    outer.globals["ask"] = lambda: inner.call("who")
+    assert outer.eval("(function secret() { return ask() })()") is True

@@ -89,6 +89,10 @@ def test_everyday_patterns_run_on_re_alone(source):
     assert Program(source, "gimu").engine("ascii").native
 
 
+def test_nested_loops_that_must_repeat_nothing_are_kept_from_re():
+    assert Program("(?:(?:a?){100}){100}b", "").engine("").native is None
+
+
 def test_sticky_matches_only_at_the_position():
     engine = Program("(?<=a)b", "y").engine("ab")
     assert engine.execute("ab", 0) is None

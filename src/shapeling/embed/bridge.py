@@ -121,6 +121,7 @@ class Bridge:
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
+            self.unhandled.abandon()
             self.loop.stop(limit)
             raise
         except KeyboardInterrupt:

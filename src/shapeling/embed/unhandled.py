@@ -58,6 +58,13 @@ class Unhandled:
     def is_checkpoint_due(self) -> bool:
         return bool(self._agent.jobs or self._deferred)
 
+    def abandon(self) -> None:
+        """After a limit: the script had no chance to handle what it has rejected."""
+        rejections = self._agent.unhandled_rejections
+        for promise in list(rejections):
+            if promise not in self._claims:
+                del rejections[promise]
+
     def run_task(self) -> None:
         if self.is_checkpoint_due:
             self.checkpoint()

@@ -4,6 +4,8 @@ import decimal
 from dataclasses import dataclass
 from decimal import Decimal
 
+from .printing import bigint_to_string
+
 _CURRENCY_SYMBOLS = {
     "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩", "ILS": "₪",
     "VND": "₫", "PHP": "₱", "AUD": "A$", "BRL": "R$", "CAD": "CA$", "CNY": "CN¥", "HKD": "HK$",
@@ -60,7 +62,7 @@ class NumberFormat:
 
     def format(self, x: int | float) -> str:
         """A Number, or a BigInt's integer. As in ICU, rounding starts from the shortest digits."""
-        value = Decimal(x if isinstance(x, int) else repr(x))
+        value = Decimal(bigint_to_string(x) if isinstance(x, int) else repr(x))
         if self.style == "percent":
             value = value.scaleb(2, _EXACT)
         if value.is_finite():

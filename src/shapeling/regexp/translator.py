@@ -81,6 +81,7 @@ class _Translator:
         self.may_start_inside_pair = False
         self.closed_groups: dict[int, Node] = {}
         self.certain: frozenset[int] = frozenset()
+        self.empty_iterations = 1  # That the loops around this point must make, multiplied.
         """Groups that every way to this point sets, in the latest iteration of their loops."""
         self.negated: set[int] = set()
         """Groups in negative lookarounds, which no match keeps."""
@@ -203,12 +204,16 @@ class _Translator:
                 # A run of whole characters is a run of units that does not stop inside a pair.
                 return spell_units(body.ranges, self.limit) + quantifier + NOT_INSIDE_PAIR
             return self.characters(body.ranges) + quantifier
-        if node.min > _MAX_EMPTY_ITERATIONS and can_be_empty(body):
-            raise _UntranslatableError  # Nothing would bound the memory that `re` takes.
+        outer_iterations = self.empty_iterations
+        if node.min > 1 and can_be_empty(body):
+            self.empty_iterations *= node.min
+            if self.empty_iterations > _MAX_EMPTY_ITERATIONS:
+                raise _UntranslatableError  # Nothing would bound the memory that `re` takes.
         if node.min == 0:
             body = _without_empty_matches(body) or body
         certain = self.certain
         source = self.disjunction(body)
+        self.empty_iterations = outer_iterations
         kept = set(node.captures) - self.negated
         if node.max > 1:
             self.suspects |= kept - self.certain

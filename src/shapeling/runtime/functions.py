@@ -148,12 +148,18 @@ class JSFunctionWithPrototype(JSFunction):
     )
 
 
+def _caller(function: Any) -> Value:
+    from .stack_traces import caller_of
+
+    return caller_of(function)
+
+
 class JSSloppyFunction(JSFunctionWithPrototype):
     __slots__ = ()
     initial_properties = (  # type: ignore[assignment]
         *JSFunction.initial_properties,
         ("arguments", CONSTANT, AccessorInfo(lambda _: null)),
-        ("caller", CONSTANT, AccessorInfo(lambda _: null)),
+        ("caller", CONSTANT, AccessorInfo(_caller)),
         JSFunctionWithPrototype.initial_properties[-1],
     )
 

@@ -19,8 +19,8 @@ from .process_size import IS_RESIDENT_SIZE, process_size
 
 # Close to the limit, the heap is measured again whenever the process has grown by this part of it.
 _STEP: Final = 1 / 8
-# A heap that is this many times the limit gets no further calls.
-_HOPELESS_FACTOR: Final = 2
+# A heap that stays over the limit for this many stops gets no further calls: each may add a step.
+_MAX_STOPS: Final = 8
 # Memory that the process already had can be used unseen, so time alone also leads to a measurement:
 # after this many seconds of running, or this multiple of the time that the last one took.
 _MIN_PERIOD: Final = 0.25
@@ -37,6 +37,7 @@ class MemoryMeter:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self.size = 0  # At the last measurement.
+        self._stops = 0  # Since the heap was last within the limit.
         self._growth = 0  # Of the process since then, while this agent ran.
         self._run_time = 0.0  # Likewise.
         self._period = _MIN_PERIOD
@@ -51,18 +52,21 @@ class MemoryMeter:
         if IS_RESIDENT_SIZE:
             self._clock = time.pthread_getcpuclockid(self._limits.thread_id)
         self._last = self._read()
-        if self.size > (most := self._limit * _HOPELESS_FACTOR):
-            # Otherwise call after call could add a step each, without end.
-            self.size = heap_size(self._limits.roots, most, lambda: False) or 0
-            if self.size > most:
+        if self._stops >= _MAX_STOPS and self.size > self._limit:
+            self.size = heap_size(self._limits.roots, self._limit, lambda: False) or 0
+            if self.size > self._limit:
                 raise MemoryLimitExceeded
+        if self.size <= self._limit:
+            self._stops = 0
 
     def pause(self, may_measure: bool) -> None:
         self._sample()
         with self._measuring:  # One that is under way has the last word.
             if may_measure and self._is_due():
                 self._judge()
-        if self._limits.reason is MemoryLimitExceeded:
+        if self._limits.reason is not None:
+            # The next call is not to blame for what this one has left.
+            self._stops += 1
             self.size, self._growth, self._run_time = self.size + self._growth, 0, 0.0
 
     def poll(self) -> None:
@@ -187,5 +191,6 @@ class MemoryMeter:
         if self._growth > max(self._room() // 2, 2 * (size - self.size)):
             gc.collect()  # Most of the growth may be cycles of garbage.
         self._sample()
-        self.size, self._growth, self._run_time = size, 0, 0.0
+        self.size = min(size, max(self.size, self._limit))  # Or the ceiling would rise with it.
+        self._growth, self._run_time = 0, 0.0
         return True

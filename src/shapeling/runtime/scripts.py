@@ -17,6 +17,7 @@ from .conversions import to_string
 from .exceptions import syntax_error
 from .functions import JSFunction
 from .operations import get_prototype_from_constructor
+from .sizes import require_string_length
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -96,7 +97,9 @@ def create_dynamic_function(
     realm: Realm, prefix: str, arguments: Sequence[Value], new_target: JSCallable | None
 ) -> JSObject:
     """https://tc39.es/ecma262/#sec-createdynamicfunction"""
-    *parameters, body = [to_string(argument) for argument in arguments] or [""]
+    texts = [to_string(argument) for argument in arguments]
+    require_string_length(sum(map(len, texts)), texts)
+    *parameters, body = texts or [""]
     head = f"{prefix} anonymous({','.join(parameters)}\n) "
     program = _parse(realm, Source(f"{head}{{\n{body}\n}}", "<anonymous>"), "function", len(head))
     function = _instantiate(realm, program, [], "anonymous")

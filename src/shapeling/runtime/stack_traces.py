@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile, islice
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import Oddball, Value
+from shapeling.objects.values import Oddball, Value, null
 
-from .functions import Builtin
+from .functions import Builtin, JSFunction, JSSloppyFunction
 from .messages import constructor_name, get_data_property
+from .safepoints import SCRIPT_PATH
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
@@ -131,7 +133,7 @@ def capture_stack(
         # Reading a frame's variables is slow, so a script's are left to its call site.
         callee = None if is_script and above is None else _callee(frame)
         if is_script:
-            if not frame.f_code.co_filename.startswith("<javascript"):
+            if not frame.f_code.co_filename.startswith(SCRIPT_PATH):
                 continue  # The stub that compiles a function on its first call.
             # An outlined part gives the position, and the function around it the rest.
             position = position or (frame, instruction)
@@ -150,6 +152,16 @@ def capture_stack(
             above, last_builtin = None, callee
         position = None
     return sites
+
+
+def caller_of(function: JSFunction) -> Value:
+    """The legacy `function.caller`. Only a sloppy function of the same realm is given away."""
+    frames = (frame for frame, _ in _python_frames(None))
+    callees = (_callee(each) for each in frames if each.f_code.co_filename.startswith(SCRIPT_PATH))
+    above = dropwhile(lambda callee: callee is not function, filter(None, callees))
+    caller = next(islice(above, 1, None), None)
+    is_shown = isinstance(caller, JSSloppyFunction) and caller.shared.realm is function.shared.realm
+    return caller if is_shown else null  # type: ignore[return-value]
 
 
 def format_stack(header: str, sites: list[CallSite]) -> str:

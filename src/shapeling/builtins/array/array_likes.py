@@ -87,7 +87,9 @@ def occupied(
     elements = target.elements
     if type(elements) is list and indices.start <= len(elements) >= indices.stop:
         return indices
-    return _skip_gaps(target, indices, partner) if indices[_SHORT_RUN:] else indices
+    # As in V8, a range that no array could hold is walked in full.
+    is_worthwhile = indices[_SHORT_RUN:] and not indices[MAX_ARRAY_INDEX + 1 :]
+    return _skip_gaps(target, indices, partner) if is_worthwhile else indices
 
 
 def _skip_gaps(

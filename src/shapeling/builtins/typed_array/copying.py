@@ -9,7 +9,7 @@ from typing import Any
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import NAN, Value, undefined
-from shapeling.quota import LARGE
+from shapeling.quota import LARGE, NUMBER_SIZE, reserve_list
 from shapeling.runtime.conversions import relative_index, to_integer_or_infinity, to_object
 from shapeling.runtime.exceptions import PendingError, range_error
 from shapeling.runtime.functions import Builtin
@@ -168,7 +168,8 @@ def _sorted_items(array: JSTypedArray, comparator: JSCallable | None) -> memoryv
     if comparator is not None:
         return kind.pack_values(sort_with(array.to_list(), comparator))
     if not kind.is_float:
-        return kind.pack(sort_natively(array.to_list()))
+        reserve_list(array.array_length, NUMBER_SIZE)
+        return kind.pack(sort_natively(array.items))
     numbers = sort_natively([value for value in array.to_list() if value == value])
     zeros = slice(bisect_left(numbers, 0), bisect_right(numbers, 0))
     numbers[zeros] = sorted(numbers[zeros], key=lambda zero: copysign(1, zero))

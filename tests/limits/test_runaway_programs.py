@@ -1,0 +1,82 @@
+"""A limit ends each program, and its context goes on working. `tools.runaway` times them."""
+
+import gc
+import weakref
+
+import pytest
+
+from shapeling import Context, JSError, LimitError, MemoryLimitError
+from tools.runaway import programs
+
+MEMORY_LIMIT = 8 << 20
+
+
+def cases(*groups):
+    found = [each for group in groups for each in programs(group, MEMORY_LIMIT)]
+    return [pytest.param(source, id=name) for name, source in found]
+
+
+def assert_is_stopped(source, limit_error, time_limit):
+    with Context(memory_limit=MEMORY_LIMIT, console=lambda *_: None) as context:
+        context.time_limit = time_limit
+        with pytest.raises((limit_error, JSError)) as caught:
+            context.eval(source)
+            context.run_until_idle()
+        if isinstance(caught.value, JSError):
+            assert caught.value.name == "RangeError"
+        context.time_limit = 60
+        assert context.eval("6 * 7") == 42
+
+
+@pytest.mark.parametrize("source", cases("runaway", "endless"))
+def test_an_endless_program_is_stopped(source):
+    assert_is_stopped(source, LimitError, 0.1)
+
+
+@pytest.mark.parametrize("source", cases("greedy"))
+def test_a_greedy_program_is_stopped(source):
+    assert_is_stopped(source, MemoryLimitError, 60)
+
+
+def test_a_stopped_context_can_let_go_but_not_creep_upwards():
+    context = Context(memory_limit=MEMORY_LIMIT)
+    context.eval("var all = [], calls = 0; function grow() { for (;;) all.push('x'.repeat(1e5)) }")
+    with pytest.raises(MemoryLimitError):
+        context.call("grow")
+    assert context.eval("all = []; 'x'.repeat(1e6).length") == 1e6
+    for _ in range(40):
+        with pytest.raises(MemoryLimitError):
+            context.eval("calls++; grow()")
+    assert context.eval("calls", memory_limit=1 << 40) < 20
+
+
+def test_the_memory_of_others_does_not_count():
+    hog, context = Context(), Context(memory_limit=MEMORY_LIMIT)
+    kept = []
+    context.globals["host"] = lambda: kept.append(b"x" * MEMORY_LIMIT)
+    context.globals["other"] = lambda: hog.eval(f"all.push('x'.repeat({MEMORY_LIMIT})).length")
+    hog.eval("var all = []")
+    source = "for (let n = 0; n < 4; n++) { host(); other(); for (let i = 0; i < 1e5; i++) [i] } 1"
+    assert context.eval(source) == 1
+
+
+def test_garbage_does_not_count():
+    source = "for (let i = 0; i < 4000; i++) { const o = { s: 'x'.repeat(5e4) }; o.self = o } 1"
+    assert Context(memory_limit=MEMORY_LIMIT).eval(source) == 1
+
+
+def test_dropped_contexts_leave_nothing_behind():
+    def use():
+        context = Context(time_limit=60, memory_limit=MEMORY_LIMIT)
+        context.eval("class A { x = [1].map(String) } setTimeout(() => {}, 1e6); new A().x")
+        return weakref.ref(context)
+
+    def count_objects(contexts):
+        dropped = [use() for _ in range(contexts)]
+        gc.collect()
+        assert not any(each() for each in dropped)
+        del dropped
+        return len(gc.get_objects())
+
+    settled = count_objects(100)
+    assert count_objects(300) < settled + 300
