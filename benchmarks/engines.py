@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
 from .ablations import REMOVALS
 from .workload import Workload
@@ -13,10 +13,10 @@ from .workload import Workload
 Run = Callable[[], object]
 
 
-def _load_shapeling(workload: Workload) -> Run:
+def _load_shapeling(workload: Workload, **limits: Any) -> Run:
     import shapeling
 
-    context = shapeling.Context()
+    context = shapeling.Context(**limits)
     context.eval(workload.prelude())
     for file in workload.files():
         context.run_file(file)
@@ -74,7 +74,9 @@ ENGINES: Final[dict[str, Callable[[Workload], Run]]] = {
     "js2py": _load_js2py,
     "dukpy": _load_dukpy,
 }
-# Shapeling with one mechanism after another taken away.
-ABLATIONS: Final[dict[str, Callable[[Workload], Run]]] = {
-    name: partial(_load_ablated, remove) for name, remove in REMOVALS.items()
+# Shapeling under limits that it never reaches, and with one mechanism after another taken away.
+VARIANTS: Final[dict[str, Callable[[Workload], Run]]] = {
+    "time-limit": partial(_load_shapeling, time_limit=3600),
+    "both-limits": partial(_load_shapeling, time_limit=3600, memory_limit=1 << 30),
+    **{name: partial(_load_ablated, remove) for name, remove in REMOVALS.items()},
 }

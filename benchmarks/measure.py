@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
-from .engines import ABLATIONS, ENGINES
+from .engines import ENGINES, VARIANTS
 from .workload import Workload, read_manifest
 
 _TIME_PREFIX: Final = "CPU seconds: "
@@ -79,7 +79,7 @@ def _work(suite: str, name: str, engine: str, rounds: str) -> None:
     workload = read_manifest(Path(suite))[name]
     expected = workload.expected()
     start = time.process_time()
-    run = (ENGINES | ABLATIONS)[engine](workload)
+    run = (ENGINES | VARIANTS)[engine](workload)
     _report_time(start)
     for _ in range(int(rounds)):
         start = time.process_time()

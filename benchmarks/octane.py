@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from statistics import geometric_mean
 
-from .engines import ABLATIONS, ENGINES
+from .engines import ENGINES, VARIANTS
 from .measure import Measurement, measure
 from .workload import WORKLOADS, Workload, prepare
 
@@ -26,7 +26,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add(
         "--engines",
         nargs="+",
-        choices=ENGINES | ABLATIONS,
+        choices=ENGINES | VARIANTS,
         help="(default: quickjs shapeling js2py)",
     )
     add("--rounds", type=int, default=10, help="rounds of each program (default: 10)")

@@ -54,8 +54,9 @@ def test_the_memory_of_others_does_not_count():
     hog, context = Context(), Context(memory_limit=MEMORY_LIMIT)
     kept = []
     context.globals["host"] = lambda: kept.append(b"x" * MEMORY_LIMIT)
-    context.globals["other"] = lambda: hog.eval(f"all.push('x'.repeat({MEMORY_LIMIT})).length")
-    hog.eval("var all = []")
+    context.globals["other"] = lambda: hog.call("grow", MEMORY_LIMIT)
+    hog.eval("""var all = [];
+        function grow(size) { all.push('x'.repeat(size)); for (let i = 0; i < 1e6; i++); }""")
     source = "for (let n = 0; n < 4; n++) { host(); other(); for (let i = 0; i < 1e5; i++) [i] } 1"
     assert context.eval(source) == 1
 

@@ -56,9 +56,7 @@ class _Treatments(dict[type, int]):
 
 def stack_roots(limits: Limits) -> Iterator[object]:
     """The locals of the call that is running."""
-    entries = limits.entries[:1]
-    frame: FrameType | None = sys._current_frames().get(limits.thread_id)
-    while entries and frame is not None and frame is not entries[0].frame:
+    for frame in _own_frames(limits):
         code = frame.f_code
         if code.co_filename.startswith((SCRIPT_PATH, ENGINE_PATH)) and _is_script_data(frame):
             variables = frame.f_locals
@@ -66,6 +64,20 @@ def stack_roots(limits: Limits) -> Iterator[object]:
             # Before 3.13 this is a copy that stays with the frame, and would keep garbage alive.
             if type(variables) is dict and "locals" not in code.co_names:
                 variables.clear()
+
+
+def _own_frames(limits: Limits) -> Iterator[FrameType]:
+    """From each entry up to a callback, in which another context may be running."""
+    entries = {entry.frame for entry in limits.entries[:]}
+    frames = []
+    frame = sys._current_frames().get(limits.thread_id)
+    while frame is not None:
+        if frame in entries:
+            yield from frames
+        if frame in entries or frame.f_code is Limits.call_host.__code__:
+            frames.clear()
+        else:
+            frames.append(frame)
         frame = frame.f_back
 
 
