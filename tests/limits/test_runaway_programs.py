@@ -62,8 +62,8 @@ def test_the_memory_of_others_does_not_count():
 
 
 def test_garbage_does_not_count():
-    source = "for (let i = 0; i < 4000; i++) { const o = { s: 'x'.repeat(5e4) }; o.self = o } 1"
-    assert Context(memory_limit=MEMORY_LIMIT).eval(source) == 1
+    source = "for (let i = 0; i < 1e5; i++) { const o = { s: 'x'.repeat(1e4) }; o.self = o } 1"
+    assert Context(memory_limit=128 << 20).eval(source) == 1
 
 
 def test_dropped_contexts_leave_nothing_behind():

@@ -45,6 +45,12 @@ class _InterpreterSettings:
                 sys.setrecursionlimit(frames)
                 self._limit = frames
 
+    def shrink_young_generation(self, size: int) -> None:
+        with self._lock:
+            if self._users and size < gc.get_threshold()[0] == self._threshold[0]:
+                self._threshold = (size, *self._threshold[1:])
+                gc.set_threshold(size)
+
     def release(self) -> None:
         with self._lock:
             self._users -= 1
@@ -90,6 +96,7 @@ _roomy_trampoline = FunctionType(
 )
 _settings = _InterpreterSettings()
 _thread = _Thread()
+shrink_young_generation: Final = _settings.shrink_young_generation
 
 
 def enter(function: Callable[..., T], *arguments: Any) -> T:

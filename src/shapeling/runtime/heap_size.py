@@ -69,7 +69,7 @@ def stack_roots(limits: Limits) -> Iterator[object]:
 def _own_frames(limits: Limits) -> Iterator[FrameType]:
     """From each entry up to a callback, in which another context may be running."""
     entries = {entry.frame for entry in limits.entries[:]}
-    frames = []
+    frames: list[FrameType] = []
     frame = sys._current_frames().get(limits.thread_id)
     while frame is not None:
         if frame in entries:

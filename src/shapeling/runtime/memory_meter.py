@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from .entry import shrink_young_generation
 from .heap_size import heap_size, stack_roots
 from .limits import Limits, MemoryLimitExceeded
 from .process_size import IS_RESIDENT_SIZE, process_size
@@ -29,6 +30,7 @@ _PERIOD_FACTOR: Final = 40
 # the call once it passes this multiple of the limit, plus room for the engine's own modules.
 _UNSEEN_FACTOR: Final = 1.5
 _UNSEEN_ALLOWANCE: Final = 32 << 20
+_LITTLE_GARBAGE: Final = 100  # Objects.
 # The watchdog has other deadlines to keep, and leaves a longer measurement to another thread.
 _MAX_WATCHDOG_TIME: Final = 0.004
 
@@ -189,7 +191,10 @@ class MemoryMeter:
             return True
         after_measuring()
         if self._growth > max(self._room() // 2, 2 * (size - self.size)):
-            gc.collect()  # Most of the growth may be cycles of garbage.
+            # Most of the growth may be cycles of garbage. What they free is filled again with no
+            # growth to see, so CPython has to come for the next ones unasked.
+            if (found := gc.collect()) > _LITTLE_GARBAGE:
+                shrink_young_generation(max(int(found * _STEP), _LITTLE_GARBAGE))
         self._sample()
         self.size = min(size, max(self.size, self._limit))  # Or the ceiling would rise with it.
         self._growth, self._run_time = 0, 0.0
