@@ -168,3 +168,11 @@ def test_iterate_follows_the_iteration_protocol(context):
 
 def test_a_function_can_be_given_another_this(context):
     assert context.eval("(function (n) { return this.x + n })").call({"x": 1}, 2) == 3
+
+
+def test_properties_read_as_attributes_where_python_has_none():
+    value = Context().eval("({ n: 2, twice() { return 2 * this.n }, get: 1, _x: 1 })")
+    assert (value.n, value.twice(), value.get("get"), value["_x"]) == (2, 4, 1, 1)
+    assert not hasattr(value, "_x")
+    with pytest.raises(AttributeError, match="no attribute or property 'absent'"):
+        value.absent  # noqa: B018

@@ -88,7 +88,7 @@ def test_clicks_link_sites_maps_and_lines(browse):
         "fast": 1,
         "slow": 8,
         "title": ["order.price megamorphic"],
-        "layout": ["in-object[1]", "price", "13"],
+        "layout": ["in-object[1]", "price", "25"],
         "origin": ["  order.count = 1 + (id % 4);"],
         "fall": ["  delete totals.draft;"],
     }

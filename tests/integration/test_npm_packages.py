@@ -88,4 +88,4 @@ def test_program_prints_what_node_does(app, program, capsys):
         context.globals["process"] = {"env": {}}
         context.run_module(copy)
         context.run_until_idle()
-    assert capsys.readouterr().out == subprocess.check_output(["node", copy], encoding="utf-8")
+    assert capsys.readouterr().out == subprocess.check_output(["node", copy]).decode()

@@ -44,6 +44,7 @@ results = {
     "awaited": await context.eval("new Promise(r => setTimeout(r, 5, 2)).then(double)"),
     "year": context.eval("new Date(2026, 5, 1).getFullYear()"),
     "recursion": context.eval("try { (function f() { f() })() } catch (e) { e.name }"),
+    "delegation": context.eval("try { [...function* g() { yield* g() }()] } catch (e) { e.name }"),
 }
 try:
     context.eval("for (;;);", time_limit=0.1)

@@ -12,6 +12,7 @@ from collections.abc import (
     MutableSequence,
     Sequence,
 )
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from shapeling.objects.keys import enumerable_own_keys
@@ -77,6 +78,14 @@ class Handle:
             if value is None:
                 return
             yield bridge.to_python(value)
+
+    def __getattr__(self, name: str) -> Any:
+        """A property, unless Python has the name. Tools probe for those with an underscore."""
+        if not name.startswith("_"):
+            with suppress(KeyError):
+                return self._get_present(name)
+        message = f"{type(self).__name__} has no attribute or property {name!r}"
+        raise AttributeError(message, name=name, obj=self)
 
     def __repr__(self) -> str:
         with self._bridge.lock:

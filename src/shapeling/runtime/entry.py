@@ -16,6 +16,8 @@ T = TypeVar("T")
 # In Python frames. A plain JavaScript call takes one.
 STACK_DEPTH: Final = 10_500
 HOST_DEPTH: Final = 1000
+# WebAssembly's call stack is its host's, which CPython cannot see. Node's holds about 900 frames.
+_WASM_DEPTH: Final = 700
 # Collecting every 700 allocations takes most of the time of a program that builds a large heap.
 YOUNG_GENERATION_SIZE: Final = 100_000
 _FRAME_CHUNK_SLOTS: Final = 1 << 16
@@ -76,7 +78,7 @@ class _Thread(threading.local):
 
     def __init__(self) -> None:
         self.is_inside = False
-        self.frames = STACK_DEPTH + HOST_DEPTH
+        self.frames = _WASM_DEPTH if sys.platform == "emscripten" else STACK_DEPTH + HOST_DEPTH
         self.spare_stack = None
         size = stack_size()
         if size is not None and size < self.frames * BYTES_PER_FRAME:
