@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import sys
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+import shapeling
 
 from . import startup
 from .chart import bar_chart
@@ -89,6 +92,7 @@ def main() -> int:
     parser.add_argument("--cap", type=float, default=60, help="seconds for one engine on one job")
     parser.add_argument("--chart", type=Path, metavar="PATH", help="write an SVG chart")
     options = parser.parse_args()
+    compileall.compile_dir(shapeling.__path__[0], quiet=1)  # As pip has done for the peers.
     engines = installed("quickjs", "shapeling", "js2py")
     octane = compare(prepare(WORKLOADS / "octane", ()), engines, 10, options.cap)
     print()

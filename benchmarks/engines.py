@@ -53,7 +53,13 @@ def _load_dukpy(workload: Workload) -> Run:
     for file in workload.files():
         # dukpy turns a script's value into JSON, so give it a small one.
         interpreter.evaljs(file.read_text(encoding="utf-8") + "\n;0")
-    return lambda: interpreter.evaljs("run()")
+
+    def run() -> object:
+        # It cannot wait for a promise, but runs the jobs before it returns.
+        interpreter.evaljs("Promise.resolve(run()).then(value => globalThis.outcome = value); 0")
+        return interpreter.evaljs("outcome")
+
+    return run
 
 
 def _load_js2py(workload: Workload) -> Run:

@@ -86,3 +86,4 @@ def test_timers_coroutines_and_dates_work(results):
 
 def test_runaway_scripts_are_stopped(results):
     assert (results["recursion"], results["limit"]) == ("RangeError", "TimeLimitError")
+    assert results["delegation"] == "RangeError"
