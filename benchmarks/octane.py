@@ -9,14 +9,19 @@ import argparse
 import platform
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from statistics import geometric_mean
+from typing import Final
 
 from .engines import ENGINES, VARIANTS
 from .measure import Measurement, measure
 from .workload import WORKLOADS, Workload, prepare
 
 Table = dict[str, dict[str, Measurement]]  # By workload, then by engine.
+
+MAX_TURNS: Final = 5
+ENOUGH_SECONDS: Final = 3
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -66,12 +71,26 @@ def installed(*engines: str) -> list[str]:
     return [engine for engine in engines if find_spec(engine)]
 
 
+def _measure_in_turns(
+    workload: Workload, engines: Sequence[str], rounds: int, cap: float
+) -> dict[str, Measurement]:
+    """A quick engine gets more turns, so that one slow moment of the machine cannot cover all."""
+    row = {each: measure(workload, each, rounds, cap) for each in engines}
+    for _ in range(MAX_TURNS - 1):
+        for engine, so_far in row.items():
+            spent = (so_far.load or 0) + sum(so_far.rounds)
+            if so_far.peak_memory is not None and spent < ENOUGH_SECONDS:
+                more = measure(workload, engine, rounds, cap)
+                row[engine] = replace(more, rounds=so_far.rounds + more.rounds)
+    return row
+
+
 def compare(
     workloads: Sequence[Workload], engines: Sequence[str], rounds: int, cap: float
 ) -> Table:
     """Measure every workload on every engine, and print the table as it fills."""
     print(
-        f"Best of up to {rounds} rounds in {cap:g} s, on "
+        f"Best round of up to {MAX_TURNS} processes, each of {rounds} rounds or {cap:g} s, on "
         f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n"
     )
     print_row("", engines)
@@ -79,9 +98,7 @@ def compare(
     errors = {}
     table: Table = {}
     for workload in workloads:
-        row = table[workload.name] = {
-            each: measure(workload, each, rounds, cap) for each in engines
-        }
+        row = table[workload.name] = _measure_in_turns(workload, engines, rounds, cap)
         baseline = best_time(row[engines[0]])
         for engine, measurement in row.items():
             if baseline and (best := best_time(measurement)):

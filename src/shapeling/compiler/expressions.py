@@ -39,6 +39,11 @@ def apply_operator(
     return g.boolean(comparisons.compare(g, symbol, a, b, offset))
 
 
+def _as_value(g: Lowering, test: str) -> Operand:
+    """For a test that is made of comparisons and negations, and so is already a boolean."""
+    return Operand(test, BOOLEAN) if test.isidentifier() else g.boolean(test)
+
+
 def _wraps_operands(node: nodes.Binary) -> bool:
     return node.operator in bitwise.OPERATORS
 
@@ -46,7 +51,7 @@ def _wraps_operands(node: nodes.Binary) -> bool:
 @expression(nodes.Binary)
 def binary(g: Lowering, node: nodes.Binary, may_skip_wrap: bool = False) -> Operand:
     if node.operator in comparisons.OPERATORS:
-        return g.boolean(g.condition(node))
+        return _as_value(g, g.condition(node))
     # A long chain leans left. Walking down it takes no recursion.
     chain = [node]
     while isinstance(left := chain[-1].left, nodes.Binary) and (
@@ -159,7 +164,7 @@ def continues_after(g: Lowering, symbol: str, operand: Operand) -> str:
 def logical(g: Lowering, node: nodes.Logical) -> Operand:
     first, *others = _logical_chain(node)
     if node.operator != "??" and all(map(_gives_boolean, (first, *others))):
-        return g.boolean(logical_test(g, node) or "")
+        return _as_value(g, logical_test(g, node) or "")
     operand = g.value(first)
     result = g.compute(operand.code, operand.type)
     for other in others:

@@ -23,6 +23,13 @@ def _is_inert(node: nodes.Expression) -> bool:
     return isinstance(node, nodes.Constant)
 
 
+def _choices(node: nodes.Expression) -> tuple[nodes.Expression, ...]:
+    """The parts of a default, such as `x || 0` or `x ? x : 0`."""
+    if isinstance(node, nodes.Conditional):
+        return node.test, node.consequent, node.alternate
+    return (node.left, node.right) if isinstance(node, nodes.Logical) else (node,)
+
+
 def _stored_field(node: nodes.Node) -> nodes.Member | None:
     value = node.expression if isinstance(node, nodes.ExpressionStatement) else node
     if not isinstance(value, nodes.Assignment) or value.operator != "=":
@@ -30,7 +37,7 @@ def _stored_field(node: nodes.Node) -> nodes.Member | None:
     target = value.target
     if not isinstance(target, nodes.Member) or not isinstance(target.object, nodes.This):
         return None
-    return target if _is_inert(value.value) else None
+    return target if all(map(_is_inert, _choices(value.value))) else None
 
 
 def anticipate_fields(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:

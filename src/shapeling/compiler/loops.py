@@ -136,7 +136,7 @@ def _iteration(g: Lowering, node: Loop, target: JumpTarget) -> None:
 
 def _exit_unless(g: Lowering, test: nodes.Expression, target: JumpTarget) -> None:
     if not (isinstance(test, nodes.Constant) and test.value):
-        g.emit(f"if not {g.condition(test)}: break")
+        g.break_unless(g.condition(test))
         target.break_flow = merge(target.break_flow, g.flow)
 
 

@@ -241,6 +241,20 @@ class Lowering:
         name = self.atom(operand).code
         return f"({name} and {name} == {name})"  # NaN is true to Python.
 
+    def break_unless(self, test: str) -> None:
+        """Where a guard has just computed the test, it branches instead."""
+        fast, slow = f"try: {test} = True if ", f"except TypeError: {test} = "
+        last = [line[0] for line in self.lines[-2:] if isinstance(line, tuple)]
+        if len(last) < 2 or not (last[0].startswith(fast) and last[1].startswith(slow)):
+            self.emit(f"if not {test}: break")
+            return
+        del self.lines[-2:]
+        comparison = last[0].removeprefix(fast).removesuffix(" else False")
+        with self.suite("try:"):
+            self.emit(f"if not ({comparison}): break")
+        with self.suite("except TypeError:"):
+            self.emit(f"if not {last[1].removeprefix(slow)}: break")
+
     def boolean(self, test: str) -> Operand:
         return self.compute(f"True if {test} else False", BOOLEAN)
 

@@ -174,6 +174,15 @@ def continue_statement(g: Lowering, node: nodes.Continue) -> None:
 @statement(nodes.Return)
 def return_statement(g: Lowering, node: nodes.Return) -> None:
     assert isinstance(g.node, nodes.Function)
+    if isinstance(choice := node.argument, nodes.Conditional):
+        # Each branch returns for itself, which saves joining them.
+        first, second = (
+            nodes.Return(node.start, node.end, each)
+            for each in (choice.consequent, choice.alternate)
+        )
+        if not isinstance(choice.alternate, nodes.Conditional):
+            if_statement(g, nodes.If(node.start, node.end, choice.test, first, second))
+            return
     value = UNDEFINED if node.argument is None else g.value(node.argument)
     if node.argument is not None and g.node.is_async and g.node.is_generator:
         value = g.compute(f"yield {value.code}")
