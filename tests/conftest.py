@@ -1,6 +1,9 @@
 import os
 import shutil
 import tempfile
+from unittest.mock import patch
+
+import pytest
 
 _cache_folder = tempfile.mkdtemp(prefix="shapeling-tests-")
 
@@ -15,3 +18,10 @@ def pytest_unconfigure():
 
     code_cache.clear()
     shutil.rmtree(_cache_folder)
+
+
+@pytest.fixture(autouse=True)
+def _keep_the_environment():
+    """Some tools set variables for the rest of their process."""
+    with patch.dict(os.environ):
+        yield
