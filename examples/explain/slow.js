@@ -1,5 +1,5 @@
-// Totals up some orders, slowly. `shapeling explain examples/explain/slow.js` says why, and
-// fast.js is this script with the advice taken.
+// Totals up some orders, slowly. `shapeling explain` says why,
+// and fast.js is this script with the advice taken.
 
 function createOrder(id) {
   const order = {};

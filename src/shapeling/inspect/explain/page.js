@@ -50,7 +50,7 @@ function listFindings(title, findings, start = 0) {
     const name = finding.rule ? finding.rule.toLowerCase().replaceAll("_", " ") : finding.expression;
     const node = button(`finding ${toneOf(finding)}`, () => select(finding),
       element("span", "", element("code", "", name), element("span", "", finding.slow_accesses.toLocaleString("en"))),
-      element("span", "faint", element("span", "", where(finding)), element("span", "", finding.cause ?? plural(finding.objects, "object"))), bar);
+      element("span", "faint", element("span", "", `${finding.kind ?? ""} ${where(finding)}`), element("span", "", finding.cause ?? plural(finding.objects, "object"))), bar);
     buttons.set(finding, node);
     return node;
   });
