@@ -166,3 +166,36 @@ def test_sort_is_stable(count):
     assert shapeling.eval(source) == ",".join(
         map(str, sorted(range(count), key=lambda n: n * n % 11))
     )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "[a[0], a[1], a[a.length - 1], a[a.length], 0 in a, 5 in a]",
+        "{ let sum = 0; for (let i = 0; i < a.length; i++) sum += a[i] ?? 0; sum }",
+        "{ let sum = 0; while (a.length) sum = (3 * sum + (a.shift() ?? 1)) % 997; sum }",
+        "a[1] = 'x'; a[a.length] = 'y'; a[a.length + 5] = 'z'",
+        "a.length = 3",
+        "a.length += 3",
+        "delete a[0]",
+        "[a.pop(), a.unshift(0), a.splice(1, 2), a.indexOf(9)]",
+        "[Object.isFrozen(a), Object.freeze(a).length, Reflect.set(a, 0, 0)]",
+        "Reflect.set(Object.preventExtensions(a), a.length, 0)",
+        "Object.defineProperty(a, 0, { get: () => 'got', set() {} }).shift()",
+        "Object.defineProperty(a, 'length', { writable: false }); Reflect.set(a, a.length, 0)",
+        "[Object.keys(a).length, a.map(x => x).length, [...a].length, [].concat(a).length]",
+        "a.sort((x, y) => y - x)[0]",
+        "a.extra = 1; [a.shift(), a.push(1)]",
+        "Array.prototype[5] = 'inherited'; [a.shift(), a.push(1), a[4]]",
+        "Object.create(a)[1]",
+    ],
+)
+def test_a_long_queue_acts_as_the_same_array_made_afresh(use):
+    def run(queue):
+        return shapeling.eval(f"""
+            var a = Array.from({{ length: 20000 }}, (_, i) => i); delete a[8];
+            {queue}; JSON.stringify([eval({use!r}), a])""")
+
+    assert run("a.shift(); a.shift(); a.push(1, 2); a.shift()") == run(
+        "a = a.slice(3).concat(1, 2)"
+    )

@@ -1,8 +1,10 @@
 """Code that is nested or chained beyond what CPython compiles."""
 
+from unittest.mock import patch
+
 import pytest
 
-from shapeling.compiler import dump_python
+from shapeling.compiler import dump_python, loops
 from shapeling.runtime.entry import enter
 from shapeling.syntax.parse import parse_script
 from shapeling.syntax.source import Source
@@ -81,3 +83,27 @@ def test_generated_code_grows_in_step_with_nesting():
         return len(enter(lambda: dump_python(parse_script(source))))
 
     assert size(800) < 4.5 * size(200)
+
+
+def test_blocks_nest_1500_deep():
+    program = f"function f(x) {{ {nest('if (x) { %s }', 1500, 'print(1);')} }} f(1);"
+    assert run_in_mode("baseline", program) == ["number 1"]
+
+
+def test_the_work_for_nested_loops_grows_in_step_with_them():
+    def attempts(depth):
+        loops_ = "".join(f"for (var i{n} = 0; i{n} < 1; i{n}++) " for n in range(depth))
+        with patch.object(loops, "_attempt", wraps=loops._attempt) as attempt:
+            program = f"(function () {{ var n = 0; {loops_} n++; print(n); }})();"
+            assert run_in_mode("optimized", program) == ["number 1"]
+        return attempt.call_count
+
+    assert attempts(80) < 2.5 * attempts(40)
+
+
+@pytest.mark.parametrize("mode", ["baseline", "optimized"])
+@pytest.mark.parametrize(("last", "shown"), [("'s'", "string s"), ("null", "object null")])
+def test_each_run_of_a_long_table_gives_a_new_array(mode, last, shown):
+    program = f"""const table = () => [{"1.5, " * 100}{last}];
+        table()[0] = 0; print(table()[0], table()[100], table().length);"""
+    assert run_in_mode(mode, program) == [f"number 1.5, {shown}, number 101"]

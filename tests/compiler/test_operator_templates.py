@@ -39,7 +39,7 @@ from shapeling.runtime.messages import type_of
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.parse import parse_script
 from shapeling.syntax.source import Source
-from tools.differential.engines import show
+from tools.differential.engines import run_in_mode, show
 from tools.differential.modes import has_type
 
 REALM = create_realm()
@@ -226,3 +226,13 @@ def test_bitwise_result_that_another_operator_wraps(symbol):
 @pytest.mark.parametrize("name", UNARY)
 def test_unary(name):
     check(*UNARY[name], product(HINTS, LEFT))
+
+
+def test_a_site_means_the_same_in_every_compilation():
+    """The first knows that `text` is a string, and the loop's replacement does not."""
+    program = """(function () {
+        var text = 'a', result;
+        for (let i = 0; i < 1000; i++) result = ~text;
+        print(result);
+    })();"""
+    assert run_in_mode("hasty", program) == ["number -1"]

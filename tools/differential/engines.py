@@ -12,7 +12,7 @@ from typing import Final, Self
 from shapeling.compiler import Compiler
 from shapeling.embed.realms import create_realm
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_SAFE_INTEGER, Symbol, Value, undefined
+from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Symbol, Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.entry import enter
 from shapeling.runtime.exceptions import ABRUPT
@@ -32,6 +32,8 @@ def show(value: Value) -> str:
     """It tells all primitives apart, and runs no script code."""
     if isinstance(value, JSObject | Symbol):
         return type_of(value)
+    if isinstance(value, str | ConsString) and len(value) > 100_000:  # Node would run out of heap.
+        return f"string of {len(value)}"
     if type(value) is int and abs(value) > MAX_SAFE_INTEGER:
         return f"unrounded {value}"
     if type(value) is float and value == 0 and math.copysign(1, value) < 0:

@@ -4,6 +4,7 @@ const vm = require("node:vm");
 
 function show(value) {
   if (Object(value) === value || typeof value === "symbol") return typeof value;
+  if (typeof value === "string" && value.length > 100_000) return `string of ${value.length}`;
   return `${typeof value} ${Object.is(value, -0) ? "-0" : value}`;
 }
 

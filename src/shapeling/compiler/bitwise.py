@@ -132,12 +132,12 @@ def bitwise(
 
 
 def bitwise_not(g: Lowering, a: Operand, offset: int) -> Operand:
-    if not a.type.may_be(BIGINT | OBJECT):
+    if a.type.only(INT):  # That needs no site, which would have to be the same in each compilation.
         return bitwise(g, "^", a, constant(-1), offset)
     op = Operation(g, _bitwise_not, a, constant(0), offset)
-    op.other_kinds = BIGINT
+    op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
-    truncates = bool(op.hint & seen.DOUBLE)
+    truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT)
     bits = _combine("^", _bits(op.a, truncates), _Bits("-1", -1, -1)).wrapped()
     errors = "(TypeError, ValueError, OverflowError)"
     return op.finish([f"{op.result} = {bits.code}"], errors, Type(INT, INT32_MIN, INT32_MAX))

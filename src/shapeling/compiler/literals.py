@@ -24,6 +24,8 @@ from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
 from .lowering import NULL, Lowering, Operand, constant, expression
 
 _MAX_DENSE_INDEX: Final = 32
+# A longer table of constants is linked, which spares CPython parsing it again.
+_MAX_SPELLED_CONSTANTS: Final = 32
 
 
 @expression(nodes.Constant)
@@ -68,7 +70,11 @@ def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
 
 @expression(nodes.ArrayLiteral)
 def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
-    items = ", ".join(item.code for item in spread_items(g, node.elements, node.end))
+    values = [each.value for each in node.elements if isinstance(each, nodes.Constant)]
+    if len(values) == len(node.elements) > _MAX_SPELLED_CONSTANTS and None not in values:
+        items = "*" + g.link(f"constants{node.start}", _constants, tuple(values))
+    else:
+        items = ", ".join(item.code for item in spread_items(g, node.elements, node.end))
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
     if spreads or not (g.hints or g.eager):
         g.position = node.start
@@ -76,6 +82,10 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     array = g.compute(f"{g.link('Array', _array_class)}()", AN_OBJECT)
     g.emit(f"{array.code}.elements = [{items}]; {array.code}.length = {len(node.elements)}")
     return array
+
+
+def _constants(shared: SharedFunctionInfo, values: tuple[object, ...]) -> object:
+    return values
 
 
 def _array_class(shared: SharedFunctionInfo) -> type:

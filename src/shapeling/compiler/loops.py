@@ -27,6 +27,8 @@ Loop: TypeAlias = nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
 # How many iterations, of all its loops, a call may run before they are replaced.
 FUEL: Final = 300
 MAX_TYPE_ATTEMPTS: Final = 4
+# Each attempt lowers the inner loops again, so types are guessed only this far in.
+MAX_TYPED_DEPTH: Final = 8
 
 
 @statement(nodes.While)
@@ -226,9 +228,10 @@ def _with_stable_types(g: Lowering, node: Loop, attempt: Callable[[], JumpTarget
     fixed = {each: known for each, known in entry.items() if each not in changing}
     # What earlier attempts learnt is kept, or nested loops would take exponential time.
     learnt = g.loop_types.setdefault(node, {})
+    may_guess = g.eager and sum(each.kind == "loop" for each in g.targets) < MAX_TYPED_DEPTH
     while True:
         guess: dict[Variable, Type] = {}
-        if g.eager and g.loop_attempts.get(node, 0) < MAX_TYPE_ATTEMPTS:
+        if may_guess and g.loop_attempts.get(node, 0) < MAX_TYPE_ATTEMPTS:
             guess = {
                 each: known.join(learnt.get(each, known)).widen()
                 for each, known in changing.items()

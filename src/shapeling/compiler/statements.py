@@ -7,7 +7,6 @@ from typing import Final
 
 from shapeling.runtime.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
-from shapeling.syntax.scopes import Scope
 
 from . import assignments, variables  # noqa: F401 (the first registers its handler)
 from .closures import instantiate_functions
@@ -28,23 +27,28 @@ def reset_completion(g: Lowering) -> None:
         g.emit(f"{g.local('completion')} = undefined")
 
 
-def statement_list(g: Lowering, body: Sequence[nodes.Statement]) -> None:
-    def lower() -> None:
-        run_end = 0
-        for index, node in enumerate(body):
-            if index >= run_end:
-                run_end = index + anticipate_fields(g, body, index)
-            g.statement(node)
+def statement_list(g: Lowering, body: Sequence[nodes.Statement], disposes: bool = True) -> None:
+    # The fewer Python frames a block takes, the deeper blocks can nest.
+    if disposes and _using_kinds(body):
+        with_disposal(g, body, lambda: statement_list(g, body, disposes=False))
+        return
+    run_end = 0
+    for index, node in enumerate(body):
+        if index >= run_end:
+            run_end = index + anticipate_fields(g, body, index)
+        g.statement(node)
 
-    with_disposal(g, body, lower)
+
+def _using_kinds(body: Sequence[nodes.Node | None]) -> set[str]:
+    kinds = {node.kind for node in body if isinstance(node, nodes.VariableDeclaration)}
+    return {"using", "await using"} & kinds
 
 
 def with_disposal(
     g: Lowering, body: Sequence[nodes.Node | None], lower: Callable[[], None]
 ) -> None:
     """Lower some code, and then dispose of what the `using` declarations in `body` hold."""
-    kinds = {node.kind for node in body if isinstance(node, nodes.VariableDeclaration)}
-    if "using" not in kinds and "await using" not in kinds:
+    if not (kinds := _using_kinds(body)):
         lower()
         return
     outer = g.disposal
@@ -54,16 +58,12 @@ def with_disposal(
     g.disposal = outer
 
 
-def scoped_body(g: Lowering, scope: Scope | None, body: Sequence[nodes.Statement]) -> None:
-    with variables.in_scope(g, scope):
-        if scope is not None:
-            instantiate_functions(g, scope)
-        statement_list(g, body)
-
-
 @statement(nodes.Block)
 def block(g: Lowering, node: nodes.Block) -> None:
-    scoped_body(g, node.scope, node.body)
+    with variables.in_scope(g, node.scope):
+        if node.scope is not None:
+            instantiate_functions(g, node.scope)
+        statement_list(g, node.body)
 
 
 @statement(nodes.Empty)

@@ -25,6 +25,7 @@ from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorInfo, AccessorPair
 from shapeling.objects.prototypes import PrototypeInfo
+from shapeling.objects.shifted import flattened
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
 from shapeling.runtime.agent import Agent
 from shapeling.runtime.array_buffers import BackingStore
@@ -215,7 +216,7 @@ class _Walk:
             if holder.map.is_dictionary:
                 size += sum(map(sys.getsizeof, properties.values()))
             yield "internal", "properties", _Node("array", "(object properties)", size, ())
-        elements: Any = holder.elements
+        elements = flattened(holder)
         size = sys.getsizeof(elements)
         if isinstance(elements, NumberDictionary):
             entries = elements.entries

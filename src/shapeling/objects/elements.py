@@ -3,6 +3,7 @@
     list              fast: None is a hole, all attributes are the defaults, the holder extensible
     FixedElements     fast and writable, but it may not grow; SealedElements may not shrink either
     tuple             frozen; the empty one is also how any object has no elements at all
+    ShiftedElements   a long list that is being used as a queue
     NumberDictionary  slow: sparse, or with accessors or unusual attributes
 
 Compiled code indexes the store directly, and only the right types let it. Under inspection the
@@ -32,6 +33,7 @@ from .modes import change_elements_kind, info_if_prototype, report
 from .observer import Rule
 from .properties import ACCESSOR_TYPES, FROZEN, NONE, SEALED, Property, Stored
 from .prototypes import ELEMENTS
+from .shifted import ShiftedElements, flattened
 from .values import Value
 
 if TYPE_CHECKING:
@@ -68,15 +70,18 @@ _ATTRIBUTES: Final[dict[type, int]] = {
 
 
 def find_element(holder: JSObject, index: int) -> Property | None:
-    elements = holder.elements
+    elements: Any = holder.elements
     if isinstance(elements, NumberDictionary):
         return elements.entries.get(index)
+    if type(elements) is ShiftedElements:
+        value = elements.read(holder, index)
+        return None if value is None else Property(value, NONE)
     value = elements[index] if index < len(elements) else None
     return None if value is None else Property(value, _ATTRIBUTES[type(elements)])
 
 
 def element_indices(holder: JSObject) -> list[int]:
-    elements = holder.elements
+    elements = flattened(holder)
     if isinstance(elements, NumberDictionary):
         return elements.copy_keys()
     if len(elements) > LARGE:
@@ -132,7 +137,7 @@ def put_element(
     holder: JSObject, index: int, value: Stored, attributes: int, length: int = 0
 ) -> None:
     """Add or replace an element. An array gives its `length`, which a fast store must match."""
-    elements: Any = holder.elements
+    elements = flattened(holder)
     is_data = type(value) not in ACCESSOR_TYPES
     if type(elements) is not list:
         if (info := info_if_prototype(holder)) is not None:
@@ -201,7 +206,7 @@ def _return_to_fast(holder: JSObject, dictionary: NumberDictionary, length: int)
 
 
 def remove_element(holder: JSObject, index: int) -> None:
-    elements = holder.elements
+    elements = flattened(holder)
     if not isinstance(elements, list):
         normalize_elements(holder).delete(index)
         return
@@ -224,7 +229,7 @@ def normalize_elements(
     holder: JSObject, rule: Rule | None = None, index: int | None = None
 ) -> NumberDictionary:
     """Switch to dictionary elements. Without a `rule` it is the engine's own business."""
-    elements = holder.elements
+    elements = flattened(holder)
     if isinstance(elements, NumberDictionary):
         return elements
     if rule is not None:
@@ -250,7 +255,7 @@ def _slow_kind(holder: JSObject) -> ElementsKind:
 
 def forbid_growth(holder: JSObject) -> None:
     """Take the store off the paths that append to it."""
-    elements = holder.elements
+    elements = flattened(holder)
     if type(elements) is list:
         holder.elements = FixedElements(elements)
     elif isinstance(elements, NumberDictionary):
@@ -259,7 +264,7 @@ def forbid_growth(holder: JSObject) -> None:
 
 def elements_are_closed(holder: JSObject, level: int) -> bool:
     """Whether every element already has the attributes of an integrity level."""
-    elements = holder.elements
+    elements = flattened(holder)
     if not isinstance(elements, NumberDictionary):
         return _ATTRIBUTES[type(elements)] & level == level or not _used(elements)
     return all(
@@ -270,7 +275,7 @@ def elements_are_closed(holder: JSObject, level: int) -> bool:
 
 def close_elements(holder: JSObject, level: int) -> None:
     """Forbid new elements, and add attributes (SEALED or FROZEN) to all that are there."""
-    elements = holder.elements
+    elements = flattened(holder)
     if isinstance(elements, NumberDictionary):
         elements.requires_slow_elements = True
         for key, entry in elements.entries.items():

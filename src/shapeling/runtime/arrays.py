@@ -22,6 +22,7 @@ from shapeling.objects.properties import (
     PropertyDescriptor,
     Stored,
 )
+from shapeling.objects.shifted import flattened
 from shapeling.objects.values import Key, Value
 from shapeling.quota import LARGE, reserve_list
 
@@ -56,7 +57,7 @@ class JSArray(JSObject):
 
     def set_length(self, length: int) -> bool:
         """False if an element that cannot be deleted is in the way."""
-        elements = self.elements
+        elements = flattened(self)
         if type(elements) is list and length <= max(MAX_FAST_LENGTH, self.length):
             if length > LARGE:
                 reserve_list(2 * (length - len(elements)))

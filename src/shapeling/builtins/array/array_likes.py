@@ -9,6 +9,7 @@ from shapeling.objects import symbols
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
+from shapeling.objects.shifted import flattened
 from shapeling.objects.values import (
     MAX_ARRAY_INDEX,
     MAX_SAFE_INTEGER,
@@ -62,15 +63,16 @@ def fast_elements(realm: Realm, value: Value) -> list[Value | None] | None:
     """
     if type(value) is realm.array_class and realm.protectors.no_elements:
         elements = value.elements
-        return elements if type(elements) is list else None
-    if not isinstance(value, JSArray) or type(value.elements) is not list:
+        if type(elements) is list:
+            return elements
+    if not isinstance(value, JSArray) or type(flattened(value)) is not list:
         return None
     prototype = value.map.prototype
     while prototype is not None:
         if prototype.exotic or prototype.elements or isinstance(prototype, JSStringWrapper):
             return None
         prototype = prototype.map.prototype
-    return value.elements
+    return value.elements  # type: ignore[return-value]
 
 
 def element_if_present(target: JSObject, index: int) -> Value | None:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeling.objects.object import JSObject
+from shapeling.objects.shifted import MIN_SHIFTED_LENGTH, ShiftedElements
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
 from shapeling.quota import LARGE
 from shapeling.runtime.arrays import JSArray
@@ -65,6 +68,10 @@ def push(callee: Builtin, this: Value, *items: Value) -> Value:
     realm = callee.realm
     if type(this) is realm.array_class and realm.protectors.no_elements:
         elements: object = this.elements
+        if type(elements) is ShiftedElements:
+            elements.items += items
+            this.length += len(items)
+            return this.length
     else:
         elements = fast_elements(realm, this)
     if type(elements) is list:
@@ -102,7 +109,17 @@ def pop(callee: Builtin, this: Value, *_: Value) -> Value:
 @array_prototype.method("shift", length=0)
 def shift(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.shift"""
-    if elements := fast_elements(callee.realm, this):
+    realm = callee.realm
+    if type(this) is realm.array_class and this.length > MIN_SHIFTED_LENGTH:
+        if realm.protectors.no_elements and not realm.heap.is_tracking:
+            queue: Any = this.elements
+            if type(queue) is list:
+                this.elements = queue = ShiftedElements(queue)  # type: ignore[assignment]
+            if type(queue) is ShiftedElements:
+                first = queue.shift(this)
+                this.length -= 1
+                return undefined if first is None else first
+    if elements := fast_elements(realm, this):
         first = elements.pop(0)
         this.length -= 1  # type: ignore[union-attr]
         return undefined if first is None else first
