@@ -70,6 +70,20 @@ def test_caller_is_the_sloppy_function_above(call, expected):
     assert shapeling.eval(f"function who() {{ return who.caller?.name }} {call}") == expected
 
 
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ("Object.defineProperty(who, 'caller', { configurable: false })", None),
+        ("Object.seal(who)", None),
+        ("Object.freeze(who)", None),
+        ("Object.preventExtensions(who)", "outer"),
+    ],
+)
+def test_caller_stops_changing_once_it_is_not_configurable(change, expected):
+    source = "function who() { return who.caller?.name } function outer() { return who() }"
+    assert shapeling.eval(f"{source} {change}; outer()") == expected
+
+
 def test_caller_stays_within_its_context():
     inner, outer = shapeling.Context(), shapeling.Context()
     inner.eval("function who() { return who.caller === null }")

@@ -15,6 +15,7 @@ from shapeling.objects.properties import (
     DONT_ENUM,
     READ_ONLY,
     AccessorInfo,
+    PropertyDescriptor,
 )
 from shapeling.objects.updater import SLACK, count_construction, start_slack_tracking
 from shapeling.objects.values import Key, PrivateName, Symbol, Value, null
@@ -155,13 +156,30 @@ def _caller(function: Any) -> Value:
 
 
 class JSSloppyFunction(JSFunctionWithPrototype):
+    """Its `caller` follows the stack only while configurable: after that it may not change."""
+
     __slots__ = ()
     initial_properties = (  # type: ignore[assignment]
         *JSFunction.initial_properties,
         ("arguments", CONSTANT, AccessorInfo(lambda _: null)),
-        ("caller", CONSTANT, AccessorInfo(_caller)),
+        ("caller", READ_ONLY | DONT_ENUM, AccessorInfo(_caller)),
         JSFunctionWithPrototype.initial_properties[-1],
     )
+
+    def define_own_property(self, key: Key, descriptor: PropertyDescriptor) -> bool:
+        if key == "caller" and descriptor.configurable is False:
+            self._pin_caller()
+        return super().define_own_property(key, descriptor)
+
+    def close(self, added: int) -> None:
+        if added & DONT_DELETE:
+            self._pin_caller()
+        super().close(added)
+
+    def _pin_caller(self) -> None:
+        found = self.find_own("caller")
+        if found and isinstance(found.value, AccessorInfo):
+            self.replace_property("caller", found.read(self, self), found.attributes)
 
 
 class JSClassConstructor(JSFunctionWithPrototype):
