@@ -47,6 +47,13 @@ def reserve_text(length: int, parts: Iterable[str]) -> None:
         limits.reserve(length if all(map(str.isascii, parts)) else 2 * length)
 
 
+def counted(copy: T) -> T:
+    """Call on a large copy. A loop makes several before the watchdog gets its turn."""
+    if (limits := running.limits) is not None:
+        limits.reserve(0)
+    return copy
+
+
 def collect(values: Iterable[T]) -> list[T]:
     """`list(values)`, but in a local, where the memory limit sees it grow."""
     collected: list[T] = []

@@ -89,6 +89,7 @@ URIS = [
     ),
     ('encodeURIComponent("\\ud800")', "URIError: URI malformed"),
     ('decodeURIComponent("%C0%80")', "URIError: URI malformed"),
+    ('decodeURIComponent("%41%4x")', "URIError: URI malformed"),
     ('decodeURI("%%24")', "URIError: URI malformed"),
 ]
 

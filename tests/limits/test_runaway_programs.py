@@ -1,6 +1,7 @@
 """A limit ends each program, and its context goes on working. `tools.runaway` times them."""
 
 import gc
+import tracemalloc
 import weakref
 
 import pytest
@@ -36,6 +37,40 @@ def test_an_endless_program_is_stopped(source):
 @pytest.mark.parametrize("source", cases("greedy"))
 def test_a_greedy_program_is_stopped(source):
     assert_is_stopped(source, MemoryLimitError, 60)
+
+
+def test_describing_a_thrown_value_is_stopped():
+    getters = ", ".join(f"get {key}() {{ for (;;); }}" for key in ("name", "message", "stack"))
+    assert_is_stopped(f"throw {{ {getters} }}", LimitError, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("before", "piece", "after"),
+    [
+        ("", "/**/ ", ""),
+        ("/*", "* ", "*/"),
+        ("'", "\\n", "'"),
+        ("`", "$", "`"),
+        ("0x0", "_0", ""),
+    ],
+)
+def test_a_long_token_takes_little_more_than_its_text(before, piece, after):
+    count, context = 50_000, Context()
+    context.eval(before + piece + after)
+    source = f"() => {{ {before}{piece * count}{after} }}"
+    tracemalloc.start()
+    try:
+        context.eval(source)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 1_000_000 + 30 * count
+
+
+def test_a_long_string_is_not_converted_in_mid_pair():
+    source = """const s = "x" + "\\u{1F600}".repeat(1e5);
+        s.toWellFormed() === s && decodeURI(encodeURI(s)) === s"""
+    assert Context().eval(source) is True
 
 
 def test_a_stopped_context_can_let_go_but_not_creep_upwards():

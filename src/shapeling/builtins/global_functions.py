@@ -2,23 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable
 from functools import cache
 
 from shapeling.numeric import parsing
-from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
-from shapeling.quota import LARGE
+from shapeling.objects.values import Value, undefined
+from shapeling.re_patterns import any_number_of
 from shapeling.runtime.conversions import to_int32, to_number, to_string
 from shapeling.runtime.exceptions import uri_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.sizes import require_string_length
+from shapeling.runtime.sizes import convert_in_chunks
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 _URI_MARKS = "-_.!~*'()"
 _URI_RESERVED = ";/?:@&=+$,#"
 _MALFORMED = "URI malformed"
-_ESCAPE_RUN = re.compile("(?:%[0-9A-Fa-f]{2})++|%")
+_ESCAPE_RUN = re.compile("%(?:[0-9A-Fa-f]{2}" + any_number_of("%[0-9A-Fa-f]{2}") + ")?")
 _RESERVED_ESCAPE = re.compile("(%(?:2[346BCFbcf]|3[ABDFabdf]|40))")
 
 global_functions = Intrinsic("GlobalFunctions")
@@ -87,7 +86,7 @@ def escape(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -
         text = text.translate(_escapes("@*_+-./"))
         return re.sub("[^\0-\xff]", lambda match: f"%u{ord(match[0]):04X}", text)
 
-    return _in_chunks(convert, to_string(string))
+    return convert_in_chunks(convert, to_string(string))
 
 
 @global_functions.method("unescape", length=1)
@@ -113,7 +112,7 @@ def _encode(text: str, unescaped: str) -> str:
         return characters.encode().decode("latin-1").translate(_escapes(unescaped))
 
     try:
-        return _in_chunks(convert, from_utf16(text))
+        return convert_in_chunks(convert, from_utf16(text))
     except UnicodeEncodeError:
         raise uri_error(_MALFORMED) from None
 
@@ -130,18 +129,3 @@ def _decode_run(match: re.Match[str]) -> str:
         return to_utf16(bytes.fromhex(match[0].replace("%", "")).decode())
     except UnicodeDecodeError:
         raise uri_error(_MALFORMED) from None
-
-
-def _in_chunks(convert: Callable[[str], str], text: str) -> str:
-    """Escaping makes text up to nine times as long, which a limit has to see coming."""
-    if len(text) <= LARGE:
-        return convert(text)
-    chunks = []
-    length = 0
-    for start in range(0, len(text), LARGE):
-        chunks.append(convert(text[start : start + LARGE]))
-        length += len(chunks[-1])
-        if length > MAX_STRING_LENGTH:
-            break
-    require_string_length(length)
-    return "".join(chunks)

@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.values import ConsString, Value, null, undefined
+from shapeling.re_patterns import any_number_of
 from shapeling.runtime.conversions import to_boolean, to_number, to_object, to_string
 from shapeling.runtime.exceptions import range_error, type_error
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
-_LANGUAGE_TAG = r"(?:[A-Za-z]{2,3}|[A-Za-z]{5,8})(?:-[A-Za-z0-9]{1,8})*"
+_LANGUAGE_TAG = "(?:[A-Za-z]{2,3}|[A-Za-z]{5,8})" + any_number_of("-[A-Za-z0-9]{1,8}")
 _BAD_LOCALE = "Incorrect locale information provided"
 
 

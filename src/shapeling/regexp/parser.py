@@ -3,6 +3,7 @@
 import re
 
 from shapeling.quota import cache_if_short
+from shapeling.re_patterns import any_number_of
 
 from .charsets import EVERYTHING, NOT_LINE_TERMINATORS, WORD
 from .classes import MAX_NESTING, ClassParser
@@ -36,7 +37,8 @@ _BRACED_QUANTIFIER = re.compile(r"\{([0-9]+)(,([0-9]+)?)?\}")
 _DECIMAL_ESCAPE = re.compile("[1-9][0-9]*")
 _MODIFIERS = re.compile("([ims]*)(?:-([ims]*))?")
 # Escapes and classes are matched only to step over the parentheses in them.
-_GROUP_OPENINGS = re.compile(r"(?s)\\.|\[(?:\\.|[^\\\]])*|(\((?:\?<(?![=!])|(?!\?)))")
+_ESCAPE_OR_CLASS = r"\\.|\[" + any_number_of(r"\\.|[^\\\]]++")
+_GROUP_OPENINGS = re.compile(rf"(?s){_ESCAPE_OR_CLASS}|(\((?:\?<(?![=!])|(?!\?)))")
 
 
 def are_valid_flags(flags: str) -> bool:

@@ -6,6 +6,7 @@ the growth of the process only says when it is worth measuring.
 
 from __future__ import annotations
 
+import _thread
 import gc
 import math
 import threading
@@ -17,6 +18,7 @@ from .entry import shrink_young_generation
 from .heap_size import heap_size, stack_roots
 from .limits import Limits, MemoryLimitExceeded
 from .process_size import IS_RESIDENT_SIZE, process_size
+from .watchdog import raise_at_safepoint
 
 # Close to the limit, the heap is measured again whenever the process has grown by this part of it.
 _STEP: Final = 1 / 8
@@ -79,14 +81,15 @@ class MemoryMeter:
 
     def poll_from_watchdog(self) -> None:
         self._sample()
-        if not self._is_due() or not self._measuring.acquire(blocking=False):
+        if self._limits.reason or not self._is_due() or not self._measuring.acquire(blocking=False):
             return
         is_quick = self._period == _MIN_PERIOD
         if is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME):
             self._measuring.release()
             return
         try:
-            threading.Thread(target=self._judge_aside, name="shapeling meter", daemon=True).start()
+            # `Thread.start` would wait for the thread, and the script would run unwatched.
+            _thread.start_new_thread(self._judge_aside, ())
         except RuntimeError:  # No thread is to be had.
             self._judge_aside()
 
@@ -163,7 +166,9 @@ class MemoryMeter:
 
         gc.callbacks.append(hold_script)
         try:
+            self._sample()
             self._judge(after_measuring=release_script)
+            raise_at_safepoint(self._limits)  # The script might get a turn before the watchdog.
         finally:
             release_script()
             self._measuring.release()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import time
-from opcode import opname
+from opcode import opmap, opname
 from types import FrameType
 from typing import Final
 
@@ -17,6 +17,10 @@ from .limits import Limits, MemoryLimitExceeded
 # Seconds from the request to stop.
 _ANY_BUILTIN_AFTER: Final = 0.01
 _ANYWHERE_AFTER: Final = 0.4
+# Seconds by which one call into C has kept the watchdog from its deadline.
+_LONG_STEP: Final = 0.1
+
+_ENTRY: Final = bytes([opmap["RESUME"], 0])
 
 ENGINE_PATH: Final = os.path.dirname(os.path.dirname(__file__)) + os.sep
 SCRIPT_PATH: Final = "<javascript"
@@ -36,6 +40,7 @@ _DELICATE: Final = _modules(
     "builtins/__init__. builtins/ordered_table. builtins/weak_ compiler/tiers. inspect/ objects/ "
     "runtime/global_environment. runtime/intrinsics. runtime/property_sites. runtime/realm."
 )
+_PARSER: Final = _modules("syntax/parse.")
 # Parts of the standard library that only compute, and may take long over it for the engine.
 _PURE_MODULES: Final = frozenset(("_pydecimal", "_pylong", "heapq", "json", "re"))
 
@@ -46,9 +51,11 @@ def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
     if not entries or limits.in_host:
         return False
     waited = time.monotonic() - limits.reason_time
-    if limits.reason is MemoryLimitExceeded:
-        waited += _ANY_BUILTIN_AFTER  # Each further step may allocate as much again.
+    if limits.reason is MemoryLimitExceeded or limits.reason_time > limits.deadline + _LONG_STEP:
+        waited += _ANY_BUILTIN_AFTER  # Each further step may take as much again.
     while frame is not None and _package(frame) in _PURE_MODULES:
+        frame = frame.f_back
+    if frame is not None and _is_only_entered(frame):
         frame = frame.f_back
     if frame is None or frame is entries[0].frame:
         return False
@@ -65,10 +72,18 @@ def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
             break
         if path.startswith("<frozen importlib"):
             return False
+        if path.startswith(_PARSER):
+            waited = _ANYWHERE_AFTER  # Its callers are ready for a SyntaxError.
         if waited < _ANYWHERE_AFTER and path.startswith(_DELICATE):
             return False
         frame = frame.f_back
     return frame is not None
+
+
+def _is_only_entered(frame: FrameType) -> bool:
+    """A delicate function has changed nothing yet, so it is its caller that decides."""
+    code, instruction = frame.f_code, frame.f_lasti
+    return code.co_filename.startswith(_DELICATE) and code.co_code.startswith(_ENTRY, instruction)
 
 
 def _package(frame: FrameType) -> str:

@@ -1,11 +1,12 @@
-"""The check before a long string is made."""
+"""The checks around making a long string."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from shapeling.objects.values import MAX_STRING_LENGTH
-from shapeling.quota import reserve_text
+from shapeling.quota import LARGE, reserve_text
+from shapeling.unicode.utf16 import splits_pair
 
 from .messages import invalid_string_length
 
@@ -15,3 +16,17 @@ def require_string_length(length: int, parts: Iterable[str] = ()) -> None:
     if length > MAX_STRING_LENGTH:
         raise invalid_string_length()
     reserve_text(length, parts)
+
+
+def convert_in_chunks(convert: Callable[[str], str], text: str) -> str:
+    """For a conversion of each character that is slow or lengthens, so that a limit can end it."""
+    if len(text) <= LARGE:
+        return convert(text)
+    chunks = []
+    start = length = 0
+    while start < len(text) and length <= MAX_STRING_LENGTH:
+        end = start + LARGE + splits_pair(text, start + LARGE)
+        chunks.append(convert(text[start:end]))
+        start, length = end, length + len(chunks[-1])
+    require_string_length(length, chunks)
+    return "".join(chunks)

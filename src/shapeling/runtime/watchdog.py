@@ -21,6 +21,7 @@ from .safepoints import is_safepoint
 # Seconds, all but the last.
 _SAMPLE_INTERVAL: Final = 0.01
 _RETRY_INTERVAL: Final = 0.0001
+_HURRIED_SWITCH_INTERVAL: Final = 0.001  # Any less, and a look at a thread is itself cut short.
 _REPEAT_INTERVAL: Final = 0.05
 _IDLE_LIFETIME: Final = 1.0
 _LINES_PER_POLL: Final = 200
@@ -120,7 +121,7 @@ class _Watchdog:
         """Each look at a thread waits out CPython's switch interval, and a stop may need many."""
         if is_stopping and self._switch_interval is None:
             self._switch_interval = sys.getswitchinterval()
-            sys.setswitchinterval(_RETRY_INTERVAL)
+            sys.setswitchinterval(_HURRIED_SWITCH_INTERVAL)
         elif not is_stopping and self._switch_interval is not None:
             # CPython truncates to microseconds.
             sys.setswitchinterval(self._switch_interval + 1e-7)
@@ -148,10 +149,10 @@ def _visit(limits: Limits, now: float) -> float:
     if not _is_on_top(limits):
         return now + _SAMPLE_INTERVAL
     # A finalizer may swallow the exception, so it is raised again for as long as the call lasts.
-    return now + _REPEAT_INTERVAL if _raise_at_safepoint(limits) else now
+    return now + _REPEAT_INTERVAL if raise_at_safepoint(limits) else now
 
 
-def _raise_at_safepoint(limits: Limits) -> bool:
+def raise_at_safepoint(limits: Limits) -> bool:
     """The thread has given up the GIL, and will see the exception as soon as it takes it back."""
     raise_in, thread_id, reason = _async_raiser(), limits.thread_id, limits.reason
     frame = sys._current_frames().get(thread_id)

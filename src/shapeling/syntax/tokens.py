@@ -10,6 +10,7 @@ import sys
 from typing import Any, TypeAlias
 
 from shapeling.numeric.parsing import digits_to_integer, integer_to_number, narrow
+from shapeling.re_patterns import any_number_of
 from shapeling.unicode.utf16 import code_point_at, from_code_point
 
 # A keyword's or punctuator's type is its own text. These are the other types.
@@ -55,7 +56,7 @@ FIXED_TOKENS: dict[str, Token] = {
 _BREAKS = r"\n\r\u2028\u2029"
 _WIDE_SPACE = r"\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _SPACE = rf"[ \t-\r{_WIDE_SPACE}]*"
-_COMMENT = rf"/(?:/[^{_BREAKS}]*|\*[^*]*\*+(?:[^/*][^*]*\*+)*/)"
+_COMMENT = rf"/(?:/[^{_BREAKS}]*|\*.*?\*/)"
 # Names and numbers are matched loosely, and checked only the first time that each is seen.
 _NAME_PART = rf"[^\x00-#%-/:-@\[\]^`{{-\x7f{_WIDE_SPACE}]"
 _TOKEN = "|".join(
@@ -64,8 +65,8 @@ _TOKEN = "|".join(
         rf"[A-Za-z_$]{_NAME_PART}*",
         r"=(?:>|==?)?",
         r"\.(?![0-9])(?:\.\.)?",
-        r'"[^"\\\n\r]*(?:\\(?:\r\n|.)[^"\\\n\r]*)*"',
-        r"'[^'\\\n\r]*(?:\\(?:\r\n|.)[^'\\\n\r]*)*'",
+        r'"[^"\\\n\r]*+' + any_number_of(r'\\(?:\r\n|.)[^"\\\n\r]*+') + '"',
+        r"'[^'\\\n\r]*+" + any_number_of(r"\\(?:\r\n|.)[^'\\\n\r]*+") + "'",
         r"!=?=?|&&?=?|\|\|?=?|\+[+=]?|\?(?:\?=?|\.(?![0-9]))?",
         r"-(?:->?|=)?|<(?:!--|<?=?)|>>?>?=?|\*\*?=?|/[*=]?|[%^]=?",
         rf"(?:0[0-7]+(?![0-9])|(?:[0-9][0-9_]*\.?|\.)[0-9_]*(?:[eE][+-])?){_NAME_PART}*",
@@ -73,27 +74,28 @@ _TOKEN = "|".join(
         r"\Z",
     ]
 )
-TOKEN = re.compile(rf"{_SPACE}(?:{_COMMENT}{_SPACE})*({_TOKEN})", re.DOTALL)
+TOKEN = re.compile(rf"{_SPACE}{any_number_of(_COMMENT + _SPACE)}({_TOKEN})", re.DOTALL)
 REST_OF_LINE = re.compile(rf"[^{_BREAKS}]*")
 
 # Patterns that many programs never need are left for `re` to compile and cache on first use.
-ESCAPED_NAME = rf"#?(?:\\u\{{[0-9A-Fa-f]*\}}|{_NAME_PART})*"
-REGEXP = (
-    rf"/((?:[^\\/\[{_BREAKS}]|\\[^{_BREAKS}]|\[(?:[^\]\\{_BREAKS}]|\\[^{_BREAKS}])*\])+)"
-    rf"/({_NAME_PART}*)"
-)
-TEMPLATE_SPAN = r"(?s)([^`\\$]*(?:(?:\\.|\$(?!\{))[^`\\$]*)*)(`|\$\{)"
+ESCAPED_NAME = "#?" + any_number_of(rf"\\u\{{[0-9A-Fa-f]*\}}|{_NAME_PART}")
+_CLASS_BODY = any_number_of(rf"[^\]\\{_BREAKS}]++|\\[^{_BREAKS}]")
+_REGEXP_BODY = any_number_of(rf"[^\\/\[{_BREAKS}]++|\\[^{_BREAKS}]|\[{_CLASS_BODY}\]")
+REGEXP = rf"/({_REGEXP_BODY})/({_NAME_PART}*)"
+_TEMPLATE_TEXT = any_number_of(r"[^`\\$]++|\\.|\$(?!\{)")
+TEMPLATE_SPAN = rf"(?s)({_TEMPLATE_TEXT})(`|\$\{{)"
 _UNICODE_ESCAPE = r"u[0-9A-Fa-f]{4}|u\{[0-9A-Fa-f]+\}"
 _NAME_CHARACTER = rf"(?s)\\(?:{_UNICODE_ESCAPE})|[\ud800-\udbff][\udc00-\udfff]|."
 _ESCAPE = (
     rf"(?s)\\(?:{_UNICODE_ESCAPE}|x[0-9A-Fa-f]{{2}}|0(?![0-9])"
     r"|(?P<legacy>[0-3][0-7]{0,2}|[4-7][0-7]?|[89])|\r\n|.)"
 )
-_DIGITS = "[0-9]+(?:_[0-9]+)*"
-_INTEGER = "(?:0|[1-9][0-9]*(?:_[0-9]+)*)"
+_BINARY, _OCTAL, _DIGITS, _HEX = (
+    f"[{digit}][{digit}_]*+(?<!_)" for digit in ("01", "0-7", "0-9", "0-9A-Fa-f")
+)
+_INTEGER = f"(?:0|(?!0){_DIGITS})"
 _NUMBER = (
-    r"(?P<radix>0[xX][0-9A-Fa-f]+(?:_[0-9A-Fa-f]+)*|0[oO][0-7]+(?:_[0-7]+)*"
-    r"|0[bB][01]+(?:_[01]+)*)n?|(?P<octal>0[0-7]+)"
+    rf"(?P<radix>0[xX]{_HEX}|0[oO]{_OCTAL}|0[bB]{_BINARY})n?|(?P<octal>0[0-7]+)"
     rf"|{_INTEGER}n|(?:(?:{_INTEGER}|(?P<padded>0[0-9]+))(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})"
     rf"(?:[eE][+-]?{_DIGITS})?"
 )
@@ -197,7 +199,7 @@ def _read_number(text: str) -> Token:
     if len(text) < 16 and text.isascii() and text.isdigit() and (text[0] != "0" or text == "0"):
         return NUMBER, int(text)
     match = re.fullmatch(_NUMBER, text)
-    if match is None:
+    if match is None or "__" in text:
         raise _number_error(text)
     digits = text.replace("_", "")
     if text[-1] == "n":

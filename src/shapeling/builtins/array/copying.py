@@ -8,7 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.quota import LARGE, reserve_list
+from shapeling.quota import LARGE, counted, reserve_list
 from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
 from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
@@ -51,7 +51,8 @@ def slice_(
         low, high = 0 if start is undefined else start, this.length if end is undefined else end
         elements = fast_elements(realm, this)
         if elements is not None and type(low) is int and type(high) is int:
-            return realm.create_array(elements[low:high])
+            part = elements[low:high]
+            return realm.create_array(part if len(part) <= LARGE else counted(part))
     source, length = this_array_like(callee, this)
     first = relative_index(start, length)
     final = max(first, relative_index(end, length, length))

@@ -129,4 +129,4 @@ def error_to_string(callee: Builtin, this: Value, *_: Value) -> Value:
         raise incompatible_receiver("Error.prototype.toString", this)
     name = "Error" if (value := this.get("name")) is undefined else to_string(value)
     message = "" if (value := this.get("message")) is undefined else to_string(value)
-    return concat(f"{name}: ", message) if name and message else name or message
+    return concat(concat(name, ": "), message) if name and message else name or message

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from shapeling.numeric.parsing import narrow
 from shapeling.objects.values import Value, null
+from shapeling.re_patterns import any_number_of
 from shapeling.runtime.exceptions import PendingError, syntax_error
 
 from .builder import ObjectMakers
@@ -28,7 +29,7 @@ _CONTEXT: Final = 10  # How much of the text an error shows on each side.
 _SPACE = re.compile(f"[{WHITESPACE}]*")
 # These two take whatever is there, right or wrong, so that the fault can be named.
 _NUMBER = re.compile(r"-?([0-9]*)(?:\.([0-9]*))?(?:[eE][+-]?([0-9]*))?")
-_STRING = re.compile(r'"(?:[^"\\\0-\x1f]++|\\["\\/bfnrt]|\\u[0-9A-Fa-f]{4})*+')
+_STRING = re.compile('"' + any_number_of(r'[^"\\\0-\x1f]++|\\["\\/bfnrt]|\\u[0-9A-Fa-f]{4}'))
 _ESCAPE = re.compile(r"\\(?:u(....)|(.))")
 
 

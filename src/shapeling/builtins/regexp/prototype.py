@@ -8,6 +8,7 @@ from typing import Any, Final
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, null, undefined
+from shapeling.re_patterns import any_number_of
 from shapeling.runtime.conversions import to_boolean, to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
@@ -110,7 +111,7 @@ def escape_pattern(source: str) -> str:
     """https://tc39.es/ecma262/#sec-escaperegexppattern"""
     # Bare slashes, which are those outside escapes and classes.
     if "/" in source:
-        tokens = r"(?s)\\.|\[(?:\\.|[^\\\]])*|/"
+        tokens = r"(?s)\\.|/|\[" + any_number_of(r"\\.|[^\\\]]++")
         source = re.sub(tokens, lambda token: r"\/" if token[0] == "/" else token[0], source)
     if not source.isprintable():
         source = re.sub(

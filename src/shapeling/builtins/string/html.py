@@ -8,6 +8,7 @@ from shapeling.objects.values import Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operators import join_strings
+from shapeling.runtime.sizes import convert_in_chunks
 
 from .constructor import string_prototype, this_string
 
@@ -34,7 +35,7 @@ def create_html(callee: Builtin, this: Value, value: Value = undefined, *_: Valu
     tag, attribute = _ELEMENTS[callee.name]
     text = this_string(callee, this)
     if attribute:
-        quoted = to_string(value).replace('"', "&quot;")
+        quoted = convert_in_chunks(lambda part: part.replace('"', "&quot;"), to_string(value))
         attribute = f' {attribute}="{quoted}"'
     return join_strings([f"<{tag}", attribute, ">", text, f"</{tag}>"])
 

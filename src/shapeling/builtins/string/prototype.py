@@ -20,7 +20,7 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.quota import LARGE, reserve_text
+from shapeling.quota import LARGE, counted, reserve_text
 from shapeling.runtime.conversions import (
     clamp_integer,
     relative_index,
@@ -33,7 +33,7 @@ from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import describe, invalid_string_length
 from shapeling.runtime.operators import concat
-from shapeling.runtime.sizes import require_string_length
+from shapeling.runtime.sizes import convert_in_chunks, require_string_length
 from shapeling.runtime.wrappers import JSStringWrapper
 from shapeling.unicode import utf16
 from shapeling.unicode.case import to_lower, to_upper
@@ -188,7 +188,7 @@ def _checked(text: str) -> str:
     """For results that can be only a few times longer than the receiver."""
     if len(text) > MAX_STRING_LENGTH:
         raise invalid_string_length()
-    return text
+    return text if len(text) <= LARGE else counted(text)
 
 
 def _padding(text: str, max_length: Value, fill: Value) -> str:
@@ -240,8 +240,10 @@ def slice_(
     if type(start) is not int:
         start = relative_index(start, len(text))
     if end is undefined:
-        return text[start:]
-    return text[start : end if type(end) is int else relative_index(end, len(text))]
+        part = text[start:]
+    else:
+        part = text[start : end if type(end) is int else relative_index(end, len(text))]
+    return part if len(part) <= LARGE else counted(part)
 
 
 @string_prototype.method("startsWith", length=1)
@@ -266,10 +268,11 @@ def substr(
     if type(start) is not int or start < 0:
         start = relative_index(start, len(text))
     if length is undefined:
-        return text[start:]
-    if type(length) is not int or length < 0:
+        length = len(text)
+    elif type(length) is not int or length < 0:
         length = clamp_integer(length, 0, len(text))
-    return text[start : start + length]
+    part = text[start : start + length]
+    return part if len(part) <= LARGE else counted(part)
 
 
 @string_prototype.method("substring", length=2)
@@ -281,24 +284,25 @@ def substring(
     if type(start) is not int or start < 0:
         start = clamp_integer(start, 0, len(text))
     if end is undefined:
-        return text[start:]
-    if type(end) is not int or end < 0:
+        end = len(text)
+    elif type(end) is not int or end < 0:
         end = clamp_integer(end, 0, len(text))
-    return text[start:end] if start <= end else text[end:start]
+    part = text[start:end] if start <= end else text[end:start]
+    return part if len(part) <= LARGE else counted(part)
 
 
 @string_prototype.method("toLowerCase", length=0)
 def to_lower_case(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.tolowercase"""
     text = this if type(this) is str else this_string(callee, this)
-    return text.lower() if text.isascii() else _checked(to_lower(text))
+    return text.lower() if text.isascii() and len(text) <= LARGE else _checked(to_lower(text))
 
 
 @string_prototype.method("toUpperCase", length=0)
 def to_upper_case(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.touppercase"""
     text = this if type(this) is str else this_string(callee, this)
-    return text.upper() if text.isascii() else _checked(to_upper(text))
+    return text.upper() if text.isascii() and len(text) <= LARGE else _checked(to_upper(text))
 
 
 @string_prototype.method("toString", length=0)
@@ -316,7 +320,9 @@ def this_string_value(callee: Builtin, this: Value, *_: Value) -> Value:
 def to_well_formed(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.towellformed"""
     text = this_string(callee, this)
-    return text if text.isascii() else re.sub(_LONE_SURROGATE, "\ufffd", text)
+    if text.isascii():
+        return text
+    return convert_in_chunks(lambda part: re.sub(_LONE_SURROGATE, "\ufffd", part), text)
 
 
 def _declare_trim(name: str, strip: Callable[[str, str], str]) -> None:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from shapeling.re_patterns import any_number_of
+
+_STRING: Final = "|".join(q + any_number_of(rf"[^{q}\\\n]|\\.") + q for q in "'\"`")
 _ENDS_VALUE: Final = r"(?=,|$| [\]}]| =>| \+$)"
 _PARTS: Final = re.compile(
-    r"""(?P<string>'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`(?:[^`\\\n]|\\.)*+`)"""
+    f"(?P<string>{_STRING})"
     r"|(?P<frame>^ +at .*)"
     r"|(?P<special>\[(?:\w*Function|class|Getter|Setter|Circular)\b[^\]\n]*\])"
     r"|(?<![^ \n])(?:"

@@ -24,7 +24,7 @@ __all__ = [
     "run_file",
 ]
 
-_FILLER: Final = r"(?:[\s;]|//.*|/\*[\s\S]*?\*/)*+"
+_FILLER: Final = r"(?:[\s;]|//.*|/\*[\s\S]*?\*/|)*+"  # CPython before 3.11.5 needs the last `|`.
 _ANONYMOUS_FUNCTION: Final = re.compile(rf"{_FILLER}(function\s*\([\s\S]*\}}){_FILLER}")
 _FUNCTION_NAME: Final = re.compile(r"\bfunction[\s*]+([\w$]+)")
 

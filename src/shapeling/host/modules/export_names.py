@@ -8,9 +8,11 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from shapeling.re_patterns import any_number_of
+
 _NAME: Final = r"(?!\d)[\w$]++"
 _STRING: Final = r"""(?:"[^"\\\n]*+"|'[^'\\\n]*+')"""
-_GAP: Final = r"(?:\s|//.*|/\*(?s:.*?)\*/)*+"
+_GAP: Final = any_number_of(r"\s|//.*|/\*(?s:.*?)\*/")
 _REQUIRE: Final = rf"require\s*\(\s*({_STRING})\s*\)"
 _EXPORTS: Final = r"(?:module\s*\.\s*)?exports"
 
