@@ -1,6 +1,7 @@
 """Compiled patterns, each run by Python's `re` as far as that is exact."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from itertools import starmap
@@ -69,19 +70,28 @@ class Program:
         key = (engine, (1 << len(subject).bit_length()) - 1)
         if key not in self._guarded_engines:
             self._guarded_engines[key] = self._guard(*key)
-        return self._guarded_engines[key]
+        return engine if len(subject) <= self.safe_length else self._guarded_engines[key]
+
+    def _is_risky(self, length: int) -> bool:
+        from .work import search_steps
+
+        captured = length * (self.group_count + 1)
+        return captured > MAX_CAPTURED_LENGTH or search_steps(self.pattern, length) > MAX_STEPS
 
     def _guard(self, engine: Engine, length: int) -> Engine:
         """An engine whose every call of `re` is short, on subjects up to this length."""
         from .work import match_steps, search_steps
 
         for tried in sorted({length, max(length, _USUAL_LENGTH)}, reverse=True):
-            can_search = search_steps(self.pattern, tried) <= MAX_STEPS
-            if can_search and tried * (self.group_count + 1) <= MAX_CAPTURED_LENGTH:
+            if not self._is_risky(tried):
                 self.safe_length = max(self.safe_length, tried)
                 return engine
+        # Lengths come in octaves, and the shorter subjects of this one may need no guard.
+        if not self._is_risky(half := length // 2):
+            safe = half + bisect_left(range(half + 1, length), True, key=self._is_risky)
+            self.safe_length = max(self.safe_length, safe)
         match, search = engine.match, engine.search
-        if not can_search:
+        if search_steps(self.pattern, length) > MAX_STEPS:
             if match_steps(self.pattern, length) > MAX_STEPS:
                 match = self.backtracker.match
                 if self.unicode:

@@ -63,6 +63,12 @@ def search_steps(pattern: Pattern, length: int) -> float:
     return estimator.cost(pattern.body, _END).steps * (length + 1)
 
 
+def _cannot_fail(node: Node) -> bool:
+    if isinstance(node, Sequence | Capture):
+        return all(map(_cannot_fail, children(node)))
+    return isinstance(node, Repeat) and not node.min
+
+
 class _Estimator:
     def __init__(self, pattern: Pattern, length: int, spreads_final_loops: bool = False) -> None:
         self._pattern = pattern
@@ -119,7 +125,7 @@ class _Estimator:
         if not can_be_empty(node):
             return _Rest(first_characters(node), self._refusal(node), False)
         first = union(first_characters(node), rest.first)
-        is_certain = rest.is_certain and isinstance(node, Repeat) and not node.min
+        is_certain = rest.is_certain and _cannot_fail(node)
         return _Rest(first, self._refusal(node) + rest.refusal, is_certain)
 
     def _sequence(self, node: Sequence, rest: _Rest) -> _Cost:
