@@ -1,8 +1,9 @@
-"""Ways to take a mechanism out of the engine, to see what it is worth. Each includes the last."""
+"""Ways to take a mechanism out of the engine, to see what it is worth."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Final
 
@@ -17,21 +18,22 @@ def _without_optimizing_tier() -> None:
     """Every site stays on its slow path, which still goes through the inline caches."""
     from shapeling.compiler import Compiler
 
-    _replace("shapeling.embed.realms.Compiler", lambda *_, **__: Compiler("baseline"))
+    _replace("shapeling.embed.context.Compiler", partial(Compiler, "baseline"))
 
 
 def _without_inline_caches() -> None:
     """Every access looks its key up in the map, and then along the prototype chain."""
-    _without_optimizing_tier()
     _replace("shapeling.runtime.property_sites.RUNS_BEFORE_CACHING", float("inf"))
-    _replace("shapeling.runtime.property_sites.cache_store", lambda *_: False)
+    for name in ("cache_store", "cache_define", "cache_transitions"):
+        _replace(f"shapeling.runtime.property_sites.{name}", lambda *_: False)
 
 
 def _without_maps() -> None:
     """Every object that gains a property is a dictionary."""
-    _without_inline_caches()
-    _replace("shapeling.objects.named.MAX_NUMBER_OF_DESCRIPTORS", 0)
-    _replace("shapeling.runtime.realm.MAX_FAST_LITERAL_PROPERTIES", 0)
+    for module in ("objects.named", "objects.caches"):
+        _replace(f"shapeling.{module}.MAX_NUMBER_OF_DESCRIPTORS", 0)
+    for module in ("runtime.realm", "compiler.literals"):
+        _replace(f"shapeling.{module}.MAX_FAST_LITERAL_PROPERTIES", 0)
 
 
 REMOVALS: Final[dict[str, Callable[[], None]]] = {

@@ -80,7 +80,7 @@ ENGINES: Final[dict[str, Callable[[Workload], Run]]] = {
     "js2py": _load_js2py,
     "dukpy": _load_dukpy,
 }
-# Shapeling under limits that it never reaches, and with one mechanism after another taken away.
+# Shapeling under limits that it never reaches, and with one mechanism taken away.
 VARIANTS: Final[dict[str, Callable[[Workload], Run]]] = {
     "time-limit": partial(_load_shapeling, time_limit=3600),
     "both-limits": partial(_load_shapeling, time_limit=3600, memory_limit=1 << 30),
