@@ -173,6 +173,12 @@ CASES = {
         return total;""",
         10390,
     ),
+    "a replaced loop keeps the locals whose stores change nothing": (
+        """let a = 1, b = 2, c = 3.5;
+        for (let i = 0; i < 400; i++) { a = +a; b = (0, +b); c = +(+c); }
+        return [a, b, c];""",
+        [1, 2, 3.5],
+    ),
 }
 
 

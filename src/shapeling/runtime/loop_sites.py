@@ -26,4 +26,6 @@ class LoopSite(Site):
 
     def run(self, frame: dict[str, Any]) -> Any:
         """Finish the loop, from the caller's locals. Returns the locals that it ends with."""
-        return self.shared.realm.compiler.compile_loop(self, frame)(frame, frame["callee"])
+        replacement = self.shared.realm.compiler.compile_loop(self, frame)
+        # It lacks a local whose only store it has optimised away, such as `n = +n`.
+        return frame | replacement(frame, frame["callee"])
