@@ -126,6 +126,17 @@ def test_messages(source, message):
         shapeling.eval(source)
 
 
+@pytest.mark.parametrize("verb", ["seal", "freeze"])
+def test_only_an_empty_typed_array_can_be_closed(verb):
+    context = shapeling.Context()
+    assert context.eval(f"Object.isFrozen(Object.{verb}(new Uint8Array(0)))") is True
+    context.eval("var a = new Uint8Array(1)")
+    for _ in range(2):
+        with pytest.raises(shapeling.JSError, match=f"Cannot {verb} array buffer views with elem"):
+            context.eval(f"Object.{verb}(a)")
+    assert context.eval("[Object.isExtensible(a), Object.isSealed(a)]") == [False, False]
+
+
 def test_bigints_sort_by_value():
     assert shapeling.eval("[...BigInt64Array.of(10n, -2n, 9n).sort()]") == [-2, 9, 10]
 

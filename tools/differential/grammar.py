@@ -200,8 +200,10 @@ THEMES: Final = {
         place="@array[@key]  @array[@key]  @array[@key]  @array[@key]",
         any="@place  @place  @array[@any]  @array.length  a.pop?.()  [@any, @small][@key]",
         test="@key in @array  Array.isArray(@array)  delete a[@key]",
+        # V8 can seal a typed array that has elements, which the specification forbids.
         change="""
-            a.length = @count;  a.length = 0;  Object.freeze(a);  Object.seal(a);  a.shift?.();
+            a.length = @count;  a.length = 0;  Object.freeze(a);
+            ArrayBuffer.isView(a) || Object.seal(a);  a.shift?.();
             Object.preventExtensions(a);  Array.prototype[@index] = @const;  a = @list;  t = @typed;
             Object.defineProperty(a, 'length', {writable: false});  a.b = 1;  [a, t] = [t, a];
             Object.defineProperty(a, @count, {get() { return ++c; }, configurable: true});

@@ -94,7 +94,12 @@ def set_integrity_level(target: JSObject, level: int) -> None:
     if not target.exotic:
         target.close(level)
         return
+    from .typed_arrays import JSTypedArray
+
     prevent_extensions_or_throw(target)
+    if isinstance(target, JSTypedArray) and target.array_length:
+        verb = "freeze" if level == FROZEN else "seal"
+        raise type_error(f"Cannot {verb} array buffer views with elements")
     for key in target.own_keys():
         restriction = PropertyDescriptor(configurable=False)
         if level == FROZEN:
