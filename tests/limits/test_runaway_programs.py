@@ -73,6 +73,14 @@ def test_a_long_string_is_not_converted_in_mid_pair():
     assert Context().eval(source) is True
 
 
+def test_a_rope_is_whole_after_a_stop_while_it_is_flattened():
+    context = Context()
+    context.eval("var rope = ''; for (let i = 0; i < 1e5; i++) rope += 'ab'; var last")
+    with pytest.raises(LimitError):
+        context.eval("for (;;) (last = rope + 'c').indexOf('d')", time_limit=0.1)
+    assert context.eval("last") == "ab" * 100_000 + "c"
+
+
 def test_a_stopped_context_can_let_go_but_not_creep_upwards():
     context = Context(memory_limit=MEMORY_LIMIT)
     context.eval("var all = [], calls = 0; function grow() { for (;;) all.push('x'.repeat(1e5)) }")

@@ -108,8 +108,8 @@ class ConsString:
             pieces.append(node)
         if self.length > LARGE:
             reserve_text(self.length, pieces)
-        self.first = flat = "".join(pieces)
-        self.second = ""
+        flat = "".join(pieces)
+        self.first, self.second = flat, ""  # One line, so that no limit comes between the two.
         return flat
 
     def __len__(self) -> int:

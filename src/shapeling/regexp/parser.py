@@ -1,9 +1,9 @@
 """The pattern parser: https://tc39.es/ecma262/#sec-patterns, with the syntax of Annex B."""
 
 import re
+from collections import Counter
 
 from shapeling.quota import cache_if_short
-from shapeling.re_patterns import any_number_of
 
 from .charsets import EVERYTHING, NOT_LINE_TERMINATORS, WORD
 from .classes import MAX_NESTING, ClassParser
@@ -36,9 +36,7 @@ _SPECIAL = frozenset("^$\\.*+?()[]{}|")
 _BRACED_QUANTIFIER = re.compile(r"\{([0-9]+)(,([0-9]+)?)?\}")
 _DECIMAL_ESCAPE = re.compile("[1-9][0-9]*")
 _MODIFIERS = re.compile("([ims]*)(?:-([ims]*))?")
-# Escapes and classes are matched only to step over the parentheses in them.
-_ESCAPE_OR_CLASS = r"\\.|\[" + any_number_of(r"\\.|[^\\\]]++")
-_GROUP_OPENINGS = re.compile(rf"(?s){_ESCAPE_OR_CLASS}|(\((?:\?<(?![=!])|(?!\?)))")
+_ESCAPES_AND_BRACKETS = re.compile(r"(?s)\\.|\[|\]|\((?:\?(?:<[=!]?)?)?")
 
 
 def are_valid_flags(flags: str) -> bool:
@@ -62,6 +60,19 @@ def parse(source: str, flags: str) -> Pattern:
 def _count(digits: str) -> int:
     digits = digits.lstrip("0") or "0"
     return UNBOUNDED if len(digits) > 10 else min(int(digits), UNBOUNDED)
+
+
+def _count_openings(source: str) -> Counter[str]:
+    """How often each way to open a group is used. A limit can end this between any two."""
+    counts: Counter[str] = Counter()
+    in_class = False
+    for match in _ESCAPES_AND_BRACKETS.finditer(source):
+        token = match[0]
+        if token in ("[", "]"):
+            in_class = token == "["
+        elif token[0] == "(" and not in_class:
+            counts[token] += 1
+    return counts
 
 
 class _OpenGroup:
@@ -95,8 +106,8 @@ class _Parser(ClassParser):
     def __init__(self, source: str, flags: str) -> None:
         super().__init__(source, flags)
         # What `\1` and `\k` mean depends on groups that may come later.
-        openings = [opening for opening in _GROUP_OPENINGS.findall(source) if opening]
-        self.total_groups = len(openings)
+        openings = _count_openings(source)
+        self.total_groups = openings["("] + openings["(?<"]
         self.has_named_groups = "(?<" in openings
         self.group_count = 0
         self.group_names: dict[str, list[int]] = {}

@@ -24,7 +24,7 @@ from shapeling.objects.values import (
     Symbol,
     Value,
 )
-from shapeling.quota import LARGE
+from shapeling.quota import LARGE, counted
 
 from .conversions import (
     to_boolean,
@@ -68,19 +68,23 @@ def _exact(result: Any) -> Number:
     return result if -MAX_SAFE_INTEGER <= result <= MAX_SAFE_INTEGER else float(result)
 
 
+def _new_bigint(value: int) -> BigInt:
+    return BigInt(value if value.bit_length() <= 8 * LARGE else counted(value))
+
+
 def _arithmetic(
     on_numbers: Callable[[Any, Any], Number], on_bigints: Callable[[int, int], int]
 ) -> Callable[[Value, Value], Value]:
     def operator(a: Value, b: Value) -> Value:
         if type(a) is BigInt and type(b) is BigInt:
-            return BigInt(on_bigints(a.value, b.value))
+            return _new_bigint(on_bigints(a.value, b.value))
         x = a if type(a) is int or type(a) is float else to_numeric(a)
         y = b if type(b) is int or type(b) is float else to_numeric(b)
         if type(x) is not BigInt and type(y) is not BigInt:
             return on_numbers(x, y)
         if type(x) is not BigInt or type(y) is not BigInt:
             raise type_error("Cannot mix BigInt and other types, use explicit conversions")
-        return BigInt(on_bigints(x.value, y.value))
+        return _new_bigint(on_bigints(x.value, y.value))
 
     return operator
 
@@ -200,18 +204,18 @@ def add(a: Value, b: Value) -> Value:
 def negate(value: Value) -> Value:
     number = to_numeric(value)
     if isinstance(number, BigInt):
-        return BigInt(-number.value)
+        return _new_bigint(-number.value)
     return -number or -float(number)
 
 
 def bitwise_not(value: Value) -> Value:
     number = to_numeric(value)
-    return BigInt(~number.value) if isinstance(number, BigInt) else ~to_int32(number)
+    return _new_bigint(~number.value) if isinstance(number, BigInt) else ~to_int32(number)
 
 
 def increment(value: Value, step: int) -> Value:
     number = to_numeric(value)
-    return BigInt(number.value + step) if isinstance(number, BigInt) else _exact(number + step)
+    return _new_bigint(number.value + step) if isinstance(number, BigInt) else _exact(number + step)
 
 
 def is_strictly_equal(a: Value, b: Value) -> bool:

@@ -40,6 +40,7 @@ _DELICATE: Final = _modules(
     "builtins/__init__. builtins/ordered_table. builtins/weak_ compiler/tiers. inspect/ objects/ "
     "runtime/global_environment. runtime/intrinsics. runtime/property_sites. runtime/realm."
 )
+_PRIMITIVES: Final = _modules("objects/values.")  # Each changes in one step, if at all.
 _PARSER: Final = _modules("syntax/parse.")
 # Parts of the standard library that only compute, and may take long over it for the engine.
 _PURE_MODULES: Final = frozenset(("_pydecimal", "_pylong", "heapq", "json", "re"))
@@ -74,16 +75,20 @@ def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
             return False
         if path.startswith(_PARSER):
             waited = _ANYWHERE_AFTER  # Its callers are ready for a SyntaxError.
-        if waited < _ANYWHERE_AFTER and path.startswith(_DELICATE):
+        if waited < _ANYWHERE_AFTER and _is_delicate(path):
             return False
         frame = frame.f_back
     return frame is not None
 
 
+def _is_delicate(path: str) -> bool:
+    return path.startswith(_DELICATE) and not path.startswith(_PRIMITIVES)
+
+
 def _is_only_entered(frame: FrameType) -> bool:
     """A delicate function has changed nothing yet, so it is its caller that decides."""
     code, instruction = frame.f_code, frame.f_lasti
-    return code.co_filename.startswith(_DELICATE) and code.co_code.startswith(_ENTRY, instruction)
+    return _is_delicate(code.co_filename) and code.co_code.startswith(_ENTRY, instruction)
 
 
 def _package(frame: FrameType) -> str:

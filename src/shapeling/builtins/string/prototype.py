@@ -329,7 +329,8 @@ def _declare_trim(name: str, strip: Callable[[str, str], str]) -> None:
     @string_prototype.method(name, length=0)
     def trim(callee: Builtin, this: Value, *_: Value) -> Value:
         """https://tc39.es/ecma262/#sec-trimstring"""
-        return strip(this if type(this) is str else this_string(callee, this), WHITESPACE)
+        part = strip(this if type(this) is str else this_string(callee, this), WHITESPACE)
+        return part if len(part) <= LARGE else counted(part)
 
 
 _declare_trim("trim", str.strip)
