@@ -35,6 +35,10 @@ def test_fast_paths_agree_with_converted_arguments():
     [
         ("'abc'.charAt(true) + 'abc'.slice(1.9, Infinity) + 'abc'.substring(NaN, -0)", "bbc"),
         ("String.fromCharCode(65601, true + 65, '67', -65468)", "ABCD"),
+        (
+            "escape(String.fromCodePoint(0xfeff, 0xd800, 0x10ffff, 0x10000, 92, 0xdc00))",
+            "%uFEFF%uD800%uDBFF%uDFFF%uD800%uDC00%5C%uDC00",
+        ),
         ("String.fromCodePoint(97, 0x1f600, 0xd83d, 0xde00).length + ''", "5"),
         ("'ab'.replaceAll('', (_, i) => i)", "0a1b2"),
         ("'x'.padStart(6, 'abc') + ''.repeat(1e300)", "abcabx"),

@@ -52,13 +52,16 @@ def spell_units(ranges: Ranges, limit: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def spell_code_points(ranges: Ranges) -> tuple[tuple[int, str], ...]:
-    """Alternatives for one code point of the set, of which at most one matches, with widths."""
+def spell_code_points(ranges: Ranges, repeat: str = "") -> tuple[tuple[int, str], ...]:
+    """Alternatives for one code point of the set, of which at most one matches, with widths.
+
+    The quantifier `repeat` goes on the commonest ones, which then take a run without branching.
+    """
     options = []
     if plain := clip(ranges, 0, 0xD800) + clip(ranges, 0xE000, UNIT_LIMIT):
-        options.append((1, spell_units(plain, UNIT_LIMIT)))
+        options.append((1, spell_units(plain, UNIT_LIMIT) + repeat))
     if astral := clip(ranges, UNIT_LIMIT, CODE_POINT_LIMIT):
-        options.append((2, _spell_pairs(astral)))
+        options.append((2, _spell_pairs(astral, repeat)))
     if leads := clip(ranges, 0xD800, 0xDC00):
         options.append((1, f"{spell_units(leads, UNIT_LIMIT)}(?!{_TRAIL})"))
     if trails := clip(ranges, 0xDC00, 0xE000):
@@ -66,7 +69,7 @@ def spell_code_points(ranges: Ranges) -> tuple[tuple[int, str], ...]:
     return tuple(options)
 
 
-def _spell_pairs(astral: Ranges) -> str:
+def _spell_pairs(astral: Ranges, repeat: str) -> str:
     leads_by_trails: dict[Ranges, list[int]] = {}
     for lead in range(0xD800, 0xDC00):
         base = (lead - 0xD7C0) << 10
@@ -80,6 +83,8 @@ def _spell_pairs(astral: Ranges) -> str:
         spell_units(from_code_points(leads), UNIT_LIMIT) + spell_units(trails, UNIT_LIMIT)
         for trails, leads in commonest_first
     ]
+    if repeat:
+        pairs[0] = f"(?>(?:{pairs[0]}){repeat})"
     return pairs[0] if len(pairs) == 1 else f"(?={_LEAD})(?:{'|'.join(pairs)})"
 
 

@@ -175,7 +175,8 @@ class _Translator:
                 and not has_every_surrogate(ranges)
                 and _cannot_start_with(following, ranges)
             ):
-                pieces = "|".join(f"(?:{one}){{1,256}}" for _, one in spell_code_points(ranges))
+                options = spell_code_points(ranges, "{1,256}")
+                pieces = "|".join(f"(?:{option}){{1,256}}" for _, option in options)
                 return f"(?>(?>{pieces}){_QUANTIFIERS[node.min, UNBOUNDED]})"
         return None
 

@@ -39,8 +39,9 @@ def to_utf16(text: str) -> str:
 
 
 def _split_run(run: re.Match[str]) -> str:
-    # Plain UTF-16 is a byte order mark and then the units in the machine's own order.
-    return "".join(map(chr, memoryview(run[0].encode("utf-16")).cast("H")[1:]))
+    # Escapes are the one codec that leaves pairs apart, and far faster than `chr` of each unit.
+    units = run[0].encode("utf-16-be").hex("u", 2)
+    return f"u{units}".replace("u", r"\u").encode().decode("unicode_escape")
 
 
 def from_utf16(units: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import symbols
@@ -88,13 +90,17 @@ def _to_code_point(value: Value) -> int:
     return int(number)
 
 
+def _characters(codes: Sequence[int]) -> str:
+    return struct.pack(f"<{len(codes)}I", *codes).decode("utf-32-le", "surrogatepass")
+
+
 @string_constructor.method("fromCodePoint", length=1)
 def from_code_point(callee: Builtin, this: Value, *codes: Any) -> Value:
     """https://tc39.es/ecma262/#sec-string.fromcodepoint"""
     if len(codes) == 1 and type(codes[0]) is int and 0 <= codes[0] <= 0xFFFF:
         return chr(codes[0])
     checked = codes if _are_integers_below(codes, 0x110000) else [_to_code_point(c) for c in codes]
-    return to_utf16("".join(map(chr, checked)))
+    return to_utf16(_characters(checked))
 
 
 @string_constructor.method("raw", length=1)
