@@ -138,13 +138,13 @@ def test_a_script_that_the_child_can_stop_leaves_the_context_usable():
 
 @linux_only
 def test_the_child_has_hard_limits_and_none_of_the_environment(monkeypatch):
-    import resource
-
     monkeypatch.setenv("SHAPELING_TEST_MARK", "1")
     context = IsolatedContext(memory_limit=32 << 20)
     pid = context.pid
-    assert resource.prlimit(pid, resource.RLIMIT_AS) == (256 << 20, 256 << 20)
-    assert resource.prlimit(pid, resource.RLIMIT_FSIZE) == (0, 0)
+    with open(f"/proc/{pid}/limits", encoding="ascii") as table:
+        limits = [" ".join(line.split()) for line in table]
+    assert f"Max address space {256 << 20} {256 << 20} bytes" in limits
+    assert "Max file size 0 0 bytes" in limits
     with open(f"/proc/{pid}/environ", "rb") as environment:
         assert b"SHAPELING_TEST_MARK" not in environment.read()
     del context
