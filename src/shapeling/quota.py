@@ -58,6 +58,8 @@ def collect(values: Iterable[T]) -> list[T]:
     """`list(values)`, but in a local, where the memory limit sees it grow."""
     collected: list[T] = []
     collected += values
+    if len(collected) > LARGE and (limits := running.limits) is not None:
+        limits.count(len(collected) * POINTER_SIZE)
     return collected
 
 

@@ -50,6 +50,9 @@ def test_endless_recursion_in_a_small_thread():
     assert recurse(start=IN_SMALL_THREAD) == {"outcomes": ["RangeError"], "depth": 5000}
 
 
+@pytest.mark.skipif(
+    sys.version_info[:2] == (3, 13), reason="CPython 3.13 overruns it when freeing a long chain"
+)
 def test_a_small_thread_is_safe_without_the_spare_stack():
     assert recurse(WITHOUT_SPARE_STACK, IN_SMALL_THREAD)["outcomes"] == ["RangeError"]
 

@@ -140,6 +140,12 @@ class Limits:
             self.stop(MemoryLimitExceeded)
             self.check()
 
+    def count(self, size: int) -> None:
+        """Like `reserve`, for what has been allocated already."""
+        if self.memory_limit is not None and not self.in_host:
+            self.meter.assume_growth(size)
+            self.reserve(0)
+
     def sleep(self, seconds: float) -> None:
         """Wait, but no longer than the call may last."""
         if not self.entries:

@@ -105,6 +105,12 @@ class MemoryMeter:
             self._growth += size
         return self._limits.reason is None
 
+    def assume_growth(self, size: int) -> None:
+        """An allocation may have fitted in memory that the process had, and so gone unseen."""
+        with self._sampling:
+            self._sample()
+            self._growth = max(self._growth, size)
+
     @property
     def _limit(self) -> int:
         return self._limits.memory_limit or 0
