@@ -8,6 +8,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__stops__ = "in calls"
+
 __version__ = "0.1.0"
 __all__ = [
     "BigInt",

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-import threading
+import sys
 from collections.abc import Callable, Iterable
 from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any, Final, TypeVar, cast
 
+from .garbage import note_allocation
+from .threads import ThreadLocal, is_alone
+
 if TYPE_CHECKING:
     from .runtime.limits import Limits
+
+__stops__ = "anywhere"
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -23,8 +28,9 @@ NUMBER_SIZE: Final = 32
 STRING_SIZE: Final = 64
 
 
-class _Thread(threading.local):
-    limits: Limits | None = None
+class _Thread(ThreadLocal):
+    limits: Limits | None = None  # None while a callback runs, too.
+    is_atomic = False  # See `stops.atomic`.
 
 
 running: Final = _Thread()
@@ -33,6 +39,7 @@ running: Final = _Thread()
 def reserve(size: int) -> None:
     """Call before one step allocates `size` bytes. It ends the script if they do not fit."""
     if size > LARGE and (limits := running.limits) is not None:
+        note_allocation(size)
         limits.reserve(size)
 
 
@@ -43,14 +50,15 @@ def reserve_list(length: int, item_size: int = 0) -> None:
 
 def reserve_text(length: int, parts: Iterable[str]) -> None:
     """For a string made of the characters in `parts`, the widest of which sets its width."""
-    if length > LARGE and (limits := running.limits) is not None and limits.is_set:
-        limits.reserve(length if all(map(str.isascii, parts)) else 2 * length)
+    if length > LARGE:
+        reserve(2 * length if is_limited() and not all(map(str.isascii, parts)) else length)
 
 
 def counted(copy: T) -> T:
     """Call on a large copy. A loop makes several before the watchdog gets its turn."""
     if (limits := running.limits) is not None:
-        limits.reserve(0)
+        note_allocation(size := sys.getsizeof(copy))
+        limits.count(size)
     return copy
 
 
@@ -58,15 +66,22 @@ def collect(values: Iterable[T]) -> list[T]:
     """`list(values)`, but in a local, where the memory limit sees it grow."""
     collected: list[T] = []
     collected += values
-    if len(collected) > LARGE and (limits := running.limits) is not None:
-        limits.count(len(collected) * POINTER_SIZE)
-    return collected
+    return counted(collected) if len(collected) > LARGE else collected
 
 
 def is_limited() -> bool:
     """Whether a long call into C, which nothing can stop or measure, has to be avoided."""
     limits = running.limits
     return limits is not None and limits.is_set
+
+
+def may_be_interrupted() -> bool:
+    """Whether there is another thread, which a long call into C would keep from asking for it."""
+    limits = running.limits
+    if limits is None:
+        return False
+    limits.may_be_stopped = not is_alone()  # Only a callback can start one.
+    return limits.may_be_stopped
 
 
 def cache_if_short(maxsize: int, max_length: int) -> Callable[[F], F]:

@@ -1,5 +1,7 @@
 """Pieces of the engine's own `re` patterns, for those that read a script's text."""
 
+__stops__ = "anywhere"
+
 
 def any_number_of(pattern: str) -> str:
     """`(?:pattern)*` with no backtracking, for which `re` would keep 100 bytes or more each time.

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Final
 
+from shapeling.lazy import import_whole
 from shapeling.objects.object import JSObject
 from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 _TYPED_ARRAYS: Final = (
     "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "
@@ -71,11 +73,11 @@ _HOMES: Final = {
 
 def declare(name: str) -> None:
     if name in _HOMES:
-        import_module(f"{__name__}.{_HOMES[name]}")
+        import_whole(f"{__name__}.{_HOMES[name]}")
 
 
 def regexp_literal(realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
-    from .regexp.instances import regexp_state
+    from .regexp import regexp_state
 
     state = regexp_state(realm)
     return partial(state.create, state.compile(pattern, flags))

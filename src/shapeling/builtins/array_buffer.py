@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mmap
-import threading
 from typing import Final
 
 from shapeling.objects.function import JSCallable
@@ -29,10 +28,14 @@ from shapeling.runtime.operations import (
     ordinary_create_from_constructor,
     species_constructor,
 )
+from shapeling.threads import process_lock
+
+__stops__ = "anywhere"
 
 _INVALID_LENGTH: Final = "Invalid array buffer length"
 _INVALID_MAX_LENGTH: Final = "Invalid array buffer max length"
-_growing = threading.Lock()
+_PRIVATE: Final = mmap.ACCESS_COPY if hasattr(mmap, "MAP_PRIVATE") else mmap.ACCESS_DEFAULT
+_growing = process_lock()
 
 buffer_prototype = Intrinsic("ArrayBuffer.prototype")
 buffer_constructor = Constructor("ArrayBuffer", length=1, instances=buffer_prototype)
@@ -61,7 +64,9 @@ def _attached_store_of(this: Value, method: str, shared: bool = False) -> Backin
 def _reserve(byte_length: int, max_byte_length: int) -> memoryview:
     """Memory that grows without moving, since other agents may be writing to it."""
     try:
-        return memoryview(mmap.mmap(-1, max_byte_length or 1))[:byte_length]
+        # By default, a forked child would share it too.
+        memory = mmap.mmap(-1, max_byte_length or 1, access=_PRIVATE)
+        return memoryview(memory)[:byte_length]
     except (OSError, OverflowError):
         raise allocation_failed() from None
 

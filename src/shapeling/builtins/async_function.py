@@ -2,4 +2,6 @@
 
 from .function_kinds import declare_function_kind
 
+__stops__ = "anywhere"
+
 declare_function_kind("AsyncFunction", "async function")

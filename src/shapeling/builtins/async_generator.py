@@ -15,6 +15,8 @@ from shapeling.runtime.promises import rejected_promise
 
 from .function_kinds import declare_function_kind
 
+__stops__ = "anywhere"
+
 async_iterator_prototype = Intrinsic("AsyncIteratorPrototype")
 async_generator_prototype = Intrinsic("AsyncGeneratorPrototype", "AsyncIteratorPrototype")
 declare_function_kind("AsyncGeneratorFunction", "async function*", async_generator_prototype)

@@ -18,6 +18,8 @@ from shapeling.runtime.wrappers import JSPrimitiveWrapper
 from .locale_options import LocaleOptions, format_number
 from .number import to_radix
 
+__stops__ = "anywhere"
+
 _INVALID_WIDTH = "Invalid value: not (convertible to) a safe integer"
 
 bigint_prototype = Intrinsic("BigInt.prototype")
@@ -78,6 +80,7 @@ def as_int_n(
     n = to_bigint(bigint)
     if n.bit_length() < width:
         return BigInt(n)
+    reserve_bits(3 * width)
     modulus = 1 << width
     half = modulus >> 1
     return BigInt((n + half & modulus - 1) - half)

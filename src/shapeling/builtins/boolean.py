@@ -17,6 +17,8 @@ from shapeling.runtime.wrappers import JSPrimitiveWrapper
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 boolean_prototype = Intrinsic("Boolean.prototype", instance_type=JSPrimitiveWrapper)
 boolean_constructor = Constructor("Boolean", length=1, instances=boolean_prototype)
 

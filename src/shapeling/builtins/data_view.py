@@ -18,6 +18,8 @@ from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import describe, incompatible_receiver
 from shapeling.runtime.operations import ordinary_create_from_constructor
 
+__stops__ = "anywhere"
+
 _OUTSIDE: Final = "Offset is outside the bounds of the DataView"
 
 view_prototype = Intrinsic("DataView.prototype")

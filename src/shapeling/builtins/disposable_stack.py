@@ -17,6 +17,8 @@ from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import call, ordinary_create_from_constructor, require_callable
 
+__stops__ = "anywhere"
+
 S = TypeVar("S", bound="ResourceStack")
 
 

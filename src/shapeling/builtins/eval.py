@@ -5,6 +5,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.scripts import perform_eval
 
+__stops__ = "anywhere"
+
 
 @Intrinsic("Eval").method("eval", length=1)
 def indirect_eval(callee: Builtin, this: Value, source: Value = undefined, *_: Value) -> Value:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from shapeling.objects.function import CallBehavior
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 function_prototype = Intrinsic("Function.prototype", instance_type=Builtin)
 function_constructor = Constructor("Function", length=1, instances=function_prototype)
 throw_type_error = Intrinsic("ThrowTypeError", "Function.prototype", Builtin)

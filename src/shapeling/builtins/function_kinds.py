@@ -8,6 +8,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.scripts import create_dynamic_function
 
+__stops__ = "anywhere"
+
 
 def declare_function_kind(name: str, prefix: str, results: Intrinsic | None = None) -> None:
     """`prefix` starts such a function's source, and `results` is what its generators inherit."""

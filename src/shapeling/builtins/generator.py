@@ -10,6 +10,8 @@ from shapeling.runtime.messages import incompatible_receiver
 
 from .function_kinds import declare_function_kind
 
+__stops__ = "anywhere"
+
 generator_prototype = Intrinsic("GeneratorPrototype", "Iterator.prototype")
 declare_function_kind("GeneratorFunction", "function*", generator_prototype)
 generator_prototype.to_string_tag("Generator")

@@ -14,6 +14,8 @@ from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.sizes import convert_in_chunks
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+__stops__ = "anywhere"
+
 _URI_MARKS = "-_.!~*'()"
 _URI_RESERVED = ";/?:@&=+$,#"
 _MALFORMED = "URI malformed"

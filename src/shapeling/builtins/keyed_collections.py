@@ -14,6 +14,8 @@ from shapeling.runtime.messages import describe
 from shapeling.runtime.operations import ordinary_create_from_constructor
 from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 T = TypeVar("T", bound=JSObject)
 
 

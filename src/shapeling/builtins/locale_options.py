@@ -14,6 +14,8 @@ from shapeling.runtime.exceptions import range_error, type_error
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 _LANGUAGE_TAG = "(?:[A-Za-z]{2,3}|[A-Za-z]{5,8})" + any_number_of("-[A-Za-z0-9]{1,8}")
 _BAD_LOCALE = "Incorrect locale information provided"
 

@@ -17,7 +17,7 @@ from shapeling.runtime.operations import require_callable
 from shapeling.runtime.realm import Realm
 
 from .keyed_collections import add_entries, allocate_collection, allocate_plain, has_original_adder
-from .object.constructor import group_by
+from .object import group_by
 from .ordered_table import (
     IRREGULAR_TYPES,
     BooleanKey,
@@ -26,6 +26,8 @@ from .ordered_table import (
     key_to_value,
     table_key,
 )
+
+__stops__ = "anywhere"
 
 map_prototype = Intrinsic("Map.prototype")
 map_constructor = Constructor("Map", length=0, instances=map_prototype)
@@ -148,9 +150,10 @@ def set_(
         raise incompatible_receiver("Map.prototype.set", this) from None
     if type(key) in IRREGULAR_TYPES:
         key = table_key(key)
-    if this.order is not None and key not in table:
-        this.order.keys.append(key)
-    table[key] = value
+    if this.order is None:
+        table[key] = value
+    else:
+        this.put(key, value)
     return this
 
 

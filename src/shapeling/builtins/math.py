@@ -14,6 +14,8 @@ from shapeling.runtime.iteration import iterate
 from shapeling.runtime.messages import describe
 from shapeling.runtime.operators import exponentiate_numbers
 
+__stops__ = "anywhere"
+
 # From here on every double is whole.
 _WHOLE: Final = 2.0**52
 
@@ -212,10 +214,9 @@ def random(callee: Builtin, this: Value, *_: Value) -> Value:
     try:
         generate: Callable[[], float] = callee.realm.data[random]
     except KeyError:
-        from random import Random
+        from .random_numbers import create_generator
 
-        # A generator per realm, so that scripts neither see nor disturb the host's sequence.
-        generate = callee.realm.data[random] = Random().random
+        generate = callee.realm.data[random] = create_generator()
     return generate()
 
 

@@ -31,6 +31,8 @@ from .locale_options import LocaleOptions, format_number
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 number_prototype = Intrinsic("Number.prototype", instance_type=JSPrimitiveWrapper)
 number_constructor = Constructor("Number", length=1, instances=number_prototype)
 

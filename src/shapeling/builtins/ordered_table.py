@@ -15,6 +15,8 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, ConsString, Value
 from shapeling.runtime.iteration import NativeIterator
 
+__stops__ = "anywhere"
+
 # Values of these types must go through `table_key`; all others are their own keys.
 IRREGULAR_TYPES: Final = frozenset((bool, float, ConsString))
 _MIN_HOLES_TO_COMPACT: Final = 32
@@ -61,28 +63,28 @@ class KeyOrder:
         self.indexed = 0
         self.successor: KeyOrder | None = None
 
-    def remove(self, key: Any) -> None:
-        keys, positions = self.keys, self.positions
-        if key not in positions:
-            positions.update(zip(keys[self.indexed :], count(self.indexed)))
+    def position_of(self, key: Any) -> int:
+        keys, position = self.keys, self.positions.get(key)
+        if position is None or keys[position] is None:  # A stop may have come before `forget`.
+            self.positions.update(zip(keys[self.indexed :], count(self.indexed)))
             self.indexed = len(keys)
-        position = positions.pop(key)
-        keys[position] = None
-        if position == self.first:
-            while position < len(keys) and keys[position] is None:
-                position += 1
-            self.first = position
+            return self.positions[key]
+        return position
 
-    def replace(self, keys: list[Any], removed: Sequence[int]) -> KeyOrder:
-        self.successor = KeyOrder(keys)
-        self.removed = removed
-        self.keys.clear()
-        self.positions.clear()
-        return self.successor
+    def forget(self, key: Any) -> None:
+        """Its place has become a hole."""
+        keys, position = self.keys, self.first
+        del self.positions[key]
+        while position < len(keys) and keys[position] is None:
+            position += 1
+        self.first = position
 
 
 class OrderedTable(JSObject):
-    """Whoever adds a key to `table` must also append it to `order`, if there is one."""
+    """Whoever adds a key to `table` must also append it to `order`, if there is one.
+
+    The table goes first, since hashing a BigInt is a call, at which a stop can come.
+    """
 
     __slots__ = ("order", "table")
 
@@ -90,27 +92,36 @@ class OrderedTable(JSObject):
     table: dict[Any, Any]
 
     def put(self, key: Any, value: Value | None) -> None:
-        if self.order is not None and key not in self.table:
-            self.order.keys.append(key)
+        order = None if key in self.table else self.order
         self.table[key] = value
+        if order is not None:
+            order.keys += (key,)
 
     def remove(self, key: Any) -> bool:
-        table = self.table
+        table, order = self.table, self.order
         if key not in table:
             return False
+        if order is None:
+            del table[key]
+            return True
+        position = order.position_of(key)
         del table[key]
-        order = self.order
-        if order is not None:
-            order.remove(key)
-            if len(order.keys) > 2 * len(table) + _MIN_HOLES_TO_COMPACT:
-                holes = [position for position, each in enumerate(order.keys) if each is None]
-                self.order = order.replace(list(table), holes)
+        order.keys[position] = None
+        order.forget(key)
+        if len(order.keys) > 2 * len(table) + _MIN_HOLES_TO_COMPACT:
+            holes = [position for position, each in enumerate(order.keys) if each is None]
+            self._replace_order(order, list(table), holes)
         return True
 
     def clear(self) -> None:
-        self.table.clear()
         if self.order is not None:
-            self.order = self.order.replace([], range(len(self.order.keys)))
+            self._replace_order(self.order, [], range(len(self.order.keys)))
+        self.table.clear()
+
+    def _replace_order(self, old: KeyOrder, keys: list[Any], removed: Sequence[int]) -> None:
+        self.order = old.successor = KeyOrder(keys)
+        old.removed, old.positions = removed, {}
+        del old.keys[:]
 
     def live_keys(self) -> Iterator[Any]:
         """Each key in turn, including those that are added on the way."""

@@ -9,6 +9,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor
 from shapeling.runtime.proxies import proxy_create
 
+__stops__ = "anywhere"
+
 proxy_constructor = Constructor("Proxy", length=2, instances=None)
 
 

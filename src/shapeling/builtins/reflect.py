@@ -18,6 +18,8 @@ from shapeling.runtime.operations import (
 )
 from shapeling.runtime.stack_traces import hidden_from_traces
 
+__stops__ = "anywhere"
+
 reflect = Intrinsic("Reflect")
 reflect.to_string_tag("Reflect")
 

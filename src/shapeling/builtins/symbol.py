@@ -14,6 +14,8 @@ from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import describe
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 
+__stops__ = "anywhere"
+
 symbol_prototype = Intrinsic("Symbol.prototype")
 symbol_constructor = Constructor("Symbol", length=0, instances=symbol_prototype)
 symbol_prototype.to_string_tag("Symbol")

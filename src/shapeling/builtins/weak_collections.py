@@ -23,6 +23,8 @@ from shapeling.runtime.operations import require_callable
 from .keyed_collections import add_entries, add_values, allocate_collection
 from .weak_ref import Target, can_be_held_weakly
 
+__stops__ = "anywhere"
+
 weak_map_prototype = Intrinsic("WeakMap.prototype")
 weak_map_constructor = Constructor("WeakMap", length=0, instances=weak_map_prototype)
 weak_map_prototype.to_string_tag("WeakMap")
@@ -47,33 +49,37 @@ class JSWeakMap(JSObject):
 
     def put(self, key: Target, value: Value) -> None:
         table = self.table
+        entry = ref(key, table.pop)
         if isinstance(key, JSObject) and isinstance(value, JSObject):
-            if self.owners is None:
-                self.owners = set()
-                finalize(self, _disown_all, self.owners, id(self)).atexit = False
-            owner = annex_of(key)
-            owner.weak_values[id(self)] = value
-            self.owners.add(ref(owner, self.owners.discard))
-            table[ref(key, table.pop)] = ref(value)
+            owners, owner, identity = self.owners, annex_of(key), id(self)
+            if owners is None:
+                finalize(self, _disown_all, owners := set(), identity).atexit = False
+                self.owners = owners
+            owners.add(ref(owner, owners.discard))
+            table[entry] = ref(value)
+            owner.weak_values[identity] = value
         else:
-            if self.owners:
-                self.remove(key)
-            table[ref(key, table.pop)] = value
+            old, table[entry] = table.get(entry), value
+            if type(old) is ref:
+                self._disown(key)
 
     def remove(self, key: Any) -> bool:
         value = self.table.pop(ref(key), None)
-        if type(value) is ref and self.owners is not None:
-            owner = annex_of(key)
-            self.owners.remove(ref(owner))
-            del owner.weak_values[id(self)]
+        if type(value) is ref:
+            self._disown(key)
         return value is not None
+
+    def _disown(self, key: Any) -> None:
+        owner = annex_of(key)
+        del owner.weak_values[id(self)]
+        self.owners.remove(ref(owner))  # type: ignore[union-attr]
 
 
 def _disown_all(owners: set[ref[Annex]], identity: int) -> None:
     for reference in owners.copy():
         owner = reference()
         if owner is not None:
-            del owner.weak_values[identity]
+            owner.weak_values.pop(identity, None)
 
 
 class JSWeakSet(JSObject):

@@ -14,6 +14,9 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.messages import describe, incompatible_receiver
 from shapeling.runtime.operations import ordinary_create_from_constructor
+from shapeling.stops import stops
+
+__stops__ = "anywhere"
 
 Target: TypeAlias = JSObject | Symbol
 
@@ -76,6 +79,7 @@ class WeakCell:
 
     __slots__ = ("held_value", "siblings", "target")
 
+    @stops("never")
     def __init__(
         self, registry: JSFinalizationRegistry, target: Target, held_value: Value, agent: Agent
     ) -> None:
@@ -99,7 +103,7 @@ class JSFinalizationRegistry(JSObject):
     cells_by_token: WeakKeyDictionary[Target, set[WeakCell]]
 
     def remove(self, cell: WeakCell) -> None:
-        self.cells.remove(cell)
+        self.cells.discard(cell)
         cell.cancel()
 
     def clean_up(self, cell: WeakCell) -> None:
@@ -155,10 +159,10 @@ def register(
     if token is not undefined and not can_be_held_weakly(token):
         raise _invalid_token(token)
     cell = WeakCell(registry, target, held_value, callee.realm.agent)
-    registry.cells.add(cell)
     if can_be_held_weakly(token):
         cell.siblings = registry.cells_by_token.setdefault(token, cell.siblings)
         cell.siblings.add(cell)
+    registry.cells.add(cell)
     return undefined
 
 
@@ -168,7 +172,8 @@ def unregister(callee: Builtin, this: Value, token: Value = undefined, *_: Value
     registry = _this_registry(this, "unregister")
     if not can_be_held_weakly(token):
         raise _invalid_token(token)
-    cells = list(registry.cells_by_token.pop(token, ()))
+    cells = list(registry.cells_by_token.get(token, ()))
     for cell in cells:
         registry.remove(cell)
+    registry.cells_by_token.pop(token, None)
     return bool(cells)

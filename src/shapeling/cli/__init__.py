@@ -1,1 +1,3 @@
 """The `shapeling` command."""
+
+__stops__ = "in calls"

@@ -12,6 +12,8 @@ from shapeling import __version__
 
 from .status import UsageError
 
+__stops__ = "in calls"
+
 _COMMANDS: Final = ("repl", "run", "eval", "explain", "dump")
 _FINDINGS: Final = ("megamorphic", "polymorphic", "dictionary")
 _HELP: Final = ("-h", "--help")

@@ -22,6 +22,8 @@ from .reports import describe_syntax_error
 from .session import Session
 from .status import SUCCESS, UNCAUGHT, UsageError
 
+__stops__ = "in calls"
+
 
 def run(options: Namespace) -> int:
     return _prepare(_start_session(options), options)()
@@ -64,7 +66,7 @@ def _prepare(session: Session, options: Namespace) -> Callable[[], int]:
 
 
 def _write_heap_snapshot(session: Session, path: str) -> None:
-    from shapeling.inspect.heap import heap_snapshot
+    from shapeling.inspect import heap_snapshot
 
     session.context.time_limit = session.context.memory_limit = None
     try:

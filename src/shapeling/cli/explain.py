@@ -16,6 +16,8 @@ from shapeling.inspect.explain.wording import plural
 
 from .status import SUCCESS, UNCAUGHT, UsageError
 
+__stops__ = "in calls"
+
 
 def explain(
     context: Context,

@@ -9,6 +9,8 @@ from shapeling.syntax.source import Source
 
 from .status import UsageError
 
+__stops__ = "in calls"
+
 
 def read_source(path: str) -> Source:
     """`-` is standard input."""

@@ -13,6 +13,8 @@ from collections.abc import Sequence
 from .arguments import parse_arguments
 from .status import BROKEN_PIPE, INTERRUPTED, UNCAUGHT, USAGE, OutputError, UsageError
 
+__stops__ = "in calls"
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):

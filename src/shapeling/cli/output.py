@@ -15,6 +15,8 @@ from .status import OutputError
 if TYPE_CHECKING:
     from .progress import Progress
 
+__stops__ = "in calls"
+
 
 class Output:
     """A stream is "stdout" or "stderr". Nothing waits in a buffer."""

@@ -8,8 +8,8 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Final
 
-from shapeling.embed.bridge import CallLimits
 from shapeling.embed.errors import LimitError
+from shapeling.embed.turns import CallLimits
 from shapeling.host import modules
 from shapeling.host.process import ProcessExit
 from shapeling.objects.values import Value
@@ -24,6 +24,8 @@ from .files import read_source
 from .reports import describe_uncaught
 from .session import Session, Uncaught
 from .status import LIMIT, UNCAUGHT
+
+__stops__ = "in calls"
 
 _NO_TIME: Final = 1e-9
 _UNSETTLED: Final = "shapeling: a top-level await is still waiting, and nothing is left to run"

@@ -13,6 +13,8 @@ from shapeling.runtime.closures import Entry, SharedFunctionInfo
 from shapeling.syntax.source import Goal, Source
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "in calls"
+
 # In seconds. Files that follow each other within one tick make one load.
 _PATIENCE: Final = 1.0
 _TICK: Final = 0.2

@@ -11,6 +11,8 @@ from shapeling.runtime.errors import JSErrorObject
 from shapeling.syntax.source import ParseError
 from shapeling.unicode.utf16 import to_utf16
 
+__stops__ = "in calls"
+
 
 def describe_syntax_error(error: ParseError) -> str:
     return f"{error.excerpt()}\n\nSyntaxError: {error.message}"

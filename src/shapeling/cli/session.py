@@ -19,6 +19,8 @@ from .files import as_text
 from .output import Output, is_terminal
 from .reports import describe_syntax_error, describe_uncaught, describe_unhandled
 
+__stops__ = "in calls"
+
 T = TypeVar("T")
 
 

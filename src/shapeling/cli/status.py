@@ -2,6 +2,8 @@
 
 from typing import Final
 
+__stops__ = "in calls"
+
 SUCCESS: Final = 0
 UNCAUGHT: Final = 1
 USAGE: Final = 2

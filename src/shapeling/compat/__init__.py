@@ -7,6 +7,8 @@ import sys
 from importlib import import_module
 from typing import Final
 
+__stops__ = "in calls"
+
 __all__ = ["install"]
 
 _SUBMODULES: Final = {

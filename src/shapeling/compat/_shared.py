@@ -7,6 +7,8 @@ from typing import Any, Final
 
 import shapeling
 
+__stops__ = "in calls"
+
 _MAX_SAFE_INTEGER: Final = 2**53 - 1
 
 

@@ -11,6 +11,8 @@ import shapeling
 
 from ._shared import JSONCodec, describe
 
+__stops__ = "in calls"
+
 __all__ = ["JSInterpreter", "JSRuntimeError", "evaljs"]
 
 _logger: Final = logging.getLogger("dukpy.interpreter")

@@ -11,6 +11,8 @@ import shapeling
 
 from ._shared import JSONCodec, headline, ignore
 
+__stops__ = "in calls"
+
 __all__ = [
     "Error",
     "ProgramError",

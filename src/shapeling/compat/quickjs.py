@@ -13,6 +13,8 @@ import shapeling
 
 from ._shared import JSONCodec, describe, headline, ignore, is_handle, without_bigint
 
+__stops__ = "in calls"
+
 __all__ = ["Context", "Function", "JSException", "Object", "StackOverflow"]
 
 _STACK_OVERFLOW: Final = "RangeError: Maximum call stack size exceeded"

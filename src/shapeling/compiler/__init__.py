@@ -3,4 +3,6 @@
 from .dump import dump_python
 from .tiers import Compiler
 
+__stops__ = "anywhere"
+
 __all__ = ["Compiler", "dump_python"]

@@ -22,6 +22,8 @@ from .inference import BOOL, INT, ROPE, STR, Type
 from .lowering import Lowering, Operand, constant
 from .output import Lines
 
+__stops__ = "anywhere"
+
 # With no feedback, a load of one of these is as likely to be on a string as not.
 _STRING_PROPERTIES: Final = frozenset(
     [
@@ -47,6 +49,9 @@ _STRING_PROPERTIES: Final = frozenset(
     ]
 )
 ELEMENT_ERRORS: Final = "ELEMENT_ERRORS"
+# The length goes first, since a stop can come as the call returns. A full stack prevents the call.
+APPEND: Final = "{0}.length = {0}.length + 1; {0}.elements.append({1})"
+UNDO_APPEND: Final = "{0}.length -= 1; raise"
 
 
 def constant_name(key: nodes.Expression) -> str | None:
@@ -201,7 +206,8 @@ def _fill_array(g: Lowering, holder: str, index: str, value: str) -> None:
     in_range = f"type({index}) is int and 0 <= {index} <= {holder}.length"
     with g.suite(f"if {plain} and {in_range} and protectors.no_elements:"):
         g.emit(f"if {index} < {holder}.length: {holder}.elements[{index}] = {value}")
-        g.emit(f"else: {holder}.elements.append({value}); {holder}.length = {index} + 1")
+        with g.suite("else:"):
+            g.guard(APPEND.format(holder, value), "ABRUPT", UNDO_APPEND.format(holder))
 
 
 def _overwrite(

@@ -31,6 +31,8 @@ from .inference import (
 )
 from .lowering import Lowering, Operand, Site, constant, site_name
 
+__stops__ = "anywhere"
+
 PYTHON_NUMBER: Final = INT | FLOAT | BOOL
 # Feedback that a number template would pay an exception for.
 NOT_A_NUMBER: Final = seen.STRING | seen.ROPE | seen.OBJECT | seen.OTHER

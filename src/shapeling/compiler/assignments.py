@@ -10,6 +10,8 @@ from .lowering import Lowering, Operand, expression
 from .patterns import assign_pattern
 from .references import Reference, assigned_value, put_value, reference
 
+__stops__ = "anywhere"
+
 
 @expression(nodes.Assignment)
 def assignment(g: Lowering, node: nodes.Assignment) -> Operand:

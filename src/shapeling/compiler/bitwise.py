@@ -17,6 +17,8 @@ from .arithmetic import Operation
 from .inference import BIGINT, BOOL, FLOAT, INT, INT32_MAX, INT32_MIN, OBJECT, UINT32_MAX, Type
 from .lowering import Lowering, Operand, constant
 
+__stops__ = "anywhere"
+
 _GENERAL: Final = {
     "&": operators.bitwise_and,
     "|": operators.bitwise_or,

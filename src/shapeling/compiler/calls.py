@@ -16,6 +16,8 @@ from .lowering import UNDEFINED, Lowering, Operand, expression
 from .references import lazy_arguments, optional_chain, reference, short_circuit
 from .trees import eval_scope
 
+__stops__ = "anywhere"
+
 
 def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int) -> list[Operand]:
     """The items of a Python call or list display. None is a hole."""

@@ -15,6 +15,8 @@ from . import access, variables
 from .inference import AN_OBJECT
 from .lowering import Lowering, Operand, constant, expression, statement
 
+__stops__ = "anywhere"
+
 # Where to look for a constructor's assignments. Those deeper in an expression are too rare to seek.
 _PARTS: Final[dict[type, tuple[str, ...]]] = {
     nodes.Assignment: ("value",),

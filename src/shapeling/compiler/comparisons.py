@@ -12,6 +12,8 @@ from .arithmetic import PYTHON_NUMBER, Operation
 from .inference import BOOL, BOOLEAN, FLOAT, INT, OBJECT, ODDBALL, ROPE, STR, SYMBOL
 from .lowering import Lowering, Operand
 
+__stops__ = "anywhere"
+
 _RELATIONAL: Final = {
     "<": operators.less_than,
     "<=": operators.less_or_equal,

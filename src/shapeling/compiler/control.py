@@ -14,6 +14,8 @@ from .inference import Flow, merge
 from .lowering import Lowering, Operand, Outlined, statement
 from .output import Lines
 
+__stops__ = "anywhere"
+
 TargetKind: TypeAlias = Literal["loop", "switch", "block", "cleanup", "part", "function", "outside"]
 
 

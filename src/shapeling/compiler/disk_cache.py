@@ -1,7 +1,8 @@
 """The code cache's files. Whatever goes wrong with them only costs time.
 
-A file is a checksum and a pickled `ScriptCode`. Loading it runs what it says, so the folder is
-used only if nobody but the user can write to it.
+A file is a pickled `ScriptCode`, which has the script's strings in it. So it is sealed with a key
+that comes from the source text, and only someone who has that text can read it. Loading it runs
+what it says, so the folder is used only if nobody but the user can write to it.
 """
 
 from __future__ import annotations
@@ -11,44 +12,62 @@ import pickle
 import sys
 import zlib
 from functools import cache
-from hashlib import blake2b
-from typing import Final
+from hashlib import blake2b, shake_128
+from typing import Final, NamedTuple
+
+from shapeling.signals import raise_if_from_handler
 
 from .script_code import ScriptCode
 
+__stops__ = "never"
+
 MAX_TOTAL_SIZE: Final = 256 * 2**20
 SUFFIX: Final = ".jscode"
-# The folders whose modules decide what generated code says, or what it means.
-_ENGINE_FOLDERS: Final = ("syntax", "objects", "runtime", "compiler")
+_NONCE_SIZE: Final = 16
 
 
-def directory() -> str:
+class CacheFile(NamedTuple):
+    path: str
+    key: bytes
+
+
+def directory() -> str | None:
+    """None if the user has no home folder."""
     if chosen := os.environ.get("SHAPELING_CACHE_DIR"):
         return os.path.abspath(chosen)
     from platformdirs import user_cache_dir
 
-    return user_cache_dir("shapeling", appauthor=False)
+    try:
+        folder = user_cache_dir("shapeling", appauthor=False)
+    except RuntimeError:  # Its older releases leave the `~` in the path instead.
+        return None
+    return folder if os.path.isabs(folder) else None
 
 
 @cache
-def _engine_identity() -> str:
-    """The versions, and the state of the source files: a checkout changes between releases."""
+def _engine_identity() -> bytes:
+    """The versions, and the text of every source file: a checkout changes between releases."""
     package = sys.modules["shapeling"]
-    root = os.path.dirname(package.__file__ or "")
-    files = []
-    for folder in _ENGINE_FOLDERS:
-        try:
-            entries = [e for e in os.scandir(os.path.join(root, folder)) if e.name.endswith(".py")]
-            files += sorted((e.name, e.stat().st_size, e.stat().st_mtime_ns) for e in entries)
-        except OSError:
-            pass  # A frozen application has no source files.
-    return repr((package.__version__, sys.version, sys.flags.optimize, files))
+    digest = blake2b(repr((package.__version__, sys.version, sys.flags.optimize)).encode())
+    for folder, subfolders, names in os.walk(package.__path__[0]):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb", buffering=0) as source:
+                digest.update(b"%b\0%b\0" % (os.fsencode(name), source.read()))
+    return digest.digest()
 
 
-def path_for(text: str, options: object) -> str:
-    digest = blake2b(repr((_engine_identity(), options)).encode(), digest_size=20)
+def file_for(text: str, options: object) -> CacheFile | None:
+    if (folder := directory()) is None:
+        return None
+    try:
+        digest = blake2b(_engine_identity() + repr(options).encode())
+    except OSError as error:
+        raise_if_from_handler(error)
+        return None
     digest.update(text.encode("utf-8", "surrogatepass"))
-    return os.path.join(directory(), digest.hexdigest() + SUFFIX)
+    secret = digest.digest()  # Neither half tells anything of the other.
+    return CacheFile(os.path.join(folder, secret[:20].hex() + SUFFIX), secret[32:])
 
 
 def _is_private(status: os.stat_result) -> bool:
@@ -57,43 +76,52 @@ def _is_private(status: os.stat_result) -> bool:
     return status.st_uid == os.geteuid() and not status.st_mode & 0o022
 
 
-def _checksum(path: str, payload: bytes | memoryview) -> bytes:
-    """It covers the name too, so that no file can pass for another."""
-    return zlib.crc32(payload, zlib.crc32(os.path.basename(path).encode())).to_bytes(4)
+def _scramble(data: bytes, seed: bytes) -> bytes:
+    """It is its own inverse."""
+    stream = shake_128(seed).digest(len(data))
+    mixed = int.from_bytes(data, "little") ^ int.from_bytes(stream, "little")
+    return mixed.to_bytes(len(data), "little")
 
 
-def read(path: str) -> ScriptCode | None:
+def seal(payload: bytes, key: bytes) -> bytes:
+    nonce = os.urandom(_NONCE_SIZE)  # A file is written again as its script's code grows.
+    return nonce + _scramble(zlib.crc32(payload).to_bytes(4) + payload, key + nonce)
+
+
+def unseal(sealed: bytes, key: bytes) -> bytes | None:
+    """None if it is damaged, or is another script's."""
+    plain = _scramble(sealed[_NONCE_SIZE:], key + sealed[:_NONCE_SIZE])
+    payload = plain[4:]
+    return payload if payload and plain[:4] == zlib.crc32(payload).to_bytes(4) else None
+
+
+def read(file: CacheFile) -> ScriptCode | None:
+    payload = None
     try:
-        if not _is_private(os.stat(os.path.dirname(path))):
+        if not _is_private(os.stat(os.path.dirname(file.path))):
             return None
-        with open(path, "rb") as file:
-            if not _is_private(os.fstat(file.fileno())):
+        with open(file.path, "rb") as stream:
+            if not _is_private(os.fstat(stream.fileno())):
                 return None
-            data = memoryview(file.read())
-    except OSError:
-        return None
-    if len(data) <= 4 or data[:4] != _checksum(path, data[4:]):
-        return None
-    try:
-        os.utime(path)  # The least recently used go first.
-    except OSError:
-        pass
-    code: ScriptCode = pickle.loads(data[4:])
-    return code
+            payload = unseal(stream.read(), file.key)
+        os.utime(file.path)  # The least recently used go first.
+    except OSError as error:
+        raise_if_from_handler(error)
+    return None if payload is None else pickle.loads(payload)
 
 
-def write(entries: dict[str, ScriptCode]) -> None:
-    for path, code in entries.items():
+def write(entries: dict[CacheFile, ScriptCode]) -> None:
+    for file, code in entries.items():
         code.is_saved = True  # If this try fails, so would the next.
         try:
-            _write(path, pickle.dumps(code, pickle.HIGHEST_PROTOCOL))
-        except (OSError, RecursionError):
-            pass
-    for folder in {os.path.dirname(path) for path in entries}:
+            _write(file.path, seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key))
+        except (OSError, RecursionError) as error:
+            raise_if_from_handler(error)
+    for folder in {os.path.dirname(file.path) for file in entries}:
         try:
             _trim(folder)
-        except OSError:
-            pass
+        except OSError as error:
+            raise_if_from_handler(error)
 
 
 def _write(path: str, payload: bytes) -> None:
@@ -104,7 +132,6 @@ def _write(path: str, payload: bytes) -> None:
     # `_trim` clears away what a killed process leaves.
     temporary = f"{path}.{os.urandom(6).hex()}{SUFFIX}"
     with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(_checksum(path, payload))
         file.write(payload)
     os.replace(temporary, path)
 

@@ -10,6 +10,8 @@ from shapeling.syntax.outlines import top_level
 from .lowering import Options
 from .tiers import Tier, translate
 
+__stops__ = "anywhere"
+
 
 def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
     """Each function as it would be compiled with no feedback, outer ones first."""

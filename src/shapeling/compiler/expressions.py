@@ -15,6 +15,8 @@ from .lowering import UNDEFINED, Lowering, Operand, condition, constant, express
 from .output import Lines
 from .references import delete, update
 
+__stops__ = "anywhere"
+
 _ARITHMETIC: Final = {
     "+": arithmetic.add,
     "-": arithmetic.subtract,

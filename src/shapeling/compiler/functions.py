@@ -23,6 +23,8 @@ from .output import Lines, Listing, LoopPlace, Suite, render
 from .patterns import bind
 from .statements import statement_list
 
+__stops__ = "anywhere"
+
 # The locals that may be live at the head of a loop.
 _CARRIED_LOCAL: Final = (
     r"\b(?:v\d*_[A-Za-z0-9_]+|(?:c|iterator|array|index)\d+|this|arguments|completion)\b"

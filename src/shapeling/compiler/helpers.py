@@ -6,10 +6,12 @@ Its `__builtins__` are the realm's global cells, so nothing of Python's is there
 from __future__ import annotations
 
 from functools import cache
-from importlib import import_module
 from typing import Final
 
+from shapeling.lazy import import_whole
 from shapeling.objects.values import ConsString
+
+__stops__ = "anywhere"
 
 _BY_MODULE: Final = {
     "builtins": (
@@ -72,4 +74,5 @@ STRING_TYPES: Final = frozenset((str, ConsString))
 @cache
 def helper(name: str) -> object:
     """Modules are imported only when some generated code first needs them."""
-    return getattr(import_module(HELPER_MODULES[name], "shapeling.runtime"), name)
+    module = HELPER_MODULES[name]
+    return getattr(import_whole(f"shapeling.runtime{module}" if module[0] == "." else module), name)

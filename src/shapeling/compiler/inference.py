@@ -7,6 +7,8 @@ from typing import Final, NamedTuple, TypeAlias
 from shapeling.objects.values import MAX_SAFE_INTEGER
 from shapeling.syntax.scopes import Variable
 
+__stops__ = "anywhere"
+
 # The Python types that a value may have.
 INT: Final = 1
 FLOAT: Final = 2

@@ -11,7 +11,10 @@ from typing import Final, NamedTuple
 from shapeling.objects import feedback as seen
 from shapeling.syntax import nodes
 
+from .access import APPEND, UNDO_APPEND
 from .lowering import Lowering, Operand, site_name
+
+__stops__ = "anywhere"
 
 
 class Inline(NamedTuple):
@@ -48,12 +51,12 @@ _INLINES: Final = {
     ("push", 1): Inline(
         "Array.prototype.push",
         f"{_FAST_ARRAY} and protectors.no_elements",
-        "{0}.elements.append({1}); {result} = {0}.length = {0}.length + 1",
+        f"try: {{result}} = {APPEND}\nexcept ABRUPT: {UNDO_APPEND}",
     ),
     ("pop", 0): Inline(
         "Array.prototype.pop",
         f"{_FAST_ARRAY} and {{0}}.length and {{0}}.elements[-1] is not None",
-        "{result} = {0}.elements.pop(); {0}.length -= 1",
+        "{result} = {0}.elements[-1]; del {0}.elements[-1]; {0}.length -= 1",
     ),
 }
 
@@ -83,7 +86,9 @@ def inline_call(
     function, *names = (item.code for item in items)
     result = g.temporary()
     test = f"{function} is {g.intrinsic(inline.intrinsic)} and {inline.test.format(*names)}"
-    g.emit(f"if {test}: {inline.body.format(*names, result=result)}")
+    with g.suite(f"if {test}:"):
+        for line in inline.body.split("\n"):
+            g.emit(line.format(*names, result=result))
     with g.suite("else:"):
         g.emit(f"{result} = {ordinary(items).code}")
     return Operand(result)

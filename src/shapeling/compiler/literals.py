@@ -23,6 +23,8 @@ from .closures import define_property, keyed_value, method_closure, property_key
 from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
 from .lowering import NULL, Lowering, Operand, constant, expression
 
+__stops__ = "anywhere"
+
 _MAX_DENSE_INDEX: Final = 32
 # A longer table of constants is linked, which spares CPython parsing it again.
 _MAX_SPELLED_CONSTANTS: Final = 32

@@ -22,6 +22,8 @@ from .output import Lines, LoopPlace
 from .patterns import bind
 from .statements import declare, reset_completion, with_disposal
 
+__stops__ = "anywhere"
+
 Loop: TypeAlias = nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
 
 # How many iterations, of all its loops, a call may run before they are replaced.

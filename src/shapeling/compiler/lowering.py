@@ -22,6 +22,8 @@ from .output import Found, Lines, Link, Suite
 if TYPE_CHECKING:
     from .control import Jump, JumpTarget
 
+__stops__ = "anywhere"
+
 # CPython allows 20 nested blocks and 100 levels of indentation. Past these, which leave room for
 # the deepest template, code moves to a function of its own.
 MAX_BLOCKS: Final = 10

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
+__stops__ = "anywhere"
+
 # A line with the source offset that it came from, or lines to splice in, or an indented suite.
 Line: TypeAlias = tuple[str, int]
 Lines: TypeAlias = list["Line | Lines | Suite"]

@@ -12,6 +12,8 @@ from .inference import merge
 from .lowering import Lowering, Operand, constant
 from .references import assigned_value, reference
 
+__stops__ = "anywhere"
+
 
 def bind(
     g: Lowering,

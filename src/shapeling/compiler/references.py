@@ -15,6 +15,8 @@ from .comparisons import is_nullish
 from .inference import BOOLEAN, INT, STR, merge
 from .lowering import UNDEFINED, Lowering, Operand, constant, expression
 
+__stops__ = "anywhere"
+
 _LINKS: Final = (nodes.Member, nodes.Index, nodes.PrivateMember, nodes.Call)
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Final
 
+from shapeling.lazy import lazy_attribute
 from shapeling.syntax.nodes import Program
 from shapeling.syntax.outlines import ScopeOutliner, literal_of, top_level
 from shapeling.syntax.parse import Grammar
@@ -14,6 +14,8 @@ from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Source
 
 from .output import Compiled
+
+__stops__ = "anywhere"
 
 # Each mix of feedback has code of its own. A function keeps its first and its latest few.
 MAX_VERSIONS: Final = 16
@@ -34,7 +36,7 @@ class ScriptCode:
     def program(self, source: Source) -> Program:
         return Program(0, len(source.text), [], self.scope, source, self.module, self)
 
-    @cached_property
+    @lazy_attribute
     def scopes(self) -> dict[int, Scope]:
         """The outline of the scope around each function and direct eval that some code makes."""
         if not self._pickled_scopes:

@@ -13,11 +13,13 @@ from .closures import instantiate_functions
 from .comparisons import strictly_equal
 from .control import RETURN, Jump, JumpTarget, breakable, emit_jump, with_cleanup
 from .expressions import MAX_NESTED_BRANCHES, discard
-from .field_runs import anticipate_fields
+from .field_runs import lower_field_run
 from .inference import Flow, merge
 from .lowering import UNDEFINED, Lowering, Operand, forget_written, statement
 from .patterns import bind
 from .references import assigned_value
+
+__stops__ = "anywhere"
 
 MIN_TABLE_CASES: Final = 4
 
@@ -35,8 +37,9 @@ def statement_list(g: Lowering, body: Sequence[nodes.Statement], disposes: bool 
     run_end = 0
     for index, node in enumerate(body):
         if index >= run_end:
-            run_end = index + anticipate_fields(g, body, index)
-        g.statement(node)
+            run_end = index + lower_field_run(g, body, index)
+            if index == run_end:
+                g.statement(node)
 
 
 def _using_kinds(body: Sequence[nodes.Node | None]) -> set[str]:

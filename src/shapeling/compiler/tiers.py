@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, Final, Literal, TypeAlias
 
+from shapeling.garbage import without_collections
 from shapeling.objects.feedback import Site
 from shapeling.objects.values import undefined
 from shapeling.runtime.closures import Entry, SharedFunctionInfo
@@ -20,6 +21,7 @@ from shapeling.syntax.source import Goal, Source
 
 from . import literals  # noqa: F401 (it registers its handlers)
 from .code_cache import code_cache, eval_cache
+from .compile_time import require_time_to_compile
 from .functions import lower_function, lower_loop, lower_program
 from .helpers import HELPER_MODULES, helper
 from .inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
@@ -27,6 +29,8 @@ from .lowering import Lowering, Options
 from .output import Compiled, Listing
 from .trees import Trees
 from .variables import local_name
+
+__stops__ = "anywhere"
 
 Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
 
@@ -68,9 +72,10 @@ def _link(shared: SharedFunctionInfo, compiled: Compiled) -> None:
         namespace[name] = helper(name)
     for name, (make, arguments) in compiled.links.items():
         if name not in namespace:
-            made = namespace[name] = make(shared, *arguments)
+            made = make(shared, *arguments)
             if isinstance(made, Site):
                 shared.feedback.slots[name] = made
+            namespace[name] = made
     shared.offsets[compiled.code.co_filename] = compiled.offsets
 
 
@@ -81,7 +86,8 @@ def _find_or_compile(
     trees: Trees = shared.script.trees
     compiled = None if trees.code is None else trees.code.find(key, version)
     if compiled is None:
-        listing = lower()
+        listing = without_collections(lower)
+        require_time_to_compile(listing.text)
         compiled = _compile(listing)
         trees.add(listing.found)
         if trees.code is not None:
@@ -137,13 +143,12 @@ class Compiler:
             (entry.value, repr(options.hints)),
             lambda: translate(shared.node, shared.script.source, shared.name, entry, options),
         )
-        function = shared.entries[entry]
+        function, defaults = shared.entries[entry], (undefined,) * compiled.default_count
         if (function.__code__.co_flags ^ compiled.code.co_flags) & CO_GENERATOR:
             # CPython will not turn the stub into a generator. Callers get this one through `body`.
-            function = shared.body = FunctionType(compiled.code, shared.namespace)
-            shared.entries[entry] = function
-        function.__code__ = compiled.code
-        function.__defaults__ = (undefined,) * compiled.default_count
+            function = FunctionType(compiled.code, shared.namespace, None, defaults)
+            shared.entries[entry] = shared.body = function
+        function.__code__, function.__defaults__ = compiled.code, defaults
 
     def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
         """The loop's replacement for the types that the locals in `frame` have."""

@@ -11,6 +11,8 @@ from shapeling.syntax.scopes import Scope
 from .output import Found, LoopPlace
 from .script_code import ScriptCode
 
+__stops__ = "anywhere"
+
 
 class Trees:
     def __init__(self, program: nodes.Program) -> None:

@@ -16,6 +16,8 @@ from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
 from .inference import AN_OBJECT, ANY, with_type
 from .lowering import UNDEFINED, Lowering, Operand, constant, expression
 
+__stops__ = "anywhere"
+
 # No script can change or shadow these in the global scope.
 _GLOBAL_CONSTANTS: Final = {
     "undefined": UNDEFINED,

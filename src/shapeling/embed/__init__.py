@@ -1,1 +1,3 @@
 """The Python API: contexts, handles to their objects, and conversion of values."""
+
+__stops__ = "anywhere"

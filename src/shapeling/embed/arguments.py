@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+__stops__ = "anywhere"
+
 T = TypeVar("T")
 
 

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import asyncio
 import concurrent.futures
-import threading
+import os
+import selectors
 import weakref
 from collections.abc import Callable, Collection
+from contextvars import Context, copy_context
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
+from shapeling import threads
 from shapeling.runtime.promises import JSPromise, new_promise
 
 from .callbacks import error_from_exception
@@ -22,33 +25,57 @@ from .event_loop import Wait, running_loop
 if TYPE_CHECKING:
     from .bridge import Bridge
 
+__stops__ = "in calls"
+
 Future: TypeAlias = "asyncio.Future[Any] | concurrent.futures.Future[Any]"
+
+# What a forked child has of its parent's. Dropping it would run the parent's clean-up code.
+_inherited: Final[list[object]] = []
 
 
 class Awaitables:
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
-        self._unstarted: dict[JSPromise, Any] = {}
+        self._unstarted: dict[JSPromise, tuple[Any, Context]] = {}
+        self._begin_in_this_process()
+
+    def _begin_in_this_process(self) -> None:
+        self._fork_count = threads.fork_count
         self._started: dict[JSPromise, Future] = {}
         self._own_tasks: set[JSPromise] = set()  # A future that the host made is the host's.
         self._own_loop: asyncio.AbstractEventLoop | None = None
-        self._own_loop_turn = threading.Lock()
+        self._own_loop_turn = threads.native_lock()
         self._close_own_loop: Callable[[], object] = lambda: None
 
+    def notice_fork(self) -> None:
+        """The threads and loops that would have finished what was started are the parent's."""
+        if self._fork_count == threads.fork_count:
+            return
+        started = self._started
+        _inherited.append(started)
+        self._begin_in_this_process()
+        for promise, future in started.items():
+            outcome: concurrent.futures.Future[Any] = concurrent.futures.Future()
+            outcome.set_exception(
+                RuntimeError("the process was forked before this awaitable ended")
+            )
+            self._watch(promise, future if future.done() else outcome)
+
     def add(self, awaitable: object) -> JSPromise:
+        self.notice_fork()
         promise = new_promise(self._bridge.realm)
         if isinstance(awaitable, asyncio.Future | concurrent.futures.Future):
             self._watch(promise, awaitable)
         elif (loop := running_loop()) is not None:
             self._start(promise, awaitable, loop)
         else:
-            self._unstarted[promise] = awaitable
+            self._unstarted[promise] = awaitable, copy_context()
         return promise
 
     def start_all(self, loop: asyncio.AbstractEventLoop | None = None) -> None:
         unstarted, self._unstarted = self._unstarted, {}
-        for promise, awaitable in unstarted.items():
-            self._start(promise, awaitable, loop or asyncio.get_running_loop())
+        for promise, (awaitable, variables) in unstarted.items():
+            variables.run(self._start, promise, awaitable, loop or asyncio.get_running_loop())
 
     def _start(self, promise: JSPromise, awaitable: Any, loop: asyncio.AbstractEventLoop) -> None:
         self._own_tasks.add(promise)
@@ -56,7 +83,8 @@ class Awaitables:
 
     def _watch(self, promise: JSPromise, future: Future) -> None:
         self._started[promise] = future
-        on_done = partial(_post_outcome, weakref.ref(self), weakref.ref(promise))
+        caller = promise.realm.agent.caller
+        on_done = partial(_post_outcome, weakref.ref(self), weakref.ref(promise), caller)
         if future.done():
             on_done(future)
         elif isinstance(future, asyncio.Future) and future.get_loop() is not running_loop():
@@ -65,6 +93,7 @@ class Awaitables:
             future.add_done_callback(on_done)
 
     def _settle(self, promise: JSPromise) -> None:
+        self.notice_fork()
         future = self._started.pop(promise, None)
         self._own_tasks.discard(promise)
         if future is None:
@@ -80,23 +109,27 @@ class Awaitables:
 
     def run_own_loop(self, wait: Wait, delay: float) -> bool:
         """Sleep in it, if it has work and no other thread is running it."""
-        if not self._own_loop_turn.acquire(blocking=False):
+        turn = self._own_loop_turn
+        if not turn.acquire(blocking=False):
             return False
         try:
-            with self._bridge.lock:
-                if self._unstarted:
-                    self.start_all(self._own_loop or self._create_own_loop())
-                loop = self._own_loop
-                if loop is None or all(_loop_of(f) is not loop for f in self._started.values()):
-                    return False
-            loop.run_until_complete(wait.sleep_async(delay))
-            return True
+            limits = wait.limits.since(wait.started)
+            loop = self._bridge.in_turn(lambda _: self._own_loop_with_work(), limits)
+            if loop is not None:
+                loop.run_until_complete(wait.sleep_async(delay))
+            return loop is not None
         finally:
-            self._own_loop_turn.release()
+            turn.release()
+
+    def _own_loop_with_work(self) -> asyncio.AbstractEventLoop | None:
+        if self._unstarted:
+            self.start_all(self._own_loop or self._create_own_loop())
+        loop = self._own_loop
+        return loop if any(_loop_of(each) is loop for each in self._started.values()) else None
 
     def _create_own_loop(self) -> asyncio.AbstractEventLoop:
-        runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self._close_own_loop = weakref.finalize(self, _close_runner, runner)
+        runner = asyncio.Runner(loop_factory=_new_loop)
+        self._close_own_loop = weakref.finalize(self, _close_runner, runner, threads.fork_count)
         self._own_loop = runner.get_loop()
         return self._own_loop
 
@@ -124,7 +157,8 @@ class Awaitables:
         )
 
     def cancel_all(self) -> None:
-        for awaitable in self._unstarted.values():
+        self.notice_fork()
+        for awaitable, _ in self._unstarted.values():
             if asyncio.iscoroutine(awaitable):
                 awaitable.close()
         for promise in self._own_tasks:
@@ -145,16 +179,25 @@ def _loop_of(future: Future) -> asyncio.AbstractEventLoop | None:
 
 
 def _post_outcome(
-    owner: weakref.ref[Awaitables], promised: weakref.ref[JSPromise], future: Future
+    owner: weakref.ref[Awaitables], promised: weakref.ref[JSPromise], caller: object, future: Future
 ) -> None:
     """On any thread. A future that never ends does not keep the context alive."""
     awaitables, promise = owner(), promised()
     if awaitables is not None and promise is not None:
-        promise.realm.agent.post_task(partial(awaitables._settle, promise))
+        promise.realm.agent.post_task(partial(awaitables._settle, promise), caller=caller)
 
 
-def _close_runner(runner: asyncio.Runner) -> None:
-    if running_loop() is None:
+def _new_loop() -> asyncio.AbstractEventLoop:
+    """An epoll or kqueue object would be shared with a forked child, which empties it on exit."""
+    if not hasattr(os, "fork"):
+        return asyncio.new_event_loop()
+    return asyncio.SelectorEventLoop(getattr(selectors, "PollSelector", selectors.SelectSelector)())
+
+
+def _close_runner(runner: asyncio.Runner, fork_count: int) -> None:
+    if fork_count != threads.fork_count:
+        _inherited.append(runner)
+    elif running_loop() is None:
         runner.close()  # This gives what is unfinished the chance to clean up.
     else:
         runner.get_loop().close()

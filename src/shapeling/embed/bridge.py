@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import threading
-import time
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, TypeVar
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.entry import enter
+from shapeling.runtime.entry import enter, has_small_stack
 from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT
 from shapeling.runtime.iteration import NativeIterator
@@ -24,15 +23,19 @@ from shapeling.syntax.source import ParseError
 
 from . import handles
 from .arguments import check_memory_limit, check_time_limit
+from .callers import Caller, run_for
 from .errors import JSError, LimitError, interrupt_error, memory_limit_error, time_limit_error
 from .event_loop import EventLoop
 from .exposure import JSExposed
-from .faults import describe_fault
+from .faults import describe_fault, is_the_hosts
 from .inbound import InboundCopier
 from .outbound import OutboundCopier
 from .primitives import primitive_to_python
 from .thrown import describe_syntax_error, describe_thrown
+from .turns import CallLimits, Turns
 from .unhandled import HookFailure, Unhandled, UnhandledHook
+
+__stops__ = "in calls"
 
 T = TypeVar("T")
 
@@ -40,23 +43,10 @@ T = TypeVar("T")
 MAX_NESTED_ENTRIES: Final = 100
 
 
-class CallLimits(NamedTuple):
-    time_limit: float | None
-    memory_limit: int | None
-    time_left: float | None = None  # Less than the limit, if the call is one step of a wait.
-
-    def since(self, started: float) -> CallLimits:
-        """What is left of these limits if their clock started then."""
-        if self.time_limit is None:
-            return self
-        allowed = self.time_left or self.time_limit
-        return self._replace(time_left=max(started + allowed - time.monotonic(), 1e-9))
-
-
 class Bridge:
     def __init__(self, realm: Realm, on_unhandled: UnhandledHook | None = None) -> None:
         self.realm = realm
-        self.lock = threading.RLock()  # Threads take turns.
+        self.turns = Turns()
         self.loop = EventLoop(self)
         self.unhandled = Unhandled(self, on_unhandled)
         self.usual_limits = CallLimits(None, None)
@@ -65,11 +55,18 @@ class Bridge:
         self._call_limits = self.usual_limits
         self._depth = 0
 
+    if sys.version_info[:2] == (3, 13):
+
+        def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+            if not is_finalizing() and has_small_stack():
+                from .teardown import take_apart
+
+                take_apart(self.realm)
+
     @property
     def is_running(self) -> bool:
         """Whether the caller is a callback, with script code below it."""
-        with self.lock:
-            return self._depth > 0
+        return self._depth > 0 and self.turns.is_mine
 
     def limits(
         self, time_limit: float | None = None, memory_limit: int | None = None
@@ -85,6 +82,21 @@ class Bridge:
         self.loop.interrupt()
         self._limits.interrupt()
 
+    def in_turn(self, work: Callable[[CallLimits], T], limits: CallLimits | None = None) -> T:
+        """Have the realm to oneself. `work` is given what the wait has left of the limits."""
+        return self.turns.take(work, limits or self.usual_limits)
+
+    def call(
+        self,
+        function: Callable[..., Value],
+        values: Iterable[object],
+        limits: CallLimits | None = None,
+    ) -> Any:
+        """`evaluate`, with arguments that are Python's."""
+        return self.in_turn(
+            lambda left: self.evaluate(function, *self.all_from_python(values), limits=left), limits
+        )
+
     def evaluate(
         self, function: Callable[..., Value], *arguments: Any, limits: CallLimits | None = None
     ) -> Any:
@@ -98,16 +110,26 @@ class Bridge:
 
         A call from a callback runs under the limits of the call that is below it.
         """
-        with self.lock:
-            self._depth += 1
-            try:
-                if self._depth == 1:
-                    return self._run_outermost(function, arguments, limits or self.usual_limits)
-                if self._depth > MAX_NESTED_ENTRIES:
-                    raise RecursionError("too many calls between Python and JavaScript")
-                return self._run_limited(lambda: self._run(function, arguments))
-            finally:
-                self._depth -= 1
+        return self.turns.take(
+            lambda left: self._run_in_turn(function, arguments, left), limits or self.usual_limits
+        )
+
+    def _run_in_turn(
+        self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
+    ) -> T:
+        self._depth += 1
+        try:
+            if self._depth == 1:
+                return self._run_outermost(function, arguments, limits)
+            if self._depth > MAX_NESTED_ENTRIES:
+                raise RecursionError("too many calls between Python and JavaScript")
+            return self._run_limited(self._run, function, arguments)
+        finally:
+            self._depth -= 1
+
+    def call_host(self, function: Callable[[], T], caller: Caller | None) -> T:
+        """Run the host's code in the middle of a script, with that caller's context variables."""
+        return self._limits.call_host(lambda: run_for(caller, function))
 
     def _run_outermost(
         self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
@@ -115,26 +137,30 @@ class Bridge:
         self._call_limits = limits
         self._limits.time_limit = limits.time_left or limits.time_limit
         self._limits.memory_limit = limits.memory_limit
+        agent, caller = self.realm.agent, Caller()
         try:
-            work: Callable[[], T] = partial(enter, self._run_and_drain, function, arguments)
-            return self._run_limited(work)
+            agent.set_caller(caller)
+            return self._run_limited(enter, self._run_and_drain, function, arguments)
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
             self.unhandled.abandon()
             self.loop.stop(limit)
             raise
-        except KeyboardInterrupt:
-            self.realm.agent.jobs.clear()  # They may be what would not end.
+        except JSError:
+            raise
+        except (KeyboardInterrupt, Exception):  # Such as a signal handler's.
+            agent.drop_jobs()  # They may be what would not end.
             raise
         finally:
+            caller.leave()
+            agent.set_caller(None)
             self.loop.wake_settled()
         raise error
 
-    def _run_limited(self, function: Callable[[], T]) -> T:
+    def _run_limited(self, function: Callable[..., T], *arguments: Any) -> T:
         try:
-            with self._limits:
-                return function()
+            return self._limits.run(function, *arguments)
         except TimeLimitExceeded:
             error: LimitError = time_limit_error(self._call_limits.time_limit)
         except MemoryLimitExceeded:
@@ -163,6 +189,8 @@ class Bridge:
         except (OSError, RecursionError, LimitError):
             raise  # The console could not write, or a callback has no stack left for a report.
         except Exception as fault:
+            if is_the_hosts(fault):
+                raise
             raise JSError("InternalError", describe_fault(fault)) from fault
         raise error from error.__cause__
 
@@ -190,5 +218,10 @@ class Bridge:
         return self.all_from_python((value,))[0]
 
     def all_from_python(self, values: Iterable[object]) -> list[Value]:
-        with self.lock:
-            return list(map(InboundCopier(self).copy, values))
+        return self.in_turn(lambda _: self._copy_in(values))
+
+    def _copy_in(self, values: Iterable[object]) -> list[Value]:
+        copier = InboundCopier(self)
+        copies = list(map(copier.copy, values))
+        self._limits.received += copier.size
+        return copies

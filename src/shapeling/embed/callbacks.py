@@ -12,6 +12,7 @@ from shapeling.objects.values import Value
 from shapeling.runtime.errors import JSErrorObject, record_stack
 from shapeling.runtime.exceptions import Throw
 from shapeling.runtime.functions import Builtin
+from shapeling.signals import is_from_signal_handler
 from shapeling.unicode.utf16 import to_utf16
 
 from .arguments import count_parameters
@@ -20,6 +21,8 @@ from .handles import Handle
 
 if TYPE_CHECKING:
     from .bridge import Bridge
+
+__stops__ = "anywhere"
 
 T = TypeVar("T")
 
@@ -34,10 +37,12 @@ class CallbackError(JSErrorObject):
 def call_python(bridge: Bridge, function: Callable[[], T]) -> T:
     """Run the host's code in the middle of a script, for which its exception is a throw."""
     try:
-        return bridge.realm.agent.limits.call_host(function)
+        return bridge.call_host(function, bridge.realm.agent.caller)
     except (RecursionError, MemoryError, LimitError):
         raise
     except Exception as exception:
+        if is_from_signal_handler(exception):
+            raise
         raise Throw(error_from_exception(bridge, exception)) from None
 
 

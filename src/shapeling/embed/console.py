@@ -12,6 +12,8 @@ from shapeling.runtime.exceptions import ABRUPT
 from shapeling.runtime.messages import describe
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "in calls"
+
 
 def print_message(level: str, text: str) -> None:
     write_line(sys.stderr if level in ("warn", "error") else sys.stdout, text)

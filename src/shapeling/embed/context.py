@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Self
 
 from shapeling.compiler import Compiler
@@ -27,6 +28,8 @@ from .errors import JSError
 from .handles import Handle, JSObject, JSPromise
 from .realms import create_realm
 from .sources import read_source
+
+__stops__ = "in calls"
 
 
 class Context:
@@ -57,7 +60,7 @@ class Context:
         self.memory_limit = memory_limit
         sink = guard_hook(bridge, check_hook("console", console))
         if host_globals or sink:
-            install_console(realm, sink or print_message)
+            install_console(realm, sink or partial(realm.agent.limits.call_host, print_message))
         if host_globals:
             install_globals(realm)
         if isinstance(module_conditions, str):
@@ -143,9 +146,8 @@ class Context:
     ) -> Any:
         """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
         bridge, path = self._open_bridge(), _text("name", name)
-        values = bridge.all_from_python(arguments)
         limits = bridge.limits(time_limit, memory_limit)
-        return bridge.evaluate(_call_named, bridge.realm, path, values, limits=limits)
+        return bridge.call(partial(_call_named, bridge.realm, path), arguments, limits)
 
     def require(self, specifier: str) -> Any:
         """A module's exports, as `require` gives them to a file in `module_root`."""
@@ -203,13 +205,25 @@ def eval(
         return call_for_plain_data(context, lambda: context.eval(source, filename=filename))
 
 
-def call_for_plain_data(context: Context, call: Callable[[], Any]) -> Any:
-    """The call, the wait for its promise and the copying of the result share one time limit."""
+def call_for_plain_data(
+    context: Context, call: Callable[[], Any], time_left: float | None = None
+) -> Any:
+    """The call, the wait for its promise and the copying of the result share one time limit.
+
+    `time_left` is for a caller that has spent some of it, and has the context to itself.
+    """
     bridge, started = context._open_bridge(), time.monotonic()
-    result = _wait_for(bridge, call)
-    if isinstance(result, Handle):
-        return bridge.copy_to_python(result._target, bridge.usual_limits.since(started))
-    return result
+    usual = bridge.usual_limits
+    try:
+        if time_left is not None:
+            bridge.usual_limits = usual._replace(time_left=time_left)
+        result = _wait_for(bridge, call)
+        if isinstance(result, Handle):
+            return bridge.copy_to_python(result._target, bridge.usual_limits.since(started))
+        return result
+    finally:
+        if time_left is not None:
+            bridge.usual_limits = usual
 
 
 def _wait_for(bridge: Bridge, call: Callable[[], Any]) -> Any:
@@ -226,7 +240,7 @@ def _text(parameter: str, value: object) -> str:
     return to_utf16(check_text(parameter, value))
 
 
-def _call_named(realm: Realm, name: str, arguments: Sequence[Value]) -> Value:
+def _call_named(realm: Realm, name: str, *arguments: Value) -> Value:
     first, *properties = name.split(".")
     this: Value = undefined
     value = realm.global_environment.load(first, in_typeof=False)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+__stops__ = "anywhere"
+
 
 class JSError(Exception):
     """A value that a script threw and did not catch.

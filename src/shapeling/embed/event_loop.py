@@ -6,23 +6,27 @@ A wait runs one task at a time, and sleeps outside the context, which others may
 from __future__ import annotations
 
 import sys
-import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Final
 
+from shapeling import threads
 from shapeling.runtime.promises import JSPromise
 
 from .errors import LimitError, interrupt_error, time_limit_error
+from .turns import NO_LIMITS, CallLimits
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
     from .awaitables import Awaitables
-    from .bridge import Bridge, CallLimits
+    from .bridge import Bridge
 
-# Ctrl-C does not end a sleep on a lock everywhere, and another event loop may stop unannounced.
+__stops__ = "in calls"
+
+# Another event loop may stop unannounced.
 _LONGEST_SLEEP: Final = 0.25
 
 
@@ -40,6 +44,7 @@ class Wait:
         self.started = time.monotonic()
         self.deadline = self.started + (limits.time_left or limits.time_limit or inf)
         self.stopped_by: LimitError | None = None
+        self.thread = threads.current.thread
         self.loop = running_loop()
         self.is_blocking = True
         self._is_woken = False
@@ -51,23 +56,22 @@ class Wait:
 
     def wake(self) -> None:
         """From any thread. It takes no lock, since the garbage collector posts tasks too."""
-        if not self._is_woken:
+        if not self._is_woken and not self.thread.is_lost:
             self._is_woken = True
             if (rouse := self._rouse) is not None:
                 try:
                     rouse()
                 except RuntimeError:
-                    pass  # It is awake already, or its loop is closed.
+                    pass  # Its loop is closed.
 
     def rearm(self) -> None:
         self._is_woken = False
 
     def sleep(self, delay: float) -> None:
-        alarm = threading.Lock()
-        alarm.acquire()
-        self._rouse = alarm.release
+        alarm = threads.Alarm()
+        self._rouse = alarm.ring
         if delay and not self._is_woken:
-            alarm.acquire(timeout=delay)
+            alarm.sleep(delay)
 
     async def sleep_async(self, delay: float) -> None:
         """It always gives the loop a turn."""
@@ -125,9 +129,11 @@ class EventLoop:
     def run_pending(self) -> float | None:
         """Run the tasks that are due, but not those that fall due meanwhile."""
         self._refuse_in_callback()
-        with self._bridge.lock:
-            self._bridge.run(self._run_due_tasks, time.monotonic())
-            return self._agent.next_delay()
+        return self._bridge.in_turn(self._run_pending)
+
+    def _run_pending(self, limits: CallLimits) -> float | None:
+        self._bridge.run(self._run_due_tasks, time.monotonic(), limits=limits)
+        return self._agent.next_delay()
 
     def _run_due_tasks(self, now: float) -> None:
         while self._agent.next_time() <= now:
@@ -161,15 +167,16 @@ class EventLoop:
     def _abandon(self) -> None:
         self._is_interrupted = False
         self._agent.kept_alive.clear()
-        self._agent.jobs.clear()
+        self._agent.drop_jobs()
         self._agent.drop_tasks()
         if self._awaitables is not None:
             self._awaitables.cancel_all()
 
     def close(self) -> None:
-        with self._bridge.lock:
-            self._abandon()
-            awaitables, self._awaitables = self._awaitables, None
+        turns = self._bridge.turns
+        if not turns.is_lost:
+            turns.take(lambda _: self._abandon(), NO_LIMITS)
+        awaitables, self._awaitables = self._awaitables, None
         if awaitables is not None:
             awaitables.close()
 
@@ -182,6 +189,7 @@ class EventLoop:
 
     def _begin(self, promise: JSPromise | None, limits: CallLimits) -> Wait:
         self._refuse_in_callback()
+        self._waits -= {each for each in self._waits.copy() if each.thread.is_lost}
         if not self._waits:
             self._is_interrupted = False  # It came as the last wait was ending.
         wait = Wait(promise, limits)
@@ -190,29 +198,31 @@ class EventLoop:
 
     def _step(self, wait: Wait) -> float | None:
         """Run a task if one is due. Gives the seconds to sleep, or None if the wait is over."""
+        return self._bridge.in_turn(partial(self._advance, wait), wait.limits.since(wait.started))
+
+    def _advance(self, wait: Wait, limits: CallLimits) -> float | None:
         bridge = self._bridge
-        with bridge.lock:
-            wait.rearm()
-            if self._is_interrupted:
-                self._abandon()
-            if wait.is_settled:
-                return None
-            time_left = wait.deadline - time.monotonic()
-            if time_left <= 0 and wait.stopped_by is None:
-                self.stop(time_limit_error(wait.limits.time_limit))
-            if wait.stopped_by is not None:
-                raise type(wait.stopped_by)(*wait.stopped_by.args)
-            awaitables = self._awaitables
-            if awaitables is not None and not wait.is_blocking:
+        wait.rearm()
+        if self._is_interrupted:
+            self._abandon()
+        if wait.is_settled:
+            return None
+        time_left = wait.deadline - time.monotonic()
+        if time_left <= 0 and wait.stopped_by is None:
+            self.stop(time_limit_error(wait.limits.time_limit))
+        if wait.stopped_by is not None:
+            raise type(wait.stopped_by)(*wait.stopped_by.args)
+        awaitables = self._awaitables
+        if awaitables is not None:
+            awaitables.notice_fork()
+            if not wait.is_blocking:
                 awaitables.start_all()
-            delay = self._agent.next_delay()
-            if delay == 0 or bridge.unhandled.is_checkpoint_due:
-                bridge.run(bridge.unhandled.run_task, limits=wait.limits.since(wait.started))
-                return None if wait.is_settled else 0
-            if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
-                if wait.promise is None:
-                    return None
-                raise RuntimeError(
-                    "the promise is pending, and nothing is left that could settle it"
-                )
-            return min(delay or inf, time_left, _LONGEST_SLEEP)
+        delay = self._agent.next_delay()
+        if delay == 0 or bridge.unhandled.is_checkpoint_due:
+            bridge.run(bridge.unhandled.run_task, limits=limits)
+            return None if wait.is_settled else 0
+        if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
+            if wait.promise is None:
+                return None
+            raise RuntimeError("the promise is pending, and nothing is left that could settle it")
+        return min(delay or inf, time_left, _LONGEST_SLEEP)

@@ -17,6 +17,8 @@ from .callbacks import call_python, create_callback
 if TYPE_CHECKING:
     from .bridge import Bridge
 
+__stops__ = "anywhere"
+
 
 class Exposed:
     """What `expose` gives. It belongs to no context."""

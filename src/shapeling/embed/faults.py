@@ -1,8 +1,20 @@
-"""Python exceptions that escape the engine. Each is a bug in Shapeling, not in the script."""
+"""Python exceptions that escape the engine. Each is a bug in Shapeling, unless it is the host's."""
 
 from __future__ import annotations
 
 import os
+import sys
+
+from shapeling.signals import is_from_signal_handler
+
+__stops__ = "anywhere"
+
+
+def is_the_hosts(error: BaseException) -> bool:
+    """Whether it was thrown into the engine, by a signal handler or from another thread."""
+    package = str(type(error).__module__).partition(".")[0]
+    is_foreign = package != "shapeling" and package not in sys.stdlib_module_names
+    return is_foreign or is_from_signal_handler(error)
 
 
 def describe_fault(error: BaseException) -> str:

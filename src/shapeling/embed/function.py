@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from .arguments import check_memory_limit, check_text, check_time_limit
 from .context import Context, call_for_plain_data
 from .handles import JSFunction
+from .turns import CallLimits, Turns
+
+__stops__ = "in calls"
 
 
 class Function:
@@ -38,14 +40,19 @@ class Function:
             "memory_limit": check_memory_limit(memory_limit),
         }
         self._identity = os.urandom(16)
-        self._lock = threading.RLock()
+        self._turns = Turns()
         self._loaded: tuple[Context, JSFunction] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
         """A promise's result is waited for."""
-        with self._lock:
-            context, function = self._loaded = self._loaded or self._load()
-            return call_for_plain_data(context, lambda: function(*arguments))
+        if self._turns.is_lost:  # Another thread was calling it as the process forked.
+            self._turns, self._loaded = Turns(), None
+        limits = CallLimits(self._options["time_limit"], self._options["memory_limit"])
+        return self._turns.take(partial(self._call, arguments), limits)
+
+    def _call(self, arguments: tuple[Any, ...], limits: CallLimits) -> Any:
+        context, function = self._loaded = self._loaded or self._load()
+        return call_for_plain_data(context, lambda: function(*arguments), limits.time_left)
 
     def _load(self) -> tuple[Context, JSFunction]:
         context = Context(**self._options)

@@ -13,6 +13,7 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from shapeling.objects.keys import enumerable_own_keys
@@ -37,6 +38,8 @@ from .primitives import find_key, key_from_python
 if TYPE_CHECKING:
     from .bridge import Bridge
     from .unhandled import Claim
+
+__stops__ = "anywhere"
 
 
 class Handle:
@@ -88,8 +91,7 @@ class Handle:
         raise AttributeError(message, name=name, obj=self)
 
     def __repr__(self) -> str:
-        with self._bridge.lock:
-            return f"<{type(self).__name__} {preview(self._target)}>"
+        return self._bridge.in_turn(lambda _: f"<{type(self).__name__} {preview(self._target)}>")
 
     def __reduce__(self) -> NoReturn:
         name = type(self).__name__
@@ -227,10 +229,11 @@ class JSArray(Handle, MutableSequence[Any]):
         return index % length
 
     def _splice(self, start: int, count: int, values: Sequence[object]) -> None:
-        bridge = self._bridge
-        items = bridge.all_from_python(values)
-        splice = bridge.realm.intrinsics["Array.prototype.splice"]
-        bridge.run(call, splice, self._target, start, count, *items)
+        def splice(*items: Value) -> Value:
+            method = self._bridge.realm.intrinsics["Array.prototype.splice"]
+            return call(method, self._target, start, count, *items)
+
+        self._bridge.call(splice, values)
 
 
 class JSFunction(JSObject):
@@ -243,19 +246,15 @@ class JSFunction(JSObject):
         self._receiver = receiver
 
     def __call__(self, *arguments: Any) -> Any:
-        bridge = self._bridge
-        values = bridge.all_from_python(arguments)
-        return bridge.evaluate(call, self._target, self._receiver, *values)
+        return self._bridge.call(partial(call, self._target, self._receiver), arguments)
 
     def call(self, this: Any, /, *arguments: Any) -> Any:
         """Call it with another `this`."""
-        bridge = self._bridge
-        return bridge.evaluate(call, self._target, *bridge.all_from_python((this, *arguments)))
+        return self._bridge.call(partial(call, self._target), (this, *arguments))
 
     def new(self, *arguments: Any) -> Any:
         """Call it as a constructor."""
-        bridge = self._bridge
-        return bridge.evaluate(construct, self._target, *bridge.all_from_python(arguments))
+        return self._bridge.call(partial(construct, self._target), arguments)
 
     def __bool__(self) -> bool:
         return True
@@ -279,9 +278,10 @@ class JSPromise(JSObject):
 
         Raises RuntimeError if nothing that could settle it is left to run.
         """
+        limits = self._bridge.limits(time_limit)
         if not self.done():
-            self._bridge.loop.wait(self._target, self._bridge.limits(time_limit))
-        return self._bridge.evaluate(_outcome, self._target)
+            self._bridge.loop.wait(self._target, limits)
+        return self._bridge.evaluate(_outcome, self._target, limits=limits)
 
     def __await__(self) -> Generator[Any, None, Any]:
         if not self.done():

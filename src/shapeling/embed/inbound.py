@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
@@ -19,6 +19,10 @@ from .primitives import key_from_python, primitive_from_python
 if TYPE_CHECKING:
     from .bridge import Bridge
 
+__stops__ = "anywhere"
+
+_OBJECT_SIZE: Final = 200
+
 
 class InboundCopier:
     """An object that is met twice is copied once, which keeps cycles."""
@@ -29,6 +33,7 @@ class InboundCopier:
         # Holding the original keeps its id from being used again.
         self._copies: dict[int, tuple[object, JSObject]] = {}
         self._unfilled: list[tuple[Any, Any]] = []
+        self.size = 0  # Roughly, the bytes that the realm could hold on to through the copies.
 
     def copy(self, value: object) -> Value:
         copied = self._convert(value)
@@ -39,6 +44,7 @@ class InboundCopier:
     def _convert(self, value: object) -> Value:
         primitive = primitive_from_python(value)
         if primitive is not None:
+            self.size += sys.getsizeof(value)
             return primitive
         if isinstance(value, Handle):
             if value._bridge is not self._bridge:
@@ -52,6 +58,7 @@ class InboundCopier:
 
     def _create(self, value: object) -> JSObject:
         realm = self._realm
+        self.size += _OBJECT_SIZE
         if isinstance(value, dict):
             created = realm.create_object()
         elif isinstance(value, list | tuple):
@@ -66,6 +73,7 @@ class InboundCopier:
     def _fill(self, original: Any, created: Any) -> None:
         if isinstance(original, dict):
             for name, item in original.items():
+                self.size += sys.getsizeof(name)
                 created.create_data_property(key_from_python(name), self._convert(item))
         elif isinstance(original, list | tuple):
             created.elements = [self._convert(item) for item in original]
@@ -83,7 +91,8 @@ class InboundCopier:
             from shapeling.runtime.element_types import UINT8
             from shapeling.runtime.typed_arrays import create_typed_array
 
-            return create_typed_array(self._realm, UINT8, bytes(value))
+            self.size += len(content := bytes(value))
+            return create_typed_array(self._realm, UINT8, content)
 
         futures = sys.modules.get("concurrent.futures")
         if isinstance(value, Awaitable) or (futures and isinstance(value, futures.Future)):

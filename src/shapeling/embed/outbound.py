@@ -23,6 +23,8 @@ from .primitives import primitive_to_python
 if TYPE_CHECKING:
     from .bridge import Bridge
 
+__stops__ = "anywhere"
+
 
 class OutboundCopier:
     """An object that is met twice is copied once, which keeps cycles. Getters and traps run."""
@@ -64,7 +66,7 @@ class OutboundCopier:
 
     def _create_from_slots(self, value: JSObject) -> Any:
         """The rarer types, whose modules most programs never need."""
-        from shapeling.builtins.date.instance import JSDate
+        from shapeling.builtins.date import JSDate
         from shapeling.builtins.map import JSMap
         from shapeling.builtins.set import JSSet
         from shapeling.runtime.arguments import JSArguments

@@ -17,6 +17,8 @@ from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.proxies import JSProxy
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "anywhere"
+
 _MAX_ITEMS: Final = 6
 _MAX_TEXT: Final = 40
 

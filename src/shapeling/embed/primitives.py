@@ -21,6 +21,8 @@ from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .arguments import type_name
 
+__stops__ = "anywhere"
+
 
 def primitive_to_python(value: Primitive) -> Any:
     """A symbol stays as it is: an opaque token that can be passed back."""

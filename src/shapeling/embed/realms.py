@@ -7,6 +7,8 @@ from shapeling.compiler import Compiler
 from shapeling.runtime.agent import Agent
 from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 def create_realm(agent: Agent | None = None, compiler: Compiler | None = None) -> Realm:
     """A realm with the standard globals and none of the host's."""

@@ -7,6 +7,8 @@ import os
 from shapeling.host.sources import decode_source
 from shapeling.syntax.source import Source
 
+__stops__ = "anywhere"
+
 
 def read_source(path: str | os.PathLike[str]) -> Source:
     filename = os.fsdecode(path)

@@ -21,6 +21,8 @@ from .primitives import primitive_to_python
 if TYPE_CHECKING:
     from .bridge import Bridge
 
+__stops__ = "anywhere"
+
 
 def describe_thrown(bridge: Bridge, value: Value) -> JSError:
     if not isinstance(value, JSObject):

@@ -8,10 +8,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from shapeling.quota import running
 from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT
 from shapeling.runtime.promises import JSPromise
+from shapeling.stops import stops
 
 from . import handles
 from .errors import JSError
@@ -19,6 +19,9 @@ from .thrown import describe_thrown
 
 if TYPE_CHECKING:
     from .bridge import Bridge
+    from .callers import Caller
+
+__stops__ = "in calls"
 
 UnhandledHook = Callable[[JSError], object]
 
@@ -38,6 +41,7 @@ class Claim:
     def __init__(self) -> None:
         self.report: Callable[[], None] | None = None
 
+    @stops("never")
     def __del__(self) -> None:
         if self.report is not None:
             self.report()
@@ -90,7 +94,7 @@ class Unhandled:
             error = describe_thrown(self._bridge, thrown_value(self._bridge.realm, abrupt))
         else:
             return
-        self._report(self._hook or create_logging_hook(), error)
+        self._report(self._hook or create_logging_hook(), error, self._agent.caller)
 
     def _review_rejections(self) -> None:
         rejections = self._agent.unhandled_rejections
@@ -121,12 +125,13 @@ class Unhandled:
 
     def _report_rejection(self, hook: UnhandledHook, error: JSError) -> None:
         """Unless the promise has been handled since."""
-        if self._agent.unhandled_rejections.pop(error.promise._target, False) is None:
-            self._report(hook, error)
+        caller = self._agent.unhandled_rejections.pop(error.promise._target, False)
+        if caller is not False:
+            self._report(hook, error, caller)
 
     def _report_unclaimed(self, hook: UnhandledHook, error: JSError) -> None:
         """A finalizer must neither break into a script nor raise. Both are left to a checkpoint."""
-        if running.limits is self._agent.limits:
+        if self._bridge.is_running:
             self._deferred.append(partial(self._report_rejection, hook, error))
             return
         try:
@@ -134,13 +139,9 @@ class Unhandled:
         except BaseException as failure:
             self._deferred.append(partial(_raise, failure))
 
-    def _report(self, hook: UnhandledHook, error: JSError) -> None:
-        limits = self._agent.limits
+    def _report(self, hook: UnhandledHook, error: JSError, caller: Caller | None) -> None:
         try:
-            if running.limits is limits:
-                limits.call_host(hook, error)
-            else:
-                hook(error)
+            self._bridge.call_host(partial(hook, error), caller)
         except Exception as exception:
             raise HookFailure(exception) from None
 

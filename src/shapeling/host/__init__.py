@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import time
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, Final
+
+from shapeling.lazy import import_whole
 
 if TYPE_CHECKING:
     from shapeling.objects.object import JSObject
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 TIME_ORIGIN: Final = "time origin"  # Its key in `realm.data`.
 
@@ -41,5 +44,5 @@ def install_globals(realm: Realm) -> None:
 
 
 def host_intrinsic(realm: Realm, module: str, name: str) -> JSObject:
-    import_module(f"{__name__}.{module}")
+    import_whole(f"{__name__}.{module}")
     return realm.intrinsics[name]

@@ -15,6 +15,8 @@ from shapeling.runtime.messages import invalid_string_length
 from .dom_exception import dom_exception
 from .errors import missing_arguments
 
+__stops__ = "anywhere"
+
 functions = Intrinsic("Base64")
 
 

@@ -23,6 +23,8 @@ from .formatting.specifiers import format_arguments
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 # It gets a level ("log", "info", "warn", "error" or "debug") and Python text without a newline.
 Sink = Callable[[str, str], None]
 

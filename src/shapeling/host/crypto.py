@@ -14,6 +14,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray
 from .dom_exception import dom_exception
 from .interfaces import Interface
 
+__stops__ = "anywhere"
+
 MAX_RANDOM_BYTES: Final = 65536
 
 interface = Interface("Crypto", 0, JSObject)

@@ -18,6 +18,8 @@ from .interfaces import Interface
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 # The constant of each legacy code from 1 up, and the name of the error that has it.
 _LEGACY: Final = (
     ("INDEX_SIZE", "IndexSizeError"),

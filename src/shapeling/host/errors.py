@@ -12,10 +12,12 @@ from shapeling.runtime.exceptions import Throw
 from shapeling.runtime.messages import constructor_name, describe, get_data_property, type_of
 from shapeling.runtime.stack_traces import format_stack
 
-from .formatting.primitives import format_primitive
+from .formatting import format_primitive
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 _LONGEST_SHOWN_STRING = 28
 

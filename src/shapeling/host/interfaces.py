@@ -18,6 +18,8 @@ from .errors import coded_error, invalid_this
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 T = TypeVar("T", bound=JSObject)
 
 _readers: dict[tuple[type, str], Callable[[Any], Value]] = {}

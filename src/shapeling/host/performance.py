@@ -16,6 +16,8 @@ from .interfaces import Interface
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 interface = Interface("Performance", 0, JSObject)
 performance = Intrinsic("performance", interface.name)
 

@@ -28,6 +28,8 @@ from .text import to_scalar_values
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 process_object = Intrinsic("process")
 process_object.to_string_tag("process")
 

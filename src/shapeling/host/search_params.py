@@ -29,6 +29,8 @@ from .text import to_scalar_values
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 Pair = tuple[str, str]
 
 
@@ -153,8 +155,8 @@ def _prefix(callee: Builtin, arguments: tuple[Value, ...]) -> tuple[str, ...]:
 def append(callee: Builtin, this: Value, *arguments: Value) -> Value:
     params = interface.receiver(callee, this)
     name, value = _strings(callee, arguments, "name", "value")
-    params.pairs.append((name, value))
     params.is_changed = True
+    params.pairs.append((name, value))
     return undefined
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import to_utf16
 
+__stops__ = "anywhere"
+
 
 def decode_source(data: bytes, filename: str) -> Source:
     """Drops a byte order mark. Raises UnicodeError if the bytes are not UTF-8."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from shapeling.builtins.data_view import JSDataView
-from shapeling.builtins.date.instance import JSDate, create_date
+from shapeling.builtins.date import JSDate, create_date
 from shapeling.builtins.map import JSMap
 from shapeling.builtins.ordered_table import table_key
-from shapeling.builtins.regexp.instances import JSRegExp, regexp_state
+from shapeling.builtins.regexp import JSRegExp, regexp_state
 from shapeling.builtins.set import JSSet
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject, allocate
@@ -38,6 +38,8 @@ from .errors import invalid_argument, missing_arguments
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 _ERROR_NAMES: Final = (
     "EvalError",

@@ -3,6 +3,8 @@
 from shapeling.objects.values import Value
 from shapeling.runtime.conversions import to_string
 
+__stops__ = "anywhere"
+
 
 def to_scalar_values(value: Value) -> str:
     """Python text, with U+FFFD for a lone surrogate. https://webidl.spec.whatwg.org/#js-USVString"""

@@ -25,6 +25,8 @@ from .text import to_scalar_values
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 # The web's encodings that are wider than Python's of the same name.
 _WIDER_CODECS: Final = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "big5": "cp950"}
 _UNSUPPORTED: Final = ("replacement", "x-user-defined", "hz-gb-2312", "iso-2022-kr")

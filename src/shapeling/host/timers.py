@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from shapeling.runtime.agent import Task
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 MAX_DELAY_MS: Final = 2**31 - 1
 
 functions = Intrinsic("Timers")
@@ -60,7 +62,7 @@ class Timers:
         if self._head_start is None:
             self._head_start = time.monotonic() - self._last_set
         if timer.id in self.active:
-            timer.task = self.agent.post_task(timer.fire, timer.delay - self._head_start)
+            timer.schedule(timer.delay - self._head_start)
 
     def clear(self, id: float) -> None:
         timer = self.active.pop(id, None)
@@ -86,9 +88,13 @@ class Timer:
         self.repeats = repeats
         self.task: Task | None = None
 
+    def schedule(self, delay: float) -> None:
+        agent = self.timers.agent
+        self.task = agent.post_task(self.fire, delay, agent.caller)
+
     def fire(self) -> None:
         if self.repeats:
-            self.task = self.timers.agent.post_task(self.fire, self.delay)
+            self.schedule(self.delay)
         else:
             del self.timers.active[self.id]
         call_with(self.callback, undefined, self.arguments)

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 _ATTRIBUTES: Final = (
     "href origin protocol username password host hostname port pathname search searchParams hash"
 )

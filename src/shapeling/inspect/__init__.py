@@ -15,6 +15,8 @@ from .heap import heap_snapshot
 from .queries import Protectors, describe, have_same_map, protectors
 from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
 
+__stops__ = "anywhere"
+
 __all__ = [
     "CacheEntry",
     "Context",

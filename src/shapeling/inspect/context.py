@@ -13,6 +13,8 @@ from .natives import install_natives
 from .recording import RecordingCompiler
 from .tracking import start_tracking
 
+__stops__ = "anywhere"
+
 
 class Context(shapeling.Context):
     """Like `shapeling.Context`, but slower: it tracks all that V8's maps do, records inline

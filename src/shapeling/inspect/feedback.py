@@ -17,6 +17,8 @@ from shapeling.runtime.recording_sites import (
 )
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "anywhere"
+
 _WORD: Final = re.compile(r"[\w$]+|.", re.DOTALL)
 _LONGEST_KEY: Final = 400
 

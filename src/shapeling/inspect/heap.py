@@ -38,6 +38,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray
 if TYPE_CHECKING:
     from shapeling.embed.context import Context
 
+__stops__ = "anywhere"
+
 NODE_FIELDS: Final = (
     "type",
     "name",

@@ -19,6 +19,8 @@ from shapeling.runtime.realm import Realm
 
 from .views import elements_kind, summarize, view_object
 
+__stops__ = "anywhere"
+
 Kind = ElementsKind
 
 _ELEMENTS_QUERIES: Final[dict[str, Callable[[ElementsKind], bool]]] = {

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from .views import MapInfo, ObjectInfo, PropertyInfo
 
+__stops__ = "anywhere"
+
 
 def format_object(info: ObjectInfo) -> str:
     return "\n".join([*_object_lines(info), *_map_lines(info.map)])

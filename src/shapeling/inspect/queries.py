@@ -10,6 +10,8 @@ from shapeling.objects.object import JSObject
 
 from .views import ObjectInfo, view_object
 
+__stops__ = "anywhere"
+
 
 @dataclass(frozen=True, slots=True)
 class Protectors:

@@ -9,6 +9,8 @@ from shapeling.compiler import Compiler
 from shapeling.runtime.closures import Entry, SharedFunctionInfo
 from shapeling.runtime.recording_sites import RECORDERS
 
+__stops__ = "anywhere"
+
 
 class RecordingCompiler(Compiler):
     """Baseline code sends each access through its slot, so only the slots need replacing."""

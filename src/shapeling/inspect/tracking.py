@@ -37,6 +37,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import finish_prototype
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES, Realm
 
+__stops__ = "anywhere"
+
 PREALLOCATED_ELEMENTS: Final = 4
 
 # From the receiver, the arguments and the new array's elements, to the new array's kind.

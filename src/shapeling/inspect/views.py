@@ -33,6 +33,8 @@ from shapeling.unicode.utf16 import from_utf16
 
 from .feedback import FeedbackSlot, feedback_slots
 
+__stops__ = "anywhere"
+
 _LONGEST_STRING = 80
 
 

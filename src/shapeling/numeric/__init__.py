@@ -1,1 +1,3 @@
 """Conversions between numbers and text, with no knowledge of JavaScript objects."""
+
+__stops__ = "anywhere"

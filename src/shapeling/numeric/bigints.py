@@ -7,6 +7,8 @@ from typing import Final
 
 from shapeling.quota import reserve
 
+__stops__ = "anywhere"
+
 # Each of these takes CPython a few hundredths of a second.
 _MAX_FACTOR_BITS: Final = 1 << 19
 _MAX_SCHOOLBOOK_WORK: Final = 1 << 35  # One operand's bits times the other's.

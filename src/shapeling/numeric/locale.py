@@ -6,6 +6,8 @@ from decimal import Decimal
 
 from .printing import bigint_to_string
 
+__stops__ = "anywhere"
+
 _CURRENCY_SYMBOLS = {
     "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩", "ILS": "₪",
     "VND": "₫", "PHP": "₱", "AUD": "A$", "BRL": "R$", "CAD": "CA$", "CNY": "CN¥", "HKD": "HK$",

@@ -6,6 +6,8 @@ from shapeling.quota import LARGE, reserve
 
 from .bigints import divide, power
 
+__stops__ = "anywhere"
+
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 # A host may lower CPython's limit on int/str conversion to 640 digits, but no further.

@@ -1,1 +1,3 @@
 """Values and V8's object model: maps, dictionaries, elements and the caches on them."""
+
+__stops__ = "anywhere"

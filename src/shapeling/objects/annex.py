@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 
 class Annex:
     __slots__ = ("__weakref__", "capacity", "weak_values")

@@ -26,8 +26,10 @@ from .properties import (
     Property,
     SlotAccessor,
 )
-from .prototypes import PrototypeInfo
+from .prototypes import TRANSITIONS, PrototypeInfo
 from .values import Name, Value, undefined
+
+__stops__ = "anywhere"
 
 # A prototype's property that has been rewritten this often is no longer cached by value.
 MAX_REWRITES: Final = 3
@@ -71,9 +73,10 @@ def _install(
     receiver: JSObject, key: Name, attribute: str, handler: object, visited: list[PrototypeInfo]
 ) -> None:
     cls = type(receiver)
-    setattr(cls, attribute, handler)
     for info in visited:
         info.add_dependent(key, cls, attribute)
+    setattr(cls, attribute, handler)
+    for info in visited:
         info.uses += 1
         if info.uses == USES_BEFORE_FAST and not info.heap.is_tracking:
             _make_fast(info)
@@ -204,7 +207,7 @@ def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
         if found is not None and isinstance(found.value, AccessorPair):
             handler = _setter_handler(found.value)
         elif _may_add(receiver, found, 1):
-            handler = _transition_handler(receiver, key)
+            handler = _transition_handler(receiver, key, attribute)
     elif descriptor.attributes & READ_ONLY:
         return False
     elif descriptor.field is not None and map.heap.is_tracking:
@@ -245,11 +248,12 @@ def _setter_handler(pair: AccessorPair) -> property | None:
     return property(None, store)
 
 
-def _transition_handler(receiver: JSObject, key: Name) -> property:
+def _transition_handler(receiver: JSObject, key: Name, attribute: str) -> property:
     if receiver.map.heap.is_tracking:  # Which map comes next depends on the value.
         return property(None, lambda holder, value: add_named(holder, key, value, NONE))
     map = receiver.map.with_property(key)
     target = map.class_for(receiver.layout)
+    map.prototype_info.add_dependent(TRANSITIONS, type(receiver), attribute)
     field = map.descriptors[key].field
     assert field is not None
     slot = field.slot
@@ -263,7 +267,7 @@ def _transition_handler(receiver: JSObject, key: Name) -> property:
         holder.__class__ = target
 
     def add_overflow(holder: JSObject, value: Value) -> None:
-        holder.properties.append(value)
+        holder.properties += (value,)
         holder.__class__ = target
 
     if slot is not None:
@@ -287,7 +291,7 @@ def _dictionary_storer(key: Name) -> property:
     return property(None, store)
 
 
-def cache_transitions(receiver: JSObject, keys: Sequence[Name], attribute: str) -> None:
+def cache_transitions(receiver: JSObject, keys: Sequence[str], attribute: str) -> None:
     """Cache, as `attribute`, the class that a run of plain stores to `keys` would end in.
 
     An object may jump there at once if nothing can see it before the stores are done. Where a
@@ -306,12 +310,15 @@ def cache_transitions(receiver: JSObject, keys: Sequence[Name], attribute: str) 
         visited.append((key, lookup[0]))
         possible = _may_add(receiver, lookup[1], len(keys))
     if possible:
+        map = map.replay((key, NONE, None) for key in keys)
+        # The stores then make no call, at which a stop would leave the other fields unset.
         for key in keys:
-            map = map.with_property(key)
-    setattr(type(receiver), attribute, map.class_for(receiver.layout))
-    for key, infos in visited:
+            slot = getattr(receiver.layout, str(map.descriptors[key].field.slot))  # type: ignore[union-attr]
+            setattr(map.class_for(receiver.layout), f"w_{python_name(key)}", slot)
+    for name, infos in [*visited, (TRANSITIONS, [map.prototype_info])]:
         for info in infos:
-            info.add_dependent(key, type(receiver), attribute)
+            info.add_dependent(name, type(receiver), attribute)
+    setattr(type(receiver), attribute, map.class_for(receiver.layout))
 
 
 def cache_define(receiver: JSObject, key: Name, attribute: str) -> bool:
@@ -322,7 +329,7 @@ def cache_define(receiver: JSObject, key: Name, attribute: str) -> bool:
         return False
     if not _may_add(receiver, None, 1) or not has_own_class(receiver):
         return False
-    setattr(type(receiver), attribute, _transition_handler(receiver, key))
+    setattr(type(receiver), attribute, _transition_handler(receiver, key, attribute))
     return True
 
 

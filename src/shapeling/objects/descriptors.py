@@ -7,6 +7,8 @@ from .layouts import Field
 from .properties import READ_ONLY, Accessor, AccessorPair
 from .values import Name, PrivateName
 
+__stops__ = "anywhere"
+
 
 class Descriptor:
     """A key, its details, and its value: in a `field`, or an `accessor` kept right here."""

@@ -6,6 +6,7 @@ hashing, and keeps names in the order of their enumeration indices.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from .properties import ACCESSOR_TYPES, DONT_DELETE, DONT_ENUM, NONE, Property, Stored
@@ -13,6 +14,8 @@ from .values import Name
 
 if TYPE_CHECKING:
     from .prototypes import PrototypeInfo
+
+__stops__ = "anywhere"
 
 K = TypeVar("K")
 
@@ -122,19 +125,19 @@ class NumberDictionary(Dictionary[int]):
         self.deleted = 0  # V8's tombstones.
 
     def add(self, key: int, value: Stored, attributes: int) -> None:
-        self.entries[key] = Property(value, attributes)
-        count = len(self.entries)
-        if count + count // 2 > self.capacity or self.deleted > (self.capacity - count) // 2:
-            self._rehash()
         if key > self.max_number_key:
             self.max_number_key = key
         if key > REQUIRES_SLOW_ELEMENTS_LIMIT or attributes or type(value) in ACCESSOR_TYPES:
             self.requires_slow_elements = True
+        self.entries[key] = Property(value, attributes)
+        count = len(self.entries)
+        if count + count // 2 > self.capacity or self.deleted > (self.capacity - count) // 2:
+            self._rehash()
 
     def put(self, key: int, value: Stored, attributes: int) -> None:
-        super().put(key, value, attributes)
         if attributes or type(value) in ACCESSOR_TYPES:
             self.requires_slow_elements = True
+        super().put(key, value, attributes)
 
     def delete(self, key: int) -> bool:
         count = len(self.entries)
@@ -166,8 +169,11 @@ class NumberDictionary(Dictionary[int]):
             self.deleted += 1
         return start
 
-    def remove_holes(self) -> None:
-        """Give the entries the keys 0, 1, 2... in their order."""
-        entries = self.entries
-        self.entries = dict(enumerate(entries[key] for key in self.copy_keys()))
+    def remove_holes(self, values: Iterable[Stored] | None = None) -> None:
+        """Give the entries the keys 0, 1, 2... in their order, and perhaps other values."""
+        entries = [self.entries[key] for key in self.copy_keys()]
+        if values is not None:
+            pairs = zip(values, entries, strict=True)
+            entries = [Property(value, entry.attributes) for value, entry in pairs]
+        self.entries = dict(enumerate(entries))
         self._rehash()

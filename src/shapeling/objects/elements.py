@@ -39,6 +39,8 @@ from .values import Value
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 Elements: TypeAlias = "list[Value | None] | tuple[Value | None, ...] | NumberDictionary"
 
 MAX_GAP: Final = 1024
@@ -136,8 +138,9 @@ def widen_elements(holder: JSObject, values: Iterable[object]) -> None:
 def put_element(
     holder: JSObject, index: int, value: Stored, attributes: int, length: int = 0
 ) -> None:
-    """Add or replace an element. An array gives its `length`, which a fast store must match."""
+    """Add or replace an element. An array gives its new `length`, to be set along with it."""
     elements = flattened(holder)
+    array: Any = holder if length else None
     is_data = type(value) not in ACCESSOR_TYPES
     if type(elements) is not list:
         if (info := info_if_prototype(holder)) is not None:
@@ -145,6 +148,8 @@ def put_element(
         if elements == ():
             elements = holder.elements = []
     if isinstance(elements, NumberDictionary):
+        if array is not None:
+            array.length = length
         is_new = is_data and not attributes and index not in elements.entries
         if not (is_new and _return_to_fast(holder, elements, max(length, index + 1))):
             elements.put(index, value, attributes)
@@ -160,12 +165,16 @@ def put_element(
     elif index > len(elements):
         rule = _make_room(holder, index)
     if rule is not None:
-        normalize_elements(holder, rule, index).put(index, value, attributes)
+        dictionary = normalize_elements(holder, rule, index)
+        if array is not None:
+            array.length = length
+        dictionary.put(index, value, attributes)
     elif index < len(elements):
         elements[index] = value
     else:
-        elements += [None] * (index - len(elements))
-        elements.append(value)
+        elements += [None] * (index - len(elements)) + [value]
+        if array is not None:
+            array.length = length
 
 
 def _make_room(holder: JSObject, index: int) -> Rule | None:

@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
+__stops__ = "anywhere"
+
 # The bits of `Site.seen`.
 SMALL_INTEGER: Final = 1 << 0  # One that CPython stores in a single digit.
 WIDE_INTEGER: Final = 1 << 1

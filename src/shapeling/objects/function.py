@@ -11,6 +11,8 @@ from .values import Value
 if TYPE_CHECKING:
     from typing import TypeGuard
 
+__stops__ = "anywhere"
+
 CallBehavior: TypeAlias = Callable[..., Value]
 ConstructBehavior: TypeAlias = Callable[..., JSObject]
 

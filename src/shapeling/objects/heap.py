@@ -10,6 +10,8 @@ from .protectors import Protectors
 if TYPE_CHECKING:
     from .observer import Observer
 
+__stops__ = "anywhere"
+
 
 class Heap:
     __slots__ = ("deletions", "is_tracking", "map_ids", "observer", "protectors")

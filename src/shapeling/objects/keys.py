@@ -12,6 +12,8 @@ from .object import JSObject
 from .properties import DONT_ENUM
 from .values import Key, Name, Symbol, Value, string_key
 
+__stops__ = "anywhere"
+
 
 def enumerable_names(holder: JSObject) -> Sequence[str]:
     """The enumerable string keys, indices aside, of an object that is not exotic."""

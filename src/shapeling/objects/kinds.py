@@ -7,6 +7,8 @@ from enum import Enum
 from math import copysign
 from typing import Final
 
+__stops__ = "anywhere"
+
 MIN_SMI: Final = -(2**31)
 MAX_SMI: Final = 2**31 - 1
 

@@ -12,16 +12,20 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
+from shapeling.lazy import unique
+
 from .values import Value
 
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 MAX_IN_OBJECT_PROPERTIES: Final = 252
 SLOT_NAMES: Final = tuple(f"f{index}" for index in range(MAX_IN_OBJECT_PROPERTIES))
 
 
-@cache
+@unique
 def layout_for(instance_type: type[JSObject], size: int) -> type[JSObject]:
     layout: Any = type(
         f"{instance_type.__name__}{size}", (instance_type,), {"__slots__": SLOT_NAMES[:size]}
@@ -31,13 +35,13 @@ def layout_for(instance_type: type[JSObject], size: int) -> type[JSObject]:
     return layout  # type: ignore[no-any-return]
 
 
-@cache
+@unique
 def classless_layout(instance_type: type[JSObject], size: int) -> type[JSObject]:
     """A layout that is itself a class for any map: its instances keep theirs in a slot.
 
     They cannot use inline caches until they move to their map's own class, which hides the slot.
     """
-    base = layout_for(instance_type, size)  # type: ignore[arg-type]
+    base = layout_for(instance_type, size)
     layout: Any = type(base.__name__, (base,), {"__slots__": ("map",)})
     layout.layout = layout
     return layout  # type: ignore[no-any-return]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Final
+from weakref import ref
 
 from .descriptors import Descriptor, restricted_attributes
 from .kinds import DOUBLE, TAGGED, ElementsKind, Representation
@@ -19,6 +20,8 @@ from .values import Name, Value
 if TYPE_CHECKING:
     from .object import JSObject
     from .prototypes import PrototypeInfo
+
+__stops__ = "anywhere"
 
 MAX_NUMBER_OF_TRANSITIONS: Final = 1536
 MAX_NUMBER_OF_DESCRIPTORS: Final = 1020
@@ -33,6 +36,7 @@ _PACKED_CLOSED_KINDS: Final = {
 
 class Map:
     __slots__ = (
+        "__weakref__",
         "back_pointer",
         "classes",
         "construction_counter",
@@ -58,6 +62,7 @@ class Map:
         "transitions",
         "uses",
         "variants",
+        "weak_transitions",
     )
 
     variants: list[Map]  # While slack is tracked: the roots whose `origin` this is.
@@ -81,7 +86,9 @@ class Map:
         self.count = 0
         self.field_count = 0
         self.back_pointer: Map | None = None
+        # A transition is strong from its last use until `PrototypeInfo` weakens them all.
         self.transitions: dict[Hashable, Map] = {}
+        self.weak_transitions: dict[Hashable, ref[Map]] | None = None
         self.integrity_level: int | None = None  # If closing an object is what leads here.
         # For a root: the one that it was derived from, for another prototype or elements kind.
         self.origin: Map | None = None
@@ -172,7 +179,7 @@ class Map:
 
     def accepts_accessor(self, key: Name, attributes: int, accessor: Accessor) -> bool:
         """False if the transition for this accessor already holds other functions."""
-        target = self.transitions.get(_label(key, attributes, accessor))
+        target = self.transition(_label(key, attributes, accessor))
         return target is None or target.descriptors[key].accessor == accessor
 
     def with_property(
@@ -187,7 +194,7 @@ class Map:
         The last property may also be an accessor that gains its other half.
         """
         label = _label(key, attributes, accessor)
-        target = self.transitions.get(label)
+        target = self.transition(label)
         if target is not None and (descriptor := target.descriptors[key]).accessor == accessor:
             wider = descriptor.representation.generalized(representation)
             if wider is not DOUBLE or descriptor.representation is DOUBLE:
@@ -198,31 +205,30 @@ class Map:
                 each.is_deprecated = True
         if key in GUARDED_KEYS:
             self.heap.protectors.note_own_key(self.instance_type, key)
-        target = self._branch(label)
+        target = self.copy()
         if accessor is not None and self.find(key) is not None:
             target.count -= 1
         target.append(key, attributes, accessor, representation)
-        return target.announced()
+        return self._link(label, target)
 
     def closed(self, level: int) -> Map:
         """The map that takes no more properties, with `level` added to their attributes."""
-        target = self.transitions.get(level)
-        if target is None:
-            target = self._branch(level)
-            target.extensible = False
-            target.integrity_level = level
-            if level:
-                target.is_plain = False
-                target.descriptors = {
-                    each.key: each.with_attributes(
-                        restricted_attributes(each.key, each.accessor, each.attributes, level)
-                    )
-                    for each in self.own_descriptors()
-                }
-            if self.heap.is_tracking:
-                target.elements_kind = self._closed_kind(level)
-            target.announced()
-        return target
+        if (target := self.transition(level)) is not None:
+            return target
+        target = self.copy()
+        target.extensible = False
+        target.integrity_level = level
+        if level:
+            target.is_plain = False
+            target.descriptors = {
+                each.key: each.with_attributes(
+                    restricted_attributes(each.key, each.accessor, each.attributes, level)
+                )
+                for each in self.own_descriptors()
+            }
+        if self.heap.is_tracking:
+            target.elements_kind = self._closed_kind(level)
+        return self._link(level, target)
 
     def _closed_kind(self, level: int) -> ElementsKind:
         kind = self.elements_kind
@@ -232,13 +238,33 @@ class Map:
             return kind
         return ElementsKind(_PACKED_CLOSED_KINDS[level].value + kind.is_holey)
 
-    def _branch(self, label: Hashable) -> Map:
-        target = self.copy()
-        is_full = len(self.transitions) >= MAX_NUMBER_OF_TRANSITIONS
-        if not (is_full or self.own_info or self.is_dictionary or label in self.transitions):
-            self.transitions[label] = target
-            target.back_pointer = self
+    def transition(self, label: Hashable) -> Map | None:
+        target = self.transitions.get(label)
+        if target is None and self.weak_transitions and label in self.weak_transitions:
+            if (target := self.weak_transitions[label]()) is not None:
+                self.prototype_info.branching.append(self)
+                self.transitions[label] = target
+            del self.weak_transitions[label]
         return target
+
+    def _link(self, label: Hashable, target: Map) -> Map:
+        """Let a transition lead to a complete map, if this one may have another."""
+        if not (self.own_info or self.is_dictionary):
+            self.prototype_info.count_map()
+            self.prototype_info.branching.append(self)
+            count = len(self.transitions) + len(self.weak_transitions or ())
+            if count < MAX_NUMBER_OF_TRANSITIONS and label not in self.transitions:
+                self.transitions[label] = target
+                target.back_pointer = self
+        return target.announced()
+
+    def weaken_transitions(self) -> None:
+        weak = {label: ref(target) for label, target in self._targets().items()}
+        self.transitions, self.weak_transitions = {}, weak
+
+    def _targets(self) -> dict[Hashable, Map]:
+        weak = (self.weak_transitions or {}).items()
+        return {label: target for label, each in weak if (target := each())} | self.transitions
 
     def root(self) -> Map:
         current = self
@@ -267,7 +293,7 @@ class Map:
         while pending:
             current = pending.pop()
             yield current
-            pending.extend(current.transitions.values())
+            pending.extend(current._targets().values())
 
 
 def _label(key: Name, attributes: int, accessor: Accessor | None) -> Hashable:

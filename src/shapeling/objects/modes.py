@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from .descriptors import Descriptor
 from .dictionary import NameDictionary
 from .kinds import TAGGED, ElementsKind, Representation, representation_of
+from .layouts import SLOT_NAMES, slots_filler
 from .maps import MAX_NUMBER_OF_DESCRIPTORS, Map
 from .observer import Rule
 from .properties import ACCESSOR_TYPES, Accessor, LazyValue, Stored
@@ -16,6 +18,8 @@ from .values import Key, Value
 
 if TYPE_CHECKING:
     from .object import JSObject
+
+__stops__ = "anywhere"
 
 # A class costs as much as a few dozen lookups, so a map that may be short-lived has to earn it.
 USES_BEFORE_CLASS: Final = 8
@@ -49,8 +53,9 @@ def has_own_class(holder: JSObject) -> bool:
         map.uses += 1
         if map.uses < USES_BEFORE_CLASS and map.count < MAX_PROPERTIES_WITHOUT_CLASS:
             return False
+        cls = map.class_for(holder.layout)
         del holder.map
-        holder.__class__ = map.class_for(holder.layout)
+        holder.__class__ = cls
     return True
 
 
@@ -61,15 +66,28 @@ def migrate(holder: JSObject, target: Map, number: int = 0, value: Stored | None
         values = [stored(holder, each) for each in map.own_descriptors()]
         if value is not None:
             values[number] = value
-        _fill(holder, target, values)
-    set_map(holder, target)
+        _move(holder, target, values)
+    else:
+        set_map(holder, target)
 
 
-def _fill(holder: JSObject, target: Map, values: list[Any]) -> None:
-    holder.properties = [None] * (target.field_count - target.in_object)
-    for descriptor, value in zip(target.own_descriptors(), values, strict=True):
-        if descriptor.field is not None:
-            descriptor.field.write(holder, value)
+def _move(holder: JSObject, target: Map, values: list[Any]) -> None:
+    """`values` has an item for each of the target's descriptors."""
+    pairs = zip(target.own_descriptors(), values, strict=True)
+    fields = [value for descriptor, value in pairs if descriptor.field is not None]
+    _switch(holder, target, fields[: target.in_object], fields[target.in_object :])
+
+
+def _switch(holder: JSObject, target: Map, slots: Sequence[Value], properties: object) -> None:
+    """Change the fields and the map in one step."""
+    cls = None if type(holder) is holder.layout else target.class_for(holder.layout)
+    if slots:
+        slots_filler(len(slots))(holder, slots)
+    holder.properties = properties
+    if cls is None:
+        holder.map = target  # type: ignore[misc]
+    else:
+        holder.__class__ = cls
 
 
 def migrate_instance(holder: JSObject) -> None:
@@ -105,11 +123,10 @@ def normalize_properties(
     dictionary.prototype_info = map.own_info
     for descriptor in map.own_descriptors():
         dictionary.add(descriptor.key, stored(holder, descriptor), descriptor.attributes)
-        if descriptor.field is not None and descriptor.field.slot is not None:
-            delattr(holder, descriptor.field.slot)
-    holder.properties = dictionary
-    info = map.prototype_info
-    set_map(holder, info.dictionary_map(map.instance_type, map.extensible, map.elements_kind))
+    target = map.prototype_info.dictionary_map(map.instance_type, map.extensible, map.elements_kind)
+    _switch(holder, target, (), dictionary)
+    for slot in SLOT_NAMES[: min(map.field_count, map.in_object)]:
+        delattr(holder, slot)
     if map.own_info is not None:
         _unshare(holder)
     return dictionary
@@ -141,8 +158,7 @@ def migrate_slow_to_fast(holder: JSObject, in_object: bool = True) -> None:
     for key, entry in dictionary.items():
         value = entry.value
         target.append(key, entry.attributes, accessor_in(value), field_representation(map, value))
-    _fill(holder, target.announced(), dictionary.copy_values())
-    set_map(holder, target)
+    _move(holder, target.announced(), dictionary.copy_values())
 
 
 def info_if_prototype(holder: JSObject) -> PrototypeInfo | None:
@@ -184,6 +200,8 @@ def reoptimize_if_prototype(holder: JSObject) -> None:
 def change_prototype(holder: JSObject, prototype: JSObject | None) -> None:
     map = holder.map
     info = map.prototype_info.null_info if prototype is None else prototype_info_of(prototype)
+    if (own_info := info_if_prototype(holder)) is not None:
+        own_info.invalidate_all()
     if map.own_info is not None:
         set_map(holder, map.copy(info).announced())
     elif map.is_dictionary or not _move_or_normalize(
@@ -191,9 +209,6 @@ def change_prototype(holder: JSObject, prototype: JSObject | None) -> None:
     ):
         set_map(holder, info.dictionary_map(map.instance_type, map.extensible, map.elements_kind))
         _unshare(holder)
-    own_info = info_if_prototype(holder)
-    if own_info is not None:
-        own_info.invalidate_all()
 
 
 def change_elements_kind(holder: JSObject, kind: ElementsKind) -> None:

@@ -42,6 +42,8 @@ from .values import Name, Value
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 __all__ = [
     "add_named",
     "change_prototype",
@@ -81,25 +83,29 @@ def add_named(
             holder, key, value, attributes, keyed
         )
         if target is not None:
+            if target.own_info is not None:
+                target.own_info.invalidate(key)
             field = target.descriptors[key].field
+            cls = None if type(holder) is holder.layout else target.class_for(holder.layout)
             if field is None:
                 pass
             elif field.slot is not None:
                 setattr(holder, field.slot, value)
             elif field.index:
-                holder.properties.append(value)
+                holder.properties += (value,)
             else:
                 holder.properties = [value]
-            set_map(holder, target)
-            if target.own_info is not None:
-                target.own_info.invalidate(key)
+            if cls is None:
+                holder.map = target  # type: ignore[misc]
+            else:
+                holder.__class__ = cls
             return
     dictionary = holder.properties
-    dictionary.add(key, value, attributes)
     if key in GUARDED_KEYS:
         map.heap.protectors.note_own_key(map.instance_type, key)
     if dictionary.prototype_info is not None:
         dictionary.prototype_info.invalidate(key)
+    dictionary.add(key, value, attributes)
 
 
 def _transition(
@@ -114,7 +120,7 @@ def _transition(
         rule = Rule.TOO_MANY_NAMED
     elif accessor is not None and not map.accepts_accessor(key, attributes, accessor):
         rule = Rule.ACCESSOR_DIFFERS
-    elif keyed and key not in map.transitions and _has_too_many_fields(map):
+    elif keyed and _has_too_many_fields(map) and map.transition(key) is None:
         rule = Rule.TOO_MANY_KEYED
     else:
         representation = TAGGED if accessor else field_representation(map, value)
@@ -135,23 +141,22 @@ def replace_named(holder: JSObject, key: Name, value: Stored, attributes: int) -
         migrate_instance(holder)
         map = holder.map
     if map.is_dictionary:
+        if (info := holder.properties.prototype_info) is not None:
+            info.invalidate(key)
         holder.properties.put(key, value, attributes)
+        return
+    descriptor = map.descriptors[key]
+    is_data = descriptor.field is not None and type(value) not in ACCESSOR_TYPES
+    if not is_data and descriptor.attributes == attributes and descriptor.accessor == value:
+        return
+    if map.own_info is not None:
+        map.own_info.invalidate(key)
+    if descriptor.attributes != attributes or not is_data:
+        _redefine(holder, descriptor, value, attributes)
+    elif map.heap.is_tracking:
+        _store_tracked(holder, descriptor, value)
     else:
-        descriptor = map.descriptors[key]
-        is_data = descriptor.field is not None and type(value) not in ACCESSOR_TYPES
-        if descriptor.attributes != attributes or not is_data:
-            if descriptor.attributes == attributes and descriptor.accessor == value:
-                return
-            _redefine(holder, descriptor, value, attributes)
-        elif map.heap.is_tracking:
-            _store_tracked(holder, descriptor, value)
-        else:
-            descriptor.field.write(holder, value)  # type: ignore[union-attr, arg-type]
-            if map.own_info is None:
-                return
-    info = info_if_prototype(holder)
-    if info is not None:
-        info.invalidate(key)
+        descriptor.field.write(holder, value)  # type: ignore[union-attr, arg-type]
 
 
 def _store_tracked(holder: JSObject, descriptor: Descriptor, value: Any) -> None:
@@ -218,9 +223,10 @@ def reconfigure(holder: JSObject, key: Name, value: Stored, attributes: int) -> 
 
 def remove_named(holder: JSObject, key: Name) -> None:
     dictionary = normalize_properties(holder, Rule.DELETE, key)
+    if (info := dictionary.prototype_info) is not None:
+        info.invalidate(key)
     dictionary.delete(key)
-    if dictionary.prototype_info is not None:
-        dictionary.prototype_info.invalidate(key)
+    if info is not None:
         reoptimize_if_prototype(holder)
 
 
@@ -250,10 +256,11 @@ def close_named(holder: JSObject, level: int) -> None:
     migrate_instance(holder)
     map, info = holder.map, info_if_prototype(holder)
     if not map.is_dictionary:
-        set_map(holder, map.closed(level))
+        target = map.closed(level)
         for descriptor in map.own_descriptors() if info and level else ():
-            if holder.map.descriptors[descriptor.key].attributes != descriptor.attributes:
+            if target.descriptors[descriptor.key].attributes != descriptor.attributes:
                 info.invalidate(descriptor.key)  # type: ignore[union-attr]
+        set_map(holder, target)
         return
     for key, entry in holder.properties.items():
         attributes = restricted_attributes(key, entry.value, entry.attributes, level)

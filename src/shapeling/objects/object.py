@@ -35,6 +35,8 @@ from .properties import (
 )
 from .values import Key, Name, Symbol, Value, undefined
 
+__stops__ = "anywhere"
+
 T = TypeVar("T", bound="JSObject")
 
 

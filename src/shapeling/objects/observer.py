@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .maps import Map
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 
 class Rule(Enum):
     """Why named properties, or elements, went to a dictionary."""

@@ -11,6 +11,8 @@ from .values import Value, undefined
 if TYPE_CHECKING:
     from .function import JSCallable
 
+__stops__ = "anywhere"
+
 # V8's PropertyAttributes. An accessor is never READ_ONLY.
 NONE: Final = 0
 READ_ONLY: Final = 1

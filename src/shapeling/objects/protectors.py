@@ -13,6 +13,8 @@ from .values import Name
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 # The keys that end a protector when they are added even to an instance.
 GUARDED_KEYS: Final = frozenset(
     ("constructor", "valueOf", symbols.iterator, symbols.to_primitive, symbols.is_concat_spreadable)

@@ -9,13 +9,20 @@ from weakref import ref
 from .heap import Heap
 from .kinds import ElementsKind
 from .maps import Map
-from .values import Name
+from .values import Name, Symbol
 
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 # Stands for every index when watching a prototype.
 ELEMENTS: Final = object()
+# Stands for a key that changes when transitions are weakened. What caches a map depends on it.
+TRANSITIONS: Final = Symbol("transitions")
+# A weak reference on every transition would slow each addition. So the maps under one prototype
+# are held strongly until there are this many new ones.
+MAX_STRONG_MAPS: Final = 2048
 
 CacheEntry = tuple["ref[type[JSObject]]", str]
 
@@ -27,9 +34,11 @@ class PrototypeInfo:
     """
 
     __slots__ = (
+        "branching",
         "dependents",
         "has_enumerable_keys",
         "heap",
+        "new_maps",
         "null_info",
         "prototype",
         "rewrites",
@@ -48,7 +57,9 @@ class PrototypeInfo:
         self.heap: Heap = Heap() if prototype is None else prototype.map.heap
         self.should_be_fast = False  # Once in use, it returns to fast mode after each deletion.
         self.uses = 0  # How many caches have been filled through it.
-        self.roots: dict[object, Map] = {}
+        self.roots: dict[tuple[object, ...], Map] = {}
+        self.branching: list[Map] = []  # The maps that may have strong transitions.
+        self.new_maps = 0
         self.dependents: dict[Name, set[CacheEntry]] = {}
         self.watchers: dict[Hashable, list[Callable[[], None]]] = {}
         self.rewrites: dict[Name, int] = {}  # How often each key's caches have been dropped.
@@ -79,12 +90,27 @@ class PrototypeInfo:
         label = (instance_type, extensible, kind)
         found = self.roots.get(label)
         if found is None:
-            found = self.roots[label] = Map(self, instance_type, 0)
+            found = Map(self, instance_type, 0)
             found.is_dictionary = True
             found.extensible = extensible
             found.elements_kind = kind
-            found.announced()
+            self.roots[label] = found.announced()
         return found
+
+    def count_map(self) -> None:
+        """Call before holding a new map. Under inspection all stay, so that they can be shown."""
+        self.new_maps += 1
+        if self.new_maps > MAX_STRONG_MAPS and not self.heap.is_tracking:
+            self.weaken_transitions()
+
+    def weaken_transitions(self) -> None:
+        """From here on, as in V8, a map lasts only while an object or some code needs it."""
+        self.invalidate(TRANSITIONS)
+        for map in set(self.branching):
+            map.weaken_transitions()
+        # A root that is filed under another map would keep that one's prototype alive.
+        self.roots = {key: root for key, root in self.roots.items() if type(key[0]) is not Map}
+        self.branching, self.new_maps = [], 0
 
     def add_dependent(self, key: Name, cls: type[JSObject], attribute: str) -> None:
         """Have `attribute` dropped from `cls` when `key` changes here."""
@@ -102,27 +128,31 @@ class PrototypeInfo:
             entries.difference_update(dead)
 
     def watch(self, key: Hashable, callback: Callable[[], None]) -> None:
-        """Call back, once, when `key` is added, written, redefined or deleted."""
+        """Call back just before `key` is next added, written, redefined or deleted."""
         self.watchers.setdefault(key, []).append(callback)
 
     def invalidate(self, key: Name) -> None:
+        """Call before the change. A stop then leaves either the old state or no stale cache."""
         self.has_enumerable_keys = None
-        entries = self.dependents.pop(key, None)
+        entries = self.dependents.get(key)
         if entries:
             self.rewrites[key] = self.rewrites.get(key, 0) + 1
             for class_ref, attribute in entries:
                 cls = class_ref()
                 if cls is not None and attribute in cls.__dict__:
                     delattr(cls, attribute)
+            del self.dependents[key]
         if self.watchers:
             self.notify(key)
 
     def notify(self, key: Hashable) -> None:
-        for callback in self.watchers.pop(key, ()):
-            callback()
+        if key in self.watchers:
+            for callback in self.watchers[key]:
+                callback()
+            del self.watchers[key]
 
     def invalidate_all(self) -> None:
-        """The rest of the chain has changed, so nothing learnt through here still holds."""
+        """The rest of the chain is changing, so nothing learnt through here still holds."""
         for key in list(self.dependents):
             self.invalidate(key)
         for watched in list(self.watchers):

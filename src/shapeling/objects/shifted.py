@@ -9,6 +9,8 @@ from .values import Value
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 # Moving this many items takes about as long as one access by the general path.
 MIN_SHIFTED_LENGTH: Final = 8192
 
@@ -26,12 +28,13 @@ class ShiftedElements:
         self.start = 0
         self.reads = 0  # Since the last shift.
 
-    def shift(self, holder: JSObject) -> Value | None:
+    def shift(self, array: Any) -> Value | None:
         items, start = self.items, self.start
         first, items[start] = items[start], None
         self.start, self.reads = start + 1, 0
+        array.length -= 1
         if 2 * start > len(items):
-            flattened(holder)
+            flattened(array)
         return first
 
     def read(self, holder: JSObject, index: int) -> Value | None:

@@ -2,6 +2,8 @@
 
 from .values import Symbol
 
+__stops__ = "anywhere"
+
 async_dispose = Symbol("Symbol.asyncDispose")
 async_iterator = Symbol("Symbol.asyncIterator")
 dispose = Symbol("Symbol.dispose")

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from shapeling.stops import atomic
+
 from .kinds import TAGGED, ElementsKind, Representation
 from .maps import Map
 from .properties import Accessor
@@ -14,6 +16,8 @@ from .values import Name
 
 if TYPE_CHECKING:
     from .prototypes import PrototypeInfo
+
+__stops__ = "anywhere"
 
 # Slack tracking: a constructor's instances get spare slots until this many have been made.
 SLACK_TRACKING_COUNT: Final = 7
@@ -37,12 +41,13 @@ def variant(root: Map, info: PrototypeInfo | None = None, kind: ElementsKind | N
         return origin
     found = info.roots.get((origin, kind))
     if found is None:
-        found = info.roots[origin, kind] = origin.copy(info)
+        info.count_map()
+        found = origin.copy(info)
         found.elements_kind = kind
         found.origin = origin
         if origin.construction_counter:
             origin.variants.append(found)
-        found.announced()
+        info.roots[origin, kind] = found.announced()
     return found
 
 
@@ -76,6 +81,7 @@ def reconfigured_root(root: Map, change: Change) -> Map:
     label = (root, root.in_object, change)
     found = root.prototype_info.roots.get(label)
     if found is None:
+        root.prototype_info.count_map()
         found = root.copy()
         found.descriptors, found.count, found.field_count = {}, 0, 0
         for each in root.own_descriptors():
@@ -91,11 +97,18 @@ def start_slack_tracking(initial_map: Map) -> None:
 
 
 def count_construction(initial_map: Map) -> None:
-    """At the last one, give up the in-object slots that no map of the constructor's uses."""
-    initial_map.construction_counter -= 1
-    if not initial_map.construction_counter:
-        maps = [each for root in (initial_map, *initial_map.variants) for each in root.tree()]
-        del initial_map.variants
-        used = min(initial_map.in_object, max(each.field_count for each in maps))
-        for each in maps:
-            each.in_object = used
+    if initial_map.construction_counter > 1:
+        initial_map.construction_counter -= 1
+    else:
+        _complete_slack_tracking(initial_map)
+
+
+@atomic
+def _complete_slack_tracking(initial_map: Map) -> None:
+    """Give up the in-object slots that no map of the constructor's uses."""
+    maps = [each for root in (initial_map, *initial_map.variants) for each in root.tree()]
+    used = min(initial_map.in_object, max(each.field_count for each in maps))
+    for each in maps:
+        each.in_object = used
+    initial_map.construction_counter = 0
+    del initial_map.variants

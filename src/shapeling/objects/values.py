@@ -13,6 +13,8 @@ from shapeling.quota import LARGE, reserve, reserve_text
 if TYPE_CHECKING:
     from .object import JSObject
 
+__stops__ = "anywhere"
+
 MAX_SAFE_INTEGER: Final = 2**53 - 1
 MAX_ARRAY_INDEX: Final = 2**32 - 2
 MAX_STRING_LENGTH: Final = 2**29 - 24

@@ -1,1 +1,3 @@
 """ECMAScript regular expressions over strings of UTF-16 code units."""
+
+__stops__ = "anywhere"

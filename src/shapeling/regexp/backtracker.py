@@ -30,6 +30,8 @@ from .charsets import canonical_forms
 from .nodes import Pattern, can_be_empty
 from .spelling import UNIT_LIMIT, first_units, spell_units
 
+__stops__ = "anywhere"
+
 MAX_STACK_ENTRIES = 4_000_000
 
 _STEPS_PER_CHECKPOINT = 4096

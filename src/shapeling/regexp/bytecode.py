@@ -26,6 +26,8 @@ from .nodes import (
 )
 from .spelling import involves_surrogates
 
+__stops__ = "anywhere"
+
 # An instruction is an opcode and three operands. A step is 1, or -1 inside a lookbehind.
 TEXT = 0  # text, step: consume these code units
 UNIT = 1  # members, step: consume one code unit

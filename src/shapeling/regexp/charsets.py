@@ -15,6 +15,8 @@ from shapeling.unicode.ranges import (
     union,
 )
 
+__stops__ = "anywhere"
+
 EVERYTHING = complement(())
 DIGITS = (0x30, 0x3A)
 WORD = from_spans([DIGITS, (0x41, 0x5B), (0x5F, 0x60), (0x61, 0x7B)])

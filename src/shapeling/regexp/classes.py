@@ -11,6 +11,8 @@ from .charsets import DIGITS, WHITE_SPACE, WORD, canonical_forms, with_case_vari
 from .nodes import Characters, Disjunction, Node, Sequence
 from .scanner import Scanner
 
+__stops__ = "anywhere"
+
 MAX_NESTING = 256
 """How deep groups, and classes, may nest."""
 

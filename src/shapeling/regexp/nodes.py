@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 
 from shapeling.unicode.ranges import Ranges
 
+__stops__ = "anywhere"
+
 UNBOUNDED = 2**31 - 1
 """The largest repetition count. No string is this long."""
 

@@ -24,6 +24,8 @@ from .nodes import (
 )
 from .scanner import RegExpSyntaxError
 
+__stops__ = "anywhere"
+
 __all__ = ["RegExpSyntaxError", "are_valid_flags", "parse", "validate"]
 
 MAX_GROUPS = 32767

@@ -3,17 +3,20 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cached_property
 from itertools import starmap
 from operator import sub
+from re import _compiler  # type: ignore[attr-defined]
 
-from shapeling.quota import cache_if_short, is_limited, reserve
+from shapeling.lazy import lazy_attribute
+from shapeling.quota import cache_if_short, is_limited, may_be_interrupted, reserve
 from shapeling.unicode.utf16 import splits_pair
 
 from .backtracker import Backtracker, BacktrackerMatch
 from .nodes import can_be_empty, is_anchored
 from .parser import MAX_CACHED_SOURCE, RegExpSyntaxError, are_valid_flags, parse
 from .translator import RE_FLAGS, translate
+
+__stops__ = "anywhere"
 
 Match = re.Match[str] | BacktrackerMatch
 Matcher = Callable[[str, int], Match | None]
@@ -23,6 +26,7 @@ Matcher = Callable[[str, int], Match | None]
 MAX_STEPS = 20_000_000
 MAX_CAPTURED_LENGTH = 1 << 20
 _USUAL_LENGTH = 1023
+_ENDLESS_STEPS = 1e13
 
 
 class Engine:
@@ -61,16 +65,27 @@ class Program:
         self.general_engine: Engine | None = None
         # Up to this length, a subject is known to be safe with those two under a limit.
         self.safe_length = 0
+        self._is_explosive: bool | None = None
         self._guarded_engines: dict[tuple[Engine, int], Engine] = {}
 
     def engine(self, subject: str) -> Engine:
         engine = self._fastest_engine(subject)
-        if len(subject) <= self.safe_length or not is_limited():
+        if len(subject) <= self.safe_length or not (is_limited() or self._may_need_interrupting()):
             return engine
         key = (engine, (1 << len(subject).bit_length()) - 1)
         if key not in self._guarded_engines:
             self._guarded_engines[key] = self._guard(*key)
         return engine if len(subject) <= self.safe_length else self._guarded_engines[key]
+
+    def _may_need_interrupting(self) -> bool:
+        """With no limit, speed comes first, unless even a short subject could take for ever."""
+        if self._is_explosive is False or not may_be_interrupted():
+            return False
+        if self._is_explosive is None:
+            from .work import search_steps
+
+            self._is_explosive = search_steps(self.pattern, _USUAL_LENGTH) > _ENDLESS_STEPS
+        return self._is_explosive
 
     def _is_risky(self, length: int) -> bool:
         from .work import search_steps
@@ -118,7 +133,7 @@ class Program:
             self.general_engine = self._compile(ascii_only=False)
         return self.general_engine
 
-    @cached_property
+    @lazy_attribute
     def backtracker(self) -> Backtracker:
         return Backtracker(self.pattern)
 
@@ -130,9 +145,8 @@ class Program:
         if translation is None:
             match, search = self.backtracker.match, self.backtracker.search
         else:
-            compiled = re.compile(translation.source, RE_FLAGS)
-            if len(self.source) > MAX_CACHED_SOURCE:
-                re.purge()  # Its cache would keep this where no limit counts it.
+            # `re.compile` would push the host's patterns out of its cache, and keep this one there.
+            compiled: re.Pattern[str] = _compiler.compile(translation.source, RE_FLAGS.value)
             match, search = compiled.match, compiled.search
             if translation.suspects:
                 match = self._verified(match, translation.suspects)

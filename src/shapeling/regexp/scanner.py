@@ -6,6 +6,8 @@ from typing import NoReturn
 from shapeling.unicode.identifiers import is_id_continue, is_id_start
 from shapeling.unicode.utf16 import code_point_at, from_code_point
 
+__stops__ = "anywhere"
+
 _CONTROL_ESCAPES = {"f": 0x0C, "n": 0x0A, "r": 0x0D, "t": 0x09, "v": 0x0B}
 _SYNTAX_CHARACTERS = frozenset("^$\\.*+?()[]{}|/")
 _OCTAL = re.compile("[0-3][0-7]{0,2}|[4-7][0-7]?")

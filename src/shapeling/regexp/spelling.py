@@ -14,6 +14,8 @@ from shapeling.unicode.ranges import (
     spans,
 )
 
+__stops__ = "anywhere"
+
 ASCII_LIMIT = 0x80
 UNIT_LIMIT = 0x10000
 NEVER = r"[^\s\S]"

@@ -42,6 +42,8 @@ from .spelling import (
     spell_units,
 )
 
+__stops__ = "anywhere"
+
 RE_FLAGS = re.ASCII | re.DOTALL
 
 _WHOLE_MATCH = 0

@@ -28,6 +28,8 @@ from .nodes import (
 )
 from .spelling import UNIT_LIMIT
 
+__stops__ = "anywhere"
+
 _TOO_MANY: Final = 1e30
 # `re` scans a run of single characters, or compares text, this many times faster than it steps.
 _SCAN_SPEED: Final = 4
@@ -124,6 +126,10 @@ class _Estimator:
             return _Rest(LINE_TERMINATORS if node.multiline else (), 1, False)
         if not can_be_empty(node):
             return _Rest(first_characters(node), self._refusal(node), False)
+        if isinstance(node, Disjunction):  # Such as `\n|$`, which lets no other character by.
+            rests = [self._before(each, rest) for each in node.alternatives]
+            first = union(*[each.first for each in rests])
+            return _Rest(first, 1 + sum([each.refusal for each in rests]), False)
         first = union(first_characters(node), rest.first)
         is_certain = rest.is_certain and _cannot_fail(node)
         return _Rest(first, self._refusal(node) + rest.refusal, is_certain)

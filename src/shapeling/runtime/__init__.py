@@ -1,1 +1,3 @@
 """The specification's abstract operations, realms, and what compiled code calls at run time."""
+
+__stops__ = "anywhere"

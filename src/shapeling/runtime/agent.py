@@ -15,14 +15,17 @@ from shapeling.objects.values import Symbol
 
 from .limits import Limits
 
+__stops__ = "anywhere"
+
 _MIN_SWEEP_SIZE: Final = 64
 
 
 class Task:
-    __slots__ = ("agent", "run")
+    __slots__ = ("agent", "caller", "run")
 
-    def __init__(self, agent: Agent, run: Callable[[], object]) -> None:
+    def __init__(self, agent: Agent, run: Callable[[], object], caller: Any) -> None:
         self.agent = agent
+        self.caller = caller
         self.run: Callable[[], object] | None = run
 
     def cancel(self) -> None:
@@ -37,7 +40,10 @@ class Agent:
         self.jobs: deque[tuple[Callable[[Any], object], Any]] = deque()
         self.symbol_registry: dict[str, Symbol] = {}
         self.kept_alive: list[object] = []  # WeakRef targets, until the jobs have run.
-        self.unhandled_rejections: dict[JSObject, None] = {}
+        # The host's token for whose work is running. Tasks and jobs inherit it.
+        self.caller: Any = None
+        self.unhandled_rejections: dict[JSObject, Any] = {}  # With the caller of each.
+        self.stop_count = 0  # How often work has been cut off or dropped.
         self.can_block = True  # Whether `Atomics.wait` is allowed.
         self.limits = Limits()
         self.on_tasks_changed: Callable[[], None] = lambda: None  # Wakes the host's event loop.
@@ -54,9 +60,29 @@ class Agent:
             job(argument)
         self.kept_alive.clear()
 
-    def post_task(self, run: Callable[[], object], delay: float = 0.0) -> Task:
+    def enqueue_for(self, caller: Any, job: Callable[[Any], object], argument: Any) -> None:
+        """Queue a job of another caller's. Marks in the queue say whose the jobs after them are."""
+        self.jobs += (self._pass_mark, caller), (job, argument), (self._pass_mark, self.caller)
+
+    def _pass_mark(self, caller: Any) -> None:
+        self.caller = caller
+        if self.jobs and self.jobs[0][0] != self._pass_mark:
+            self.jobs.append((self._pass_mark, caller))  # For those that the next ones queue.
+
+    def set_caller(self, caller: Any) -> None:
+        """Jobs that are waiting stay their own caller's."""
+        if self.jobs:
+            self.jobs.appendleft((self._pass_mark, self.caller))
+            self.jobs.append((self._pass_mark, caller))
+        self.caller = caller
+
+    def drop_jobs(self) -> None:
+        self.stop_count += 1
+        self.jobs.clear()
+
+    def post_task(self, run: Callable[[], object], delay: float = 0.0, caller: Any = None) -> Task:
         """Call `run` on its own, after the pending jobs and at least `delay` seconds from now."""
-        task = Task(self, run)
+        task = Task(self, run, caller)
         self._posted.append((time.monotonic() + delay, next(self._task_numbers), task))
         self.on_tasks_changed()
         return task
@@ -88,6 +114,7 @@ class Agent:
             task = heapq.heappop(self._tasks)[2]
             run, task.run = task.run, None
             if run is not None:
+                self.set_caller(task.caller)
                 run()
 
     def drop_tasks(self) -> None:

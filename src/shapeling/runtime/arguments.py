@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from shapeling.lazy import unique
 from shapeling.objects import symbols
 from shapeling.objects.elements import normalize_elements
 from shapeling.objects.kinds import PACKED_ELEMENTS
@@ -25,6 +25,8 @@ from .functions import JSFunction
 if TYPE_CHECKING:
     from .realm import Realm
     from .scripts import Context
+
+__stops__ = "anywhere"
 
 
 class JSArguments(JSObject):
@@ -49,7 +51,7 @@ class JSArguments(JSObject):
             self.define_own_property(index, PropertyDescriptor())
 
 
-@cache
+@unique
 def _parameter_alias(slot: int) -> AccessorInfo:
     def store(holder: JSArguments, value: Value) -> bool:
         holder.context[slot] = value

@@ -7,11 +7,14 @@ from weakref import ref
 
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.quota import LARGE, reserve
+from shapeling.stops import atomic
 
 from .exceptions import PendingError, range_error, type_error
 
 if TYPE_CHECKING:
     from .realm import Realm
+
+__stops__ = "anywhere"
 
 # With this limit, every index of a typed array is an array index.
 MAX_BYTE_LENGTH: Final = 2**32 - 1
@@ -66,6 +69,7 @@ class BackingStore:
         self.views: set[ref[JSArrayBufferView]] = set()
         self.waiters: list[Any] = []  # Of `Atomics.wait`, longest waiting first.
 
+    @atomic
     def resize(self, byte_length: int) -> None:
         old = self.bytes
         block = memoryview(old.obj)
@@ -79,6 +83,7 @@ class BackingStore:
             old[byte_length:] = bytes(len(old) - byte_length)
         self._replace(block[:byte_length])
 
+    @atomic
     def detach(self) -> None:
         self.detached = True
         self._replace(NO_BYTES)
@@ -110,11 +115,10 @@ class JSArrayBufferView(JSObject):
     out_of_bounds: bool
 
     def attach(self, buffer: JSArrayBuffer, byte_offset: int, byte_length: int | None) -> None:
-        self.buffer = buffer
-        self.byte_offset = byte_offset
-        self.fixed_byte_length = byte_length
         views = buffer.store.views
-        views.add(ref(self, views.discard))
+        reference = {ref(self, views.discard)}
+        self.buffer, self.byte_offset, self.fixed_byte_length = buffer, byte_offset, byte_length
+        views |= reference
         self.refresh()
 
     def refresh(self) -> None:

@@ -25,15 +25,18 @@ from shapeling.objects.properties import (
 from shapeling.objects.shifted import flattened
 from shapeling.objects.values import Key, Value
 from shapeling.quota import LARGE, reserve_list
+from shapeling.stops import atomic
 
 from .conversions import to_number, to_uint32
 from .messages import invalid_array_length
+
+__stops__ = "anywhere"
 
 
 class JSArray(JSObject):
     """If `elements` is a list, its size is `length`, and the array may grow and shrink freely.
 
-    Code that resizes the list must set `length` too.
+    Code that resizes the list must set `length` too, in the same step.
     """
 
     __slots__ = ("length",)
@@ -48,11 +51,9 @@ class JSArray(JSObject):
         return found is not None and not found.attributes & READ_ONLY
 
     def add_element(self, index: int, value: Stored, attributes: int) -> bool:
-        if index >= self.length:
-            if not self._length_is_writable():
-                return False
-            self.length = index + 1
-        put_element(self, index, value, attributes, self.length)
+        if index >= self.length and not self._length_is_writable():
+            return False
+        put_element(self, index, value, attributes, max(self.length, index + 1))
         return True
 
     def set_length(self, length: int) -> bool:
@@ -65,8 +66,9 @@ class JSArray(JSObject):
                 elements_capacity(self)
                 note_length(self, self.length, length)
                 widen_elements(self, [None] if length > self.length else [])
+            holes = [None] * (length - len(elements))
             del elements[length:]
-            elements += [None] * (length - len(elements))
+            elements += holes
             self.length = length
         elif length != self.length:
             rule = Rule.HUGE_LENGTH if self.map.extensible else Rule.NOT_EXTENSIBLE
@@ -92,11 +94,18 @@ class JSArray(JSObject):
             descriptor.get,
             descriptor.set,
         )
-        if not super().define_own_property(key, converted):
-            return False
         if descriptor.writable is False:
+            is_defined = self._fix_length(converted)
+        else:
+            is_defined = super().define_own_property(key, converted)
+        return is_defined and length in (None, self.length)
+
+    @atomic
+    def _fix_length(self, descriptor: PropertyDescriptor) -> bool:
+        is_defined = super().define_own_property("length", descriptor)
+        if is_defined:
             forbid_growth(self)
-        return length in (None, self.length)
+        return is_defined
 
     initial_properties = (
         (

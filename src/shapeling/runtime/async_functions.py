@@ -19,6 +19,8 @@ from .promises import JSPromise, new_promise, try_await
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 T = TypeVar("T")
 Awaiting: TypeAlias = Generator[Value, Value, T]
 

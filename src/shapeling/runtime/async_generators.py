@@ -21,6 +21,8 @@ from .promises import JSPromise, new_promise, try_await
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 # The body suspends with a value to await it, and with a value in a tuple to yield it.
 AsyncBody: TypeAlias = "Generator[Value | tuple[Value], Value, Value]"
 

@@ -29,6 +29,8 @@ from .promises import JSPromise, new_promise, try_await
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class AsyncIteratorRecord:
     """Each of the iterator's methods gives something to await."""

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
     from .scripts import Context
 
+__stops__ = "anywhere"
+
 
 def create_class(
     shared: SharedFunctionInfo, context: Context, heritage: Value | None, forwards: bool

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from .realm import Realm
     from .scripts import Context, Script
 
+__stops__ = "anywhere"
+
 
 class Entry(Enum):
     """The ways into a function. Each is compiled on its own, when it is first taken."""
@@ -98,6 +100,7 @@ class SharedFunctionInfo:
         self.namespace: dict[str, Any] = {
             "__builtins__": realm.global_environment.cells,
             "__shared__": self,
+            "__stops__": "anywhere",
         }
         # By the file name of a piece of generated code, the source offset of each of its lines.
         self.offsets: dict[str, list[int]] = {}
@@ -134,8 +137,10 @@ class SharedFunctionInfo:
         try:
             for entry in self.compiled:
                 self.realm.compiler.compile(self, entry)
-        except RecursionError:
+        except BaseException as error:
             self.feedback.hints = {}  # The code that there is still works. Try again later.
+            if not isinstance(error, RecursionError):
+                raise
 
     def instantiate(self, context: Context) -> JSFunction:
         """https://tc39.es/ecma262/#sec-ordinaryfunctioncreate"""

@@ -33,6 +33,8 @@ from .wrappers import JSStringWrapper, wrap_primitive
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 Hint = Literal["default", "number", "string"]
 
 

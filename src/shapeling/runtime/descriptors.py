@@ -20,6 +20,8 @@ from .operations import define_property_or_throw, get_if_present
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 _FIELDS = ("value", "writable", "get", "set", "enumerable", "configurable")
 
 

@@ -26,6 +26,8 @@ from .promises import rejected_promise, to_native_promise
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class DisposeCapability:
     __slots__ = ("resources",)

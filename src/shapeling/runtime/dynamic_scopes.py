@@ -16,6 +16,8 @@ from .messages import store_refused
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class EvalVariables(JSObject):
     """The variables that direct evals have added to a function. No script can get hold of it."""

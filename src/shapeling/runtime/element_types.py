@@ -15,6 +15,8 @@ from shapeling.objects.values import INFINITY, BigInt, Number, Value
 
 from .conversions import to_bigint, to_number, to_uint32
 
+__stops__ = "anywhere"
+
 _HALF: Final = Struct("e")
 _HALF_BITS: Final = Struct("H")
 _HALF_OVERFLOW: Final = 65520

@@ -1,15 +1,18 @@
-"""The way into script code: it sets CPython up for the purpose, and then puts it back."""
+"""The way into script code: it gives the calling thread, and no other, room for deep recursion."""
 
 from __future__ import annotations
 
-import gc
 import sys
-import threading
 from collections.abc import Callable
-from types import FrameType, FunctionType
+from types import FunctionType
 from typing import Any, Final, TypeVar
 
+from shapeling.threads import ThreadLocal, at_fork, current_stack
+
 from .machine_stack import BYTES_PER_FRAME, SpareStack, stack_size
+from .recursion_limit import call_with_depth
+
+__stops__ = "in calls"
 
 T = TypeVar("T")
 
@@ -18,73 +21,21 @@ STACK_DEPTH: Final = 10_500
 HOST_DEPTH: Final = 1000
 # WebAssembly's call stack is its host's, which CPython cannot see. Node's holds about 900 frames.
 _WASM_DEPTH: Final = 700
-# Collecting every 700 allocations takes most of the time of a program that builds a large heap.
-YOUNG_GENERATION_SIZE: Final = 100_000
+_FULL_DEPTH: Final = _WASM_DEPTH if sys.platform == "emscripten" else STACK_DEPTH + HOST_DEPTH
 _FRAME_CHUNK_SLOTS: Final = 1 << 16
 
 
-class _InterpreterSettings:
-    """They are interpreter-wide, so the first thread in sets them and the last out restores."""
-
-    def __init__(self) -> None:
-        self._lock = threading.RLock()
-        self._users = 0
-        self._host_limit = self._limit = 0
-        self._host_threshold = self._threshold = gc.get_threshold()
-
-    def acquire(self, frames: int) -> None:
-        """Even a higher limit of the host's is replaced: it would overrun the C stack."""
-        with self._lock:
-            if not self._users:
-                self._host_limit, self._limit = sys.getrecursionlimit(), 0
-                self._host_threshold = young, middle, old = gc.get_threshold()
-                self._threshold = (young and max(young, YOUNG_GENERATION_SIZE), middle, old)
-                gc.set_threshold(*self._threshold)
-            self._users += 1
-            if self._host_limit > HOST_DEPTH:
-                frames += max(0, _depth() - HOST_DEPTH)
-            if frames > self._limit:
-                sys.setrecursionlimit(frames)
-                self._limit = frames
-
-    def shrink_young_generation(self, size: int) -> None:
-        with self._lock:
-            if self._users and size < gc.get_threshold()[0] == self._threshold[0]:
-                self._threshold = (size, *self._threshold[1:])
-                gc.set_threshold(size)
-
-    def release(self) -> None:
-        with self._lock:
-            self._users -= 1
-            if self._users:
-                return
-            # What a callback or another thread has set since is the host's wish, and stays.
-            if sys.getrecursionlimit() == self._limit:
-                sys.setrecursionlimit(self._host_limit)
-            if gc.get_threshold()[0] == self._threshold[0]:
-                gc.set_threshold(*self._host_threshold)
-
-
-def _depth() -> int:
-    depth = 0
-    frame: FrameType | None = sys._getframe()
-    while frame is not None:
-        depth, frame = depth + 1, frame.f_back
-    return depth
-
-
-class _Thread(threading.local):
+class _Thread(ThreadLocal):
     """How deep the thread may go, and on which stack."""
 
     def __init__(self) -> None:
-        self.is_inside = False
-        self.frames = _WASM_DEPTH if sys.platform == "emscripten" else STACK_DEPTH + HOST_DEPTH
+        self.inside: dict[object, None] = {}  # Those of its stacks that are in script code.
+        self.frames = _FULL_DEPTH  # That fit on its own stack.
         self.spare_stack = None
         size = stack_size()
-        if size is not None and size < self.frames * BYTES_PER_FRAME:
+        if size is not None and size < _FULL_DEPTH * BYTES_PER_FRAME:
+            self.frames = size // BYTES_PER_FRAME
             self.spare_stack = SpareStack.create()
-            if self.spare_stack is None:
-                self.frames = size // BYTES_PER_FRAME
 
 
 def _trampoline(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -93,25 +44,29 @@ def _trampoline(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any
 
 # CPython allocates frames in chunks, and a hot call across the end of one maps and unmaps memory
 # each time. A frame that asks for just over half a large chunk leaves the rest to those above it.
-_roomy_trampoline = FunctionType(
+_roomy_trampoline: Callable[..., Any] = FunctionType(
     _trampoline.__code__.replace(co_stacksize=_FRAME_CHUNK_SLOTS), globals()
 )
-_settings = _InterpreterSettings()
-_thread = _Thread()
-shrink_young_generation: Final = _settings.shrink_young_generation
+_thread: Final = _Thread()
+# In the child, a thread that has forked could not tell that it is not on the first one's stack.
+at_fork(before=lambda: _thread.frames)
+
+
+def has_small_stack() -> bool:
+    return _thread.frames < _FULL_DEPTH
 
 
 def enter(function: Callable[..., T], *arguments: Any) -> T:
     """Call a function that parses or runs script code."""
-    thread = _thread
-    if thread.is_inside:  # A callback is using another context, out of the same allowance.
+    thread, stack = _thread, current_stack()
+    inside, frames, call = thread.inside, thread.frames, (_roomy_trampoline, function, arguments)
+    if stack in inside:  # A callback is using another context, out of the same allowance.
         return function(*arguments)
-    _settings.acquire(thread.frames)
+    # Greenlets copy their part of the stack about, and know of only one.
+    if thread.spare_stack is not None and "greenlet" not in sys.modules:
+        frames, call = _FULL_DEPTH, (thread.spare_stack.run, *call)  # type: ignore[assignment]
     try:
-        thread.is_inside = True
-        if thread.spare_stack is not None:
-            return thread.spare_stack.run(_roomy_trampoline, function, arguments)  # type: ignore[no-any-return]
-        return _roomy_trampoline(function, arguments)  # type: ignore[no-any-return]
+        inside[stack] = None
+        return call_with_depth(frames, HOST_DEPTH, *call)  # type: ignore[no-any-return]
     finally:
-        thread.is_inside = False
-        _settings.release()
+        del inside[stack]

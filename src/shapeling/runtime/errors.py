@@ -18,6 +18,8 @@ from .stack_traces import CallSite, capture_stack, format_stack, throwing_realm
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class JSErrorObject(JSObject):
     """An object with [[ErrorData]]. Its `stack` is captured at once but formatted when read."""

@@ -10,6 +10,8 @@ from typing import Final
 
 from shapeling.objects.values import Value
 
+__stops__ = "anywhere"
+
 
 class Throw(Exception):
     def __init__(self, value: Value) -> None:

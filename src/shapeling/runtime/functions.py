@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .realm import Realm
     from .scripts import Context
 
+__stops__ = "anywhere"
+
 T = TypeVar("T", bound=JSObject)
 
 
@@ -112,8 +114,9 @@ class JSFunctionWithPrototype(JSFunction):
             # A base class's prototype was set up with the class, and stays as it is.
             is_base = not isinstance(self.map.prototype, JSFunction)
             info = (is_base and prototype.map.own_info) or prototype_info_of(prototype)
-            initial_map = self.initial_map = info.new_root_map(instance_type, size)
+            initial_map = info.new_root_map(instance_type, size)
             start_slack_tracking(initial_map)
+            self.initial_map = initial_map
         elif initial_map.instance_type is not instance_type:
             return allocate(instance_type, prototype, SLACK)
         if initial_map.construction_counter:
@@ -134,12 +137,12 @@ class JSFunctionWithPrototype(JSFunction):
         return prototype
 
     def set_prototype_property(self, value: Value) -> bool:
-        self.prototype = value
         if isinstance(value, JSObject) and self.map.heap.is_tracking:
             prototype_info_of(value)
-        for slot in ("initial_map", "instance_class", "object_prototype"):
+        for slot in ("instance_class", "initial_map", "object_prototype"):
             if hasattr(self, slot):
                 delattr(self, slot)
+        self.prototype = value
         return True
 
     prototype_accessor = AccessorInfo(get_prototype_property, set_prototype_property)

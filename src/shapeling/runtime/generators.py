@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 # A yielded value, or in a tuple a whole result object, which `yield*` must hand on untouched.
 Yielded: TypeAlias = "Value | tuple[JSObject]"
 Abrupt: TypeAlias = Throw | GeneratorReturn

@@ -33,6 +33,8 @@ from .messages import cannot_define, store_refused
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 def not_defined(name: str) -> PendingError:
     return reference_error(f"{name} is not defined")
@@ -105,8 +107,8 @@ class GlobalEnvironment:
         if entry is None or type(entry.value) in ACCESSOR_TYPES:
             return
         if access in (Access.LOAD, Access.TYPEOF) or not entry.attributes & READ_ONLY:
-            self.cells[access.cell_name(name)] = entry
             self._info.watch(name, partial(self._unbind, name, access))
+            self.cells[access.cell_name(name)] = entry
 
     def _unbind(self, name: str, access: Access) -> None:
         self.cells[access.cell_name(name)] = _SlowCell(self, name, access)
@@ -136,8 +138,8 @@ class GlobalEnvironment:
             raise store_refused(self.object, name, self.object)
 
     def initialize(self, name: str, value: Value) -> None:
-        self._uninitialized.discard(name)
         self.lexicals[name].value = value
+        self._uninitialized.discard(name)
 
     def delete(self, name: str) -> bool:
         return name not in self.lexicals and self.object.delete(name)
@@ -155,9 +157,9 @@ class GlobalEnvironment:
             if name not in self.lexicals and self.object.find_own(name) is None:
                 self.object.add_property(name, undefined, attributes)
         for name, mode in scope.global_lexicals.items():
-            self.lexicals[name] = Property(undefined, READ_ONLY if mode is Mode.CONST else NONE)
-            self._uninitialized.add(name)
             self._info.notify(name)
+            self.lexicals[name] = Property(undefined, READ_ONLY if mode is Mode.CONST else NONE)
+            self._uninitialized |= {name}
 
     def _check_declarations(self, scope: Scope, functions: dict[str, None]) -> None:
         find = self.object.find_own

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import re
 import sys
 import weakref
@@ -14,9 +15,13 @@ from itertools import islice
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any, Final
 
-from .limits import Limits
-from .safepoints import ENGINE_PATH, SCRIPT_PATH
+from shapeling.stops import SCRIPT_PATH
 
+from .limits import Limits
+
+__stops__ = "never"
+
+ENGINE_PATH: Final = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _ALIGNMENT: Final = 16
 _BATCH_SIZE: Final = 4096
 _ROUNDS_PER_CHECK: Final = 4
@@ -62,15 +67,17 @@ def stack_roots(limits: Limits) -> Iterator[object]:
             variables = frame.f_locals
             yield from list(variables.values())
             # Before 3.13 this is a copy that stays with the frame, and would keep garbage alive.
-            if type(variables) is dict and "locals" not in code.co_names:
+            # But after each call of a trace function, CPython writes the copy back to the frame.
+            if type(variables) is dict and "locals" not in code.co_names and not limits.is_traced:
                 variables.clear()
 
 
 def _own_frames(limits: Limits) -> Iterator[FrameType]:
     """From each entry up to a callback, in which another context may be running."""
-    entries = {entry.frame for entry in limits.entries[:]}
+    entries = set(limits.entries)
     frames: list[FrameType] = []
-    frame = sys._current_frames().get(limits.thread_id)
+    # A callback may have switched to another greenlet, whose frames are then the thread's.
+    frame = limits.host_frame or sys._current_frames().get(limits.thread_id)
     while frame is not None:
         if frame in entries:
             yield from frames

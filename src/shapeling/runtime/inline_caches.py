@@ -13,6 +13,8 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
 from shapeling.objects.values import Name
 
+__stops__ = "anywhere"
+
 MAX_POLYMORPHISM: Final = 4
 _GENERALITY: Final = {
     f"{packing}_{values}ELEMENTS": (holey, rank)

@@ -24,6 +24,8 @@ from .operators import instance_of
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+__stops__ = "anywhere"
+
 # No object has this key, so what depends on it is dropped only when a chain is rearranged.
 _CHAIN: Final = Symbol("prototype chain")
 MAX_CACHED_ANCESTORS: Final = 32

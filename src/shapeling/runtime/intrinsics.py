@@ -26,6 +26,8 @@ from .messages import requires_new
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 B = TypeVar("B", bound=CallBehavior)
 Setup = Callable[["Realm", Any], None]
 
@@ -57,8 +59,7 @@ class Intrinsic:
         def record(behavior: B) -> B:
             def make(realm: Realm) -> Stored:
                 function = realm.create_function(behavior, name, length)
-                realm.intrinsics[f"{self.name}.{name}"] = function
-                return function
+                return realm.intrinsics.setdefault(f"{self.name}.{name}", function)
 
             self.members[key] = (make, attributes)
             return behavior
@@ -119,10 +120,25 @@ class Intrinsic:
 
     def create(self, realm: Realm) -> JSObject:
         stays_slow = self.name.endswith(("prototype", "Prototype")) or self._protected
+        intrinsics, name = realm.intrinsics, self.name
         created = self._allocate(realm, 0 if stays_slow else len(self.members))
-        if self.name in realm.intrinsics:  # Making its prototype needed it.
-            return realm.intrinsics[self.name]
-        realm.intrinsics[self.name] = created
+        if name in intrinsics:  # Making its prototype needed it.
+            return intrinsics[name]
+        created = intrinsics.unfinished.pop(name, created)
+        try:
+            intrinsics[name] = created  # Its members may need it.
+            self._populate(realm, created)
+        except BaseException:
+            intrinsics.unfinished[name] = created
+            del intrinsics[name]
+            raise
+        if realm.heap.is_tracking and stays_slow:
+            finish_prototype(created)
+        elif not stays_slow:
+            migrate_slow_to_fast(created)
+        return created
+
+    def _populate(self, realm: Realm, created: JSObject) -> None:
         dictionary = normalize_properties(created)
         for setup in self._setups:
             setup(realm, created)
@@ -131,11 +147,6 @@ class Intrinsic:
         for protector, watched in self._protected:
             ended = partial(realm.protectors.invalidate, protector)
             prototype_info_of(created).watch(watched, ended)
-        if realm.heap.is_tracking and stays_slow:
-            finish_prototype(created)
-        elif not stays_slow:
-            migrate_slow_to_fast(created)
-        return created
 
 
 def finish_prototype(prototype: JSObject) -> None:
@@ -209,10 +220,10 @@ class Intrinsics(dict[str, JSObject]):
     def __init__(self, realm: Realm, declare: Callable[[str], None]) -> None:
         self._realm = realm
         self._declare = declare
+        self.unfinished: dict[str, JSObject] = {}  # Left by a stop or a stack overflow.
 
     def __missing__(self, name: str) -> JSObject:
-        if name not in declarations:
-            self._declare(name.partition(".")[0])
+        self._declare(name.partition(".")[0])  # Even if it is known: a thread may be part way.
         if name in declarations:
             return declarations[name].create(self._realm)
         owner = name[: name.index(".[")] if name.endswith("]") else name.rpartition(".")[0]

@@ -21,6 +21,8 @@ from .operations import get_method, get_v
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class NativeIterator(JSObject):
     """A built-in iterator, which can be stepped without making result objects.

@@ -19,6 +19,8 @@ from .operations import get_v
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 # Below, `key >= ":"` says that a string does not start with a digit, and so is not an index.
 
 
@@ -62,7 +64,7 @@ def store_keyed(realm: Realm, base: Value, key: Value, value: Value, strict: boo
             if key < base.length:
                 elements[key] = value
             else:
-                elements.append(value)
+                elements += (value,)
                 base.length = key + 1
             return
     name = to_property_key(key)

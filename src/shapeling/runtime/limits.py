@@ -1,27 +1,31 @@
 """The time and memory that one call into an agent may take.
 
 Neither generated code nor a built-in polls. A watchdog notices that a limit has passed, and raises
-an exception in the running thread that no script can catch.
+an exception in the running thread that no script can catch. `shapeling.stops` says where it may.
 """
 
 from __future__ import annotations
 
 import math
 import sys
-import threading
 import time
 from collections.abc import Callable
-from functools import cached_property
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
+from shapeling.lazy import lazy_attribute
 from shapeling.quota import running
+from shapeling.threads import thread_id
 
 if TYPE_CHECKING:
     from .memory_meter import MemoryMeter
     from .watchdog import Watcher
 
+__stops__ = "in calls"
+
 T = TypeVar("T")
+
+_WAKE_INTERVAL: Final = 0.01
 
 
 class Termination(BaseException):
@@ -40,14 +44,8 @@ class Interrupted(Termination):
     pass
 
 
-class _Entry(NamedTuple):
-    frame: FrameType  # The one with the `with` statement.
-    outer: Limits | None  # What the thread was running under before.
-    was_in_host: bool
-
-
 class Limits:
-    """Put `with limits:` around each call into script code, on one thread at a time.
+    """Make each call into script code through `run`, on one thread at a time.
 
     The outermost one starts the clock. After a `Termination`, drop the agent's jobs and tasks.
     """
@@ -56,67 +54,79 @@ class Limits:
         self.time_limit = time_limit
         self.memory_limit = memory_limit
         self.roots: list[object] = []  # What the memory limit counts from: the realms.
-        self.entries: list[_Entry] = []
+        self.entries: tuple[FrameType, ...] = ()  # The frame of each `run` that is under way.
         self.is_set = False  # Whether the latest call has either limit.
+        self.may_be_stopped = False  # If not, it is known that nobody is there to interrupt it.
         self.thread_id = 0
         self.deadline = math.inf
         self.reason: type[Termination] | None = None
-        self.reason_time = 0.0
-        self.in_host = False  # A callback is running, and nothing may be raised in it.
+        self.host_exception: BaseException | None = None  # To raise in place of the reason.
+        # Where the call has left for the host's code, in which nothing may be raised.
+        self.host_frame: FrameType | None = None
         self.host_calls = 0
-        self._watcher: Watcher | None = None
+        self.received = 0  # About how many bytes the host has passed in since the last measurement.
+        self.is_traced = False  # Whether a debugger or a profiler may be looking at its frames.
+        self.watcher: Watcher | None = None
 
-    @cached_property
+    @lazy_attribute
     def meter(self) -> MemoryMeter:
         from .memory_meter import MemoryMeter
 
         return MemoryMeter(self)
 
-    @cached_property
-    def _wakeup(self) -> threading.Event:
-        return threading.Event()
-
-    def __enter__(self) -> None:
-        entry = _Entry(sys._getframe(1), running.limits, self.in_host)
-        if self.entries:
+    def run(self, function: Callable[..., T], /, *arguments: Any) -> T:
+        entries, host_frame, outer = self.entries, self.host_frame, running.limits
+        if entries:
             self.check()
         else:
-            self.reason = None
-            self.thread_id = threading.get_ident()
-            limit = self.time_limit
-            self.is_set = limit is not None or self.memory_limit is not None
-            self.deadline = math.inf if limit is None else time.monotonic() + limit
+            self._begin()
         try:
-            self.entries.append(entry)
-            running.limits, self.in_host = self, False
-            if len(self.entries) == 1:
-                if self.memory_limit is not None:
-                    self.meter.resume()
-                if self.deadline < math.inf or self.memory_limit is not None:
-                    self._watch()
-        except BaseException:  # Such as Ctrl-C, while the watchdog's thread starts.
-            self._leave()
-            raise
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        try:
-            if self.memory_limit is not None and len(self.entries) == 1:
-                self.meter.pause(may_measure=self.reason is None)
+            self.entries += (sys._getframe(),)
+            if outer is not None:  # A signal handler or a finalizer has broken into a script.
+                outer.host_frame = self.entries[-1]
+            running.limits, self.host_frame = self, None
+            if self.is_set and not entries:
+                result = self._run_watched(function, arguments)
+            else:
+                result = function(*arguments)
+        except BaseException as error:
+            if self.reason is None or not isinstance(error, Exception | Termination):
+                raise
         finally:
-            self._leave()
-        if self.reason is not None and (kind is None or issubclass(kind, Exception)):
-            raise self.reason
+            self.entries, running.limits, self.host_frame = entries, outer, host_frame
+            if outer is not None:
+                outer.host_frame = None
+            if not entries and (watcher := self.watcher) is not None:
+                self.watcher = None
+                watcher.unwatch(self)
+        if self.reason is not None:
+            raise self.host_exception or self.reason
+        return result
 
-    def _leave(self) -> None:
-        _, running.limits, self.in_host = self.entries.pop()
-        if not self.entries and (watcher := self._watcher) is not None:
-            self._watcher = None
-            watcher.unwatch(self)
+    def _begin(self) -> None:
+        limit = self.time_limit
+        self.reason = self.host_exception = None
+        self.thread_id = thread_id()
+        self.is_set = limit is not None or self.memory_limit is not None
+        self.may_be_stopped = True
+        self.deadline = math.inf if limit is None else time.monotonic() + limit
+
+    def _run_watched(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        if self.memory_limit is None:
+            self._watch()
+            return function(*arguments)
+        self.meter.resume()
+        try:
+            self._watch()
+            self.is_traced = _is_traced()
+            return function(*arguments)
+        finally:
+            self.meter.pause(may_measure=self.reason is None)
 
     def _watch(self) -> None:
         from .watchdog import watch
 
-        self._watcher = watch(self)
+        self.watcher = watch(self)
 
     def interrupt(self) -> None:
         """End the call that is running, if one is. Any thread may ask."""
@@ -124,8 +134,7 @@ class Limits:
 
     def stop(self, reason: type[Termination]) -> None:
         if self.entries and self.reason is None:
-            self.reason_time, self.reason = time.monotonic(), reason
-            self._wakeup.set()
+            self.reason = reason
             self._watch()
 
     def check(self) -> None:
@@ -135,42 +144,49 @@ class Limits:
         if self.reason is not None:
             raise self.reason
 
+    def time_out(self) -> None:
+        """End the call now, since its next step could not be stopped and would end too late."""
+        self.stop(TimeLimitExceeded)
+        self.check()
+
     def reserve(self, size: int) -> None:
-        if self.memory_limit is not None and not self.in_host and not self.meter.admits(size):
+        if self.memory_limit is not None and not self.meter.admits(size):
             self.stop(MemoryLimitExceeded)
             self.check()
 
     def count(self, size: int) -> None:
         """Like `reserve`, for what has been allocated already."""
-        if self.memory_limit is not None and not self.in_host:
+        if self.memory_limit is not None:
             self.meter.assume_growth(size)
             self.reserve(0)
 
     def sleep(self, seconds: float) -> None:
         """Wait, but no longer than the call may last."""
-        if not self.entries:
-            time.sleep(seconds)
-            return
         end = time.monotonic() + seconds
-        self._wakeup.clear()
-        self.check()
-        while (left := min(end, self.deadline) - time.monotonic()) > 0:
-            self._wakeup.wait(min(left, threading.TIMEOUT_MAX))
-            self.check()
-        self.check()
+        while (left := end - time.monotonic()) > 0:
+            self.call_host(time.sleep, min(left, _WAKE_INTERVAL))
 
     def call_host(self, function: Callable[..., T], /, *arguments: Any) -> T:
-        """Call the host's code. It is never cut short, and what it allocates is its own."""
-        if not self.entries:
+        """Call the host's code. It is never cut short, and what it allocates is its own.
+
+        It may switch greenlets, so the thread is under no limits meanwhile.
+        """
+        if running.limits is not self:
             return function(*arguments)
-        was_in_host, self.in_host = self.in_host, True
-        self.host_calls += 1
         try:
+            running.limits, self.host_frame = None, sys._getframe()
+            self.host_calls += 1
             result = function(*arguments)
         except Exception:
             self.check()
             raise
         finally:
-            self.in_host = was_in_host
+            running.limits, self.host_frame, self.may_be_stopped = self, None, True
+            if self.memory_limit is not None:
+                self.is_traced = _is_traced()
         self.check()
         return result
+
+
+def _is_traced() -> bool:
+    return sys.gettrace() is not None or sys.getprofile() is not None

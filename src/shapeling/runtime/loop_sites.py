@@ -11,6 +11,8 @@ from shapeling.objects.feedback import Site
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+__stops__ = "anywhere"
+
 
 class LoopSite(Site):
     __slots__ = ("offset", "replacements", "shared")

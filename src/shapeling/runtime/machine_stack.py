@@ -7,10 +7,15 @@ enough for every frame to be one of them.
 
 from __future__ import annotations
 
+import _thread
+import os
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any, Final
+
+from shapeling.threads import thread_id
+
+__stops__ = "in calls"
 
 # Twice the most that one Python frame was seen to take, by any route.
 BYTES_PER_FRAME: Final = 720
@@ -18,34 +23,31 @@ SPARE_STACK_SIZE: Final = 16 * 2**20
 
 
 def stack_size() -> int | None:
-    """Of the calling thread, or None if CPython's own guard can be left to it."""
+    """Of the calling thread. None if it is not known, or if CPython guards it itself."""
     if sys.version_info >= (3, 14):
         return None
     if sys.platform == "win32":
         return 2_000_000 if sys.version_info < (3, 12) else None  # As python.exe is linked.
     if sys.platform not in ("linux", "darwin"):
         return None
-    if threading.current_thread() is threading.main_thread() and not _was_forked():
+    if (
+        sys.platform == "linux" and _thread.get_native_id() == os.getpid()
+    ):  # The first one's stack grows.
         import resource
 
         size = resource.getrlimit(resource.RLIMIT_STACK)[0]
         return None if size == resource.RLIM_INFINITY else size
-    return _thread_stack_size()
-
-
-def _was_forked() -> bool:
-    """A child's main thread is whichever one forked, and runs on that one's stack."""
-    return threading.get_ident() != _FIRST_THREAD
-
-
-_FIRST_THREAD: Final = threading.main_thread().ident
+    try:
+        return _thread_stack_size()
+    except ImportError:
+        return None
 
 
 def _thread_stack_size() -> int:
     import ctypes
 
     libc = ctypes.CDLL(None)
-    thread = ctypes.c_void_p(threading.get_ident())
+    thread = ctypes.c_void_p(thread_id())
     if sys.platform == "darwin":
         libc.pthread_get_stacksize_np.restype = ctypes.c_size_t
         return int(libc.pthread_get_stacksize_np(thread))
@@ -66,7 +68,10 @@ class SpareStack:
         # These two lay out the head of `ucontext_t` alike.
         if platform.machine() not in ("x86_64", "aarch64") or platform.libc_ver()[0] != "glibc":
             return None
-        return cls()
+        try:
+            return cls()
+        except ImportError:
+            return None
 
     def __init__(self) -> None:
         import ctypes

@@ -6,19 +6,22 @@ the growth of the process only says when it is worth measuring.
 
 from __future__ import annotations
 
-import _thread
 import gc
 import math
-import threading
 import time
 from collections.abc import Callable
 from typing import Final
 
-from .entry import shrink_young_generation
+from shapeling import threads
+from shapeling.process_size import IS_EXACT, process_size
+from shapeling.quota import running
+from shapeling.signals import raise_if_from_handler
+
 from .heap_size import heap_size, stack_roots
-from .limits import Limits, MemoryLimitExceeded
-from .process_size import IS_RESIDENT_SIZE, process_size
+from .limits import Interrupted, Limits, MemoryLimitExceeded
 from .watchdog import raise_at_safepoint
+
+__stops__ = "never"
 
 # Close to the limit, the heap is measured again whenever the process has grown by this part of it.
 _STEP: Final = 1 / 8
@@ -46,19 +49,38 @@ class MemoryMeter:
         self._run_time = 0.0  # Likewise.
         self._period = _MIN_PERIOD
         self._own_growth = 0  # In this call, while no callback and no other thread ran.
-        self._measuring = threading.Lock()
-        self._sampling = threading.RLock()
+        self._makes_garbage = False  # In this call.
+        self._fork_count = -1
         self._clock: int | None = None
         self._last = (0, 0.0, 0.0, 0)
 
-    def resume(self) -> None:
-        self._own_growth = 0
-        if IS_RESIDENT_SIZE:
+    def notice_fork(self) -> None:
+        """A child has neither the thread that may have held a lock, nor the parent's clocks."""
+        self._fork_count = threads.fork_count
+        self._measuring = threads.native_lock()
+        self._sampling = threads.native_rlock()
+        self._restart_clock()
+
+    def _restart_clock(self) -> None:
+        if IS_EXACT and hasattr(time, "pthread_getcpuclockid"):
             self._clock = time.pthread_getcpuclockid(self._limits.thread_id)
-        self._last = self._read()
+        try:
+            self._last = self._read()
+        except OSError as error:  # Some sandboxes have no clock for one thread.
+            raise_if_from_handler(error)
+            self._clock = None
+            self._last = self._read()
+
+    def resume(self) -> None:
+        self._own_growth, self._makes_garbage = 0, False
+        if self._fork_count != threads.fork_count:
+            self.notice_fork()
+        else:
+            self._restart_clock()
         if self._stops >= _MAX_STOPS and self.size > self._limit:
             self.size = heap_size(self._limits.roots, self._limit, lambda: False) or 0
             if self.size > self._limit:
+                self._limits.reason = MemoryLimitExceeded
                 raise MemoryLimitExceeded
         if self.size <= self._limit:
             self._stops = 0
@@ -71,7 +93,10 @@ class MemoryMeter:
         if self._limits.reason is not None:
             # The next call is not to blame for what this one has left.
             self._stops += 1
-            self.size, self._growth, self._run_time = self.size + self._growth, 0, 0.0
+            self._start_afresh(self.size + self._growth)
+
+    def _start_afresh(self, size: int) -> None:
+        self.size, self._growth, self._run_time, self._limits.received = size, 0, 0.0, 0
 
     def poll(self) -> None:
         self._sample()
@@ -80,6 +105,8 @@ class MemoryMeter:
                 self._judge()
 
     def poll_from_watchdog(self) -> None:
+        if self._makes_garbage and self._limits.host_frame is None:
+            gc.collect(1)
         self._sample()
         if self._limits.reason or not self._is_due() or not self._measuring.acquire(blocking=False):
             return
@@ -88,8 +115,7 @@ class MemoryMeter:
             self._measuring.release()
             return
         try:
-            # `Thread.start` would wait for the thread, and the script would run unwatched.
-            _thread.start_new_thread(self._judge_aside, ())
+            threads.start_helper(self._judge_aside)
         except RuntimeError:  # No thread is to be had.
             self._judge_aside()
 
@@ -101,7 +127,7 @@ class MemoryMeter:
         if size > self._room() - self._growth:
             with self._measuring:
                 self._judge(size)
-        if not IS_RESIDENT_SIZE:
+        if not IS_EXACT:
             self._growth += size
         return self._limits.reason is None
 
@@ -124,7 +150,9 @@ class MemoryMeter:
         return max(self._ceiling() - self.size, int(self._limit * _STEP))
 
     def _is_due(self) -> bool:
-        return self._growth > self._room() or self._run_time > self._period
+        # What the host passes in was allocated outside the call, and shows as no growth.
+        grown = max(self._growth, self._limits.received)
+        return grown > self._room() or self._run_time > self._period
 
     def _read(self) -> tuple[int, float, float, int]:
         """The size, the time, the CPU time of other threads, and the number of callbacks."""
@@ -138,15 +166,17 @@ class MemoryMeter:
         with self._sampling:
             try:
                 now = self._read()
-            except OSError:  # The call's thread has ended, or the process has no descriptor free.
+            except OSError as error:  # The call's thread has ended, or no descriptor is free.
+                raise_if_from_handler(error)
                 return
             before, self._last = self._last, now
             grown, elapsed, others, host_calls = (a - b for a, b in zip(now, before, strict=True))
             self._growth = max(0, self._growth + int(grown))
             self._run_time += elapsed
-            if limits.in_host:
+            in_host = limits.host_frame is not None
+            if in_host:
                 self._last = (*now[:3], -1)  # The next interval starts in the callback too.
-            was_alone = not (host_calls or limits.in_host) and (
+            was_alone = not (host_calls or in_host) and (
                 others < elapsed / 10 or self._measuring.locked()
             )
             if was_alone or grown < 0:
@@ -158,23 +188,29 @@ class MemoryMeter:
         """Measure while the script runs. One that keeps making objects soon starts a collection,
         and is held there, so that it can neither outgrow the limit nor be chased down a list.
         """
-        measured = threading.Event()
+        limits, measurer, gate = self._limits, threads.current.thread, threads.native_lock()
+        gate.acquire()
 
         def hold_script(phase: str, _: object) -> None:
-            if phase == "start" and threading.get_ident() == self._limits.thread_id:
-                measured.wait()
+            try:
+                if phase == "start" and running.limits is limits and not measurer.is_lost:
+                    with gate:
+                        pass
+            except BaseException as error:  # A signal handler's, which the collector would drop.
+                limits.host_exception = error
+                limits.stop(Interrupted)
 
         def release_script() -> None:
-            if not measured.is_set():
-                measured.set()
+            if hold_script in gc.callbacks:
                 gc.callbacks.remove(hold_script)
-                time.sleep(_MAX_WATCHDOG_TIME)  # Until its collection ends, no other can start.
+                gate.release()
+                threads.pause(_MAX_WATCHDOG_TIME)  # Until its collection ends, no other can start.
 
         gc.callbacks.append(hold_script)
         try:
             self._sample()
             self._judge(after_measuring=release_script)
-            raise_at_safepoint(self._limits)  # The script might get a turn before the watchdog.
+            raise_at_safepoint(limits)  # The script might get a turn before the watchdog.
         finally:
             release_script()
             self._measuring.release()
@@ -197,16 +233,14 @@ class MemoryMeter:
             return False
         self._period = max(_MIN_PERIOD, (time.monotonic() - started) * _PERIOD_FACTOR)
         if size + wanted > (ceiling if size > self._limit else self._limit):
-            self.size, self._growth = size, 0
+            self._start_afresh(size)
             limits.stop(MemoryLimitExceeded)
             return True
         after_measuring()
         if self._growth > max(self._room() // 2, 2 * (size - self.size)):
             # Most of the growth may be cycles of garbage. What they free is filled again with no
-            # growth to see, so CPython has to come for the next ones unasked.
-            if (found := gc.collect()) > _LITTLE_GARBAGE:
-                shrink_young_generation(max(int(found * _STEP), _LITTLE_GARBAGE))
+            # growth to see, so the watchdog has to come for the next ones unasked.
+            self._makes_garbage = gc.collect() > _LITTLE_GARBAGE
         self._sample()
-        self.size = min(size, max(self.size, self._limit))  # Or the ceiling would rise with it.
-        self._growth, self._run_time = 0, 0.0
+        self._start_afresh(min(size, max(self.size, self._limit)))  # Or the ceiling would rise.
         return True

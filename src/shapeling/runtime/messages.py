@@ -23,6 +23,8 @@ from shapeling.objects.values import (
 from .exceptions import PendingError, range_error, type_error
 from .functions import function_text
 
+__stops__ = "anywhere"
+
 
 def _find(holder: JSObject | None, key: Key) -> tuple[JSObject, Property] | None:
     while holder is not None:

@@ -32,6 +32,8 @@ from .messages import (
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 T = TypeVar("T", bound=JSObject)
 
 MAX_ARGUMENTS: Final = 2**22

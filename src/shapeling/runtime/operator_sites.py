@@ -19,6 +19,8 @@ from .functions import Builtin
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+__stops__ = "anywhere"
+
 _KINDS: Final[dict[type, int]] = {
     float: seen.DOUBLE,
     str: seen.STRING,

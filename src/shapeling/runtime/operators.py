@@ -45,6 +45,8 @@ from .sizes import require_string_length
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 MAX_BIGINT_BITS: Final = 2**30
 
 

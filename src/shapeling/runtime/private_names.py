@@ -19,6 +19,8 @@ from .exceptions import type_error
 from .functions import JSFunction
 from .operators import cannot_search
 
+__stops__ = "anywhere"
+
 _numbers = count()
 
 

@@ -19,6 +19,8 @@ from .messages import describe, not_a_constructor
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 class Reaction(Protocol):
     """What waits for a promise. One of the two methods is called, once, as a job."""
@@ -33,7 +35,7 @@ class JSPromise(JSObject):
 
     __slots__ = ("reactions", "realm", "result", "state")
 
-    reactions: list[Reaction] | None
+    reactions: list[tuple[Reaction, object]] | None  # With the agent's caller for each.
     realm: Realm
     result: Value
     state: Literal["pending", "fulfilled", "rejected"]
@@ -54,9 +56,9 @@ class JSPromise(JSObject):
             agent.unhandled_rejections.pop(self, None)
             agent.jobs.append((reaction.on_rejected, self.result))
         elif self.reactions is None:
-            self.reactions = [reaction]
+            self.reactions = [(reaction, self.realm.agent.caller)]
         else:
-            self.reactions.append(reaction)
+            self.reactions.append((reaction, self.realm.agent.caller))
 
     def resolve(self, value: Value) -> None:
         """https://tc39.es/ecma262/#sec-promise-resolve-functions"""
@@ -67,9 +69,12 @@ class JSPromise(JSObject):
         reactions = self.reactions
         if reactions is not None:
             self.reactions = None
-            jobs = self.realm.agent.jobs
-            for reaction in reactions:
-                jobs.append((reaction.on_fulfilled, value))
+            agent = self.realm.agent
+            for reaction, caller in reactions:
+                if caller is agent.caller:
+                    agent.jobs.append((reaction.on_fulfilled, value))
+                else:
+                    agent.enqueue_for(caller, reaction.on_fulfilled, value)
 
     def reject(self, reason: Value) -> None:
         """https://tc39.es/ecma262/#sec-rejectpromise"""
@@ -78,11 +83,14 @@ class JSPromise(JSObject):
         agent = self.realm.agent
         reactions = self.reactions
         if reactions is None:
-            agent.unhandled_rejections[self] = None
+            agent.unhandled_rejections[self] = agent.caller
             return
         self.reactions = None
-        for reaction in reactions:
-            agent.jobs.append((reaction.on_rejected, reason))
+        for reaction, caller in reactions:
+            if caller is agent.caller:
+                agent.jobs.append((reaction.on_rejected, reason))
+            else:
+                agent.enqueue_for(caller, reaction.on_rejected, reason)
 
     # As a reaction, a promise takes on the outcome of the one that it waits for.
     on_fulfilled = resolve

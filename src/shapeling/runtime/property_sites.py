@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 # Much code runs only once or twice, and filling a cache costs more than that many lookups.
 RUNS_BEFORE_CACHING: Final = 2
 
@@ -100,8 +102,8 @@ class StoreSite(_NamedSite):
                 base, name, self.attribute
             )
             if cached and not base.map.is_dictionary:
+                setattr(base, self.attribute, value)  # First: recording may drop the cache.
                 self.record(seen.OBJECT)
-                setattr(base, self.attribute, value)
                 return
             self.record(seen.OTHER if base.exotic or name == "length" else seen.OBJECT)
             if not base.set(name, value) and self.strict:

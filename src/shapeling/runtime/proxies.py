@@ -34,6 +34,8 @@ from .stack_traces import running_realm
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 
 def _violation(trap: str, problem: str, key: Key = "") -> PendingError:
     """A broken invariant. The key goes where the problem has a `%`."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
+from shapeling.lazy import lazy_attribute
 from shapeling.objects.dictionary import NameDictionary
 from shapeling.objects.function import CallBehavior
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES, classless_layout
@@ -15,7 +15,7 @@ from shapeling.objects.named import add_named, lazy_property, prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.observer import Rule
 from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE
-from shapeling.objects.prototypes import PrototypeInfo
+from shapeling.objects.prototypes import TRANSITIONS, PrototypeInfo
 from shapeling.objects.values import (
     INFINITY,
     NAN,
@@ -36,6 +36,8 @@ from .intrinsics import Intrinsics
 
 if TYPE_CHECKING:
     from .closures import Compiler
+
+__stops__ = "anywhere"
 
 EMPTY_OBJECT_SLOTS: Final = 4
 MAX_FAST_LITERAL_PROPERTIES: Final = 127
@@ -89,20 +91,20 @@ class Realm:
     def define_lazy_global(self, name: str, make: Callable[[], Value]) -> None:
         add_named(self.global_object, name, lazy_property(name, make), DONT_ENUM)
 
-    @cached_property
+    @lazy_attribute
     def object_class(self) -> type[JSObject]:
         return instance_class(JSObject, self.intrinsics["Object.prototype"], EMPTY_OBJECT_SLOTS)
 
-    @cached_property
+    @lazy_attribute
     def array_class(self) -> type[JSArray]:
         """An array of this class has the original prototype and no named property but `length`."""
         return instance_class(JSArray, self.intrinsics["Array.prototype"])
 
-    @cached_property
+    @lazy_attribute
     def builtin_class(self) -> type[Builtin]:
         return instance_class(Builtin, self.intrinsics["Function.prototype"])
 
-    @cached_property
+    @lazy_attribute
     def iterator_result_class(self) -> type[JSObject]:
         return self.literal_map(("value", "done")).instance_class()
 
@@ -154,6 +156,8 @@ class Realm:
         if found is None:
             root = self.literal_root(len(names) + spare_slots)
             found = root.replay((name, NONE, None) for name in names)
+            if not self._literal_maps:
+                root.prototype_info.watch(TRANSITIONS, self._literal_maps.clear)
             self._literal_maps[names, spare_slots] = found
         return found
 

@@ -23,6 +23,8 @@ from .property_sites import DefineSite, KeyedLoadSite, KeyedStoreSite, LoadSite,
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+__stops__ = "anywhere"
+
 # Stands for a key that is an object, since converting it would run script code.
 OBJECT_KEY: Final = Symbol("object")
 _PRIMITIVE_SHAPES: Final[dict[type, str]] = {

@@ -22,6 +22,8 @@ from .sizes import require_string_length
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 # The variables of one scope that closures can see. Item 0 is the context around it.
 Context: TypeAlias = list[Any]
 

@@ -10,6 +10,8 @@ from shapeling.unicode.utf16 import splits_pair
 
 from .messages import invalid_string_length
 
+__stops__ = "anywhere"
+
 
 def require_string_length(length: int, parts: Iterable[str] = ()) -> None:
     """It has to fit the language's limit and the memory limit. `parts` hold its characters."""

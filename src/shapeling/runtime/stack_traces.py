@@ -15,14 +15,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, null
+from shapeling.stops import SCRIPT_PATH
 
 from .functions import Builtin, JSFunction, JSSloppyFunction
 from .messages import constructor_name, get_data_property
-from .safepoints import SCRIPT_PATH
 
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
     from .realm import Realm
+
+__stops__ = "anywhere"
 
 B = TypeVar("B", bound=Callable[..., Value])
 

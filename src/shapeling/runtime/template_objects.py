@@ -11,6 +11,8 @@ from shapeling.objects.values import undefined
 if TYPE_CHECKING:
     from .closures import SharedFunctionInfo
 
+__stops__ = "anywhere"
+
 
 def template_object(
     shared: SharedFunctionInfo, cooked: list[str | None], raw: list[str]

@@ -24,6 +24,8 @@ from .element_types import ElementType
 if TYPE_CHECKING:
     from .realm import Realm
 
+__stops__ = "anywhere"
+
 _NUMERIC_STARTS: Final = frozenset("0123456789-IN")
 
 

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import math
-import os
 import sys
-import threading
 import time
 from collections.abc import Callable
-from functools import cache
 from itertools import starmap
 from types import FrameType
 from typing import Any, Final, Protocol
 
 from shapeling.quota import running
+from shapeling.stops import is_safepoint
+from shapeling.threads import (
+    ThreadLocal,
+    at_fork,
+    native_lock,
+    native_rlock,
+    pause,
+    start_helper,
+    thread_id,
+)
 
 from .limits import Limits, TimeLimitExceeded
-from .safepoints import is_safepoint
+
+__stops__ = "never"
 
 # Seconds, all but the last.
 _SAMPLE_INTERVAL: Final = 0.01
@@ -33,18 +41,17 @@ class Watcher(Protocol):
 
 def watch(limits: Limits) -> Watcher | None:
     """Watch a call from now on, or look at it again since it has been asked to stop."""
-    if _async_raiser() is not None:
+    if _raise_in is not None:
         try:
             return _watchdog.watch(limits)
         except RuntimeError:  # There are no threads, as in Pyodide.
             _watchdog.unwatch(limits)
-    if limits.thread_id != threading.get_ident():
-        return limits._watcher
-    return limits._watcher or _Tracer(limits)
+    if limits.thread_id != thread_id():
+        return limits.watcher
+    return _tracer.watch(limits)
 
 
-@cache
-def _async_raiser() -> Callable[[int, type[BaseException]], int] | None:
+def _find_async_raiser() -> Callable[[int, type[BaseException]], int] | None:
     if not getattr(sys, "_is_gil_enabled", lambda: True)():
         return None  # A thread would not stand still while its stack is looked at.
     try:
@@ -56,55 +63,71 @@ def _async_raiser() -> Callable[[int, type[BaseException]], int] | None:
         return None
 
 
+_raise_in: Final = _find_async_raiser()
+
+
 class _Watchdog:
     """One thread for the process. It sleeps until a deadline, and ends when it has no work."""
 
     def __init__(self) -> None:
-        self._lock = threading.RLock()  # A signal handler may ask for an interrupt.
-        self._alarm = threading.Lock()  # Released to wake the thread.
+        self._lock = native_rlock()  # A signal handler may ask for an interrupt.
+        self._alarm = native_lock()  # Released to wake the thread.
         self._visits: dict[Limits, float] = {}  # When each call next needs a look.
         self._wake_time = math.inf
         self._is_alive = False
-        self._switch_interval: float | None = None
+        self._was_idle = False
+        self._switch_interval: float | None = None  # The host's, while ours is in force.
 
     def watch(self, limits: Limits) -> Watcher:
         due = 0.0 if limits.reason else _next_visit(limits)
         with self._lock:
             self._visits[limits] = due
+            self._was_idle = False
             if not self._is_alive:
-                self._start()
-            elif due < self._wake_time and self._alarm.locked():
-                self._alarm.release()
+                start_helper(self._run)
+                self._is_alive = True
+            elif due < self._wake_time:
+                self._wake()
         return self
 
-    def _start(self) -> None:
-        threading.Thread(target=self._run, name="shapeling watchdog", daemon=True).start()
-        self._is_alive = True
+    def _wake(self) -> None:
+        if self._alarm.locked():
+            self._alarm.release()
 
     def unwatch(self, limits: Limits) -> None:
         with self._lock:
             self._visits.pop(limits, None)
-            if self._switch_interval is not None:
-                self._hurry(False)
+            self._hurry(False)
+
+    def retire_before_fork(self) -> None:
+        """From 3.12 on, CPython warns a process that forks while it has another thread."""
+        with self._lock:
+            if not self._is_alive or self._visits:
+                return
+            self._was_idle = True
+            self._wake()
+        while self._is_alive and self._was_idle:
+            pause(_RETRY_INTERVAL)
+        pause(10 * _RETRY_INTERVAL)  # For the system to see the thread end.
 
     def restart_after_fork(self) -> None:
         self._hurry(False)
+        inherited = [each for each in self._visits if each.thread_id == thread_id()]
         _Watchdog.__init__(self)
-        if (limits := running.limits) is not None:
-            limits.thread_id = threading.get_ident()
+        for limits in inherited:
+            if limits.memory_limit is not None:
+                limits.meter.notice_fork()
             self.watch(limits)
 
     def _run(self) -> None:
-        was_idle = False
         while True:
             with self._lock:
-                if was_idle and not self._visits:
+                if self._was_idle and not self._visits:
                     self._is_alive = False
                     return
-                was_idle = not self._visits
+                self._was_idle = not self._visits
                 delay = self._visit_all()
-            if self._alarm.acquire(timeout=delay):
-                was_idle = False
+            self._alarm.acquire(timeout=delay)
 
     def _visit_all(self) -> float:
         now = time.monotonic()
@@ -113,18 +136,19 @@ class _Watchdog:
                 del self._visits[limits]
             elif due <= now:
                 self._visits[limits] = _visit(limits, now)
-        self._hurry(any(each.reason and _is_on_top(each) for each in self._visits))
         self._wake_time = min([now + _IDLE_LIFETIME, *self._visits.values()])
+        self._hurry(self._wake_time <= now)
         return max(self._wake_time - now, _RETRY_INTERVAL)
 
-    def _hurry(self, is_stopping: bool) -> None:
+    def _hurry(self, has_missed: bool) -> None:
         """Each look at a thread waits out CPython's switch interval, and a stop may need many."""
-        if is_stopping and self._switch_interval is None:
-            self._switch_interval = sys.getswitchinterval()
-            sys.setswitchinterval(_HURRIED_SWITCH_INTERVAL)
-        elif not is_stopping and self._switch_interval is not None:
-            # CPython truncates to microseconds.
-            sys.setswitchinterval(self._switch_interval + 1e-7)
+        if has_missed and self._switch_interval is None:
+            if sys.getswitchinterval() > _HURRIED_SWITCH_INTERVAL:
+                self._switch_interval = sys.getswitchinterval()
+                sys.setswitchinterval(_HURRIED_SWITCH_INTERVAL)
+        elif not has_missed and self._switch_interval is not None:
+            if math.isclose(sys.getswitchinterval(), _HURRIED_SWITCH_INTERVAL):
+                sys.setswitchinterval(self._switch_interval + 1e-7)  # It truncates to microseconds.
             self._switch_interval = None
 
 
@@ -132,10 +156,6 @@ def _next_visit(limits: Limits) -> float:
     if limits.memory_limit is None:
         return limits.deadline
     return min(limits.deadline, time.monotonic() + _SAMPLE_INTERVAL)
-
-
-def _is_on_top(limits: Limits) -> bool:
-    return not limits.in_host
 
 
 def _visit(limits: Limits, now: float) -> float:
@@ -146,7 +166,7 @@ def _visit(limits: Limits, now: float) -> float:
         limits.meter.poll_from_watchdog()
     if limits.reason is None:
         return _next_visit(limits)
-    if not _is_on_top(limits):
+    if limits.host_frame is not None:
         return now + _SAMPLE_INTERVAL
     # A finalizer may swallow the exception, so it is raised again for as long as the call lasts.
     return now + _REPEAT_INTERVAL if raise_at_safepoint(limits) else now
@@ -154,9 +174,9 @@ def _visit(limits: Limits, now: float) -> float:
 
 def raise_at_safepoint(limits: Limits) -> bool:
     """The thread has given up the GIL, and will see the exception as soon as it takes it back."""
-    raise_in, thread_id, reason = _async_raiser(), limits.thread_id, limits.reason
-    frame = sys._current_frames().get(thread_id)
-    if raise_in is None or reason is None or frame is None:
+    thread, reason, entries = limits.thread_id, limits.reason, limits.entries
+    frame = sys._current_frames().get(thread)
+    if _raise_in is None or reason is None or frame is None:
         return False
     instruction = frame.f_lasti
     if not is_safepoint(limits, frame):
@@ -164,39 +184,59 @@ def raise_at_safepoint(limits: Limits) -> bool:
     # It may have run on meanwhile. CPython switches threads only at calls and back edges, and
     # unpacking an iterator is neither, so nothing can come between this second look and the raise.
     (frames,) = starmap(sys._current_frames, [()])
-    if thread_id in frames and frames[thread_id] is frame and frame.f_lasti == instruction:
-        return bool(raise_in(thread_id, reason))
+    if thread in frames and frames[thread] is frame and frame.f_lasti == instruction:
+        if limits.entries is entries and limits.host_frame is None:
+            return bool(_raise_in(thread, reason))
     return False
 
 
-class _Tracer:
+class _Tracer(ThreadLocal):
     """Does the watchdog's work from a trace function, where there can be no watchdog."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self) -> None:
+        self._watched: set[Limits] = set()
+        self._outer: Any = None
         self._lines = 0
         self._due = 0.0
-        self._outer = sys.gettrace()
-        sys.settrace(self._trace)
+        self._last_line = (0, 0)  # Of a call that is to stop: a frame's `id`, and its instruction.
+
+    def watch(self, limits: Limits) -> Watcher:
+        if not self._watched:
+            self._outer = sys.gettrace()
+            sys.settrace(self._trace)
+        self._watched.add(limits)
+        self._due = 0.0
+        return self
 
     def unwatch(self, limits: Limits) -> None:
-        sys.settrace(self._outer)
+        self._watched.discard(limits)
+        # An exception from a trace function has also removed it.
+        sys.settrace(self._trace if self._watched else self._outer)
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
         self._lines += 1
-        limits = self._limits
-        if limits.reason is not None:
-            if event == "line" and is_safepoint(limits, frame):
+        limits = running.limits
+        if limits is None:
+            pass
+        elif limits.reason is not None:
+            if is_safepoint(limits, frame) and self._could_be_delivered(frame, event):
                 raise limits.reason
         elif not self._lines % _LINES_PER_POLL and (now := time.monotonic()) >= self._due:
             if now >= limits.deadline:
                 limits.stop(TimeLimitExceeded)
-            elif limits.memory_limit is not None:
+            elif limits.memory_limit is not None and is_safepoint(limits, frame):
                 limits.meter.poll()
             self._due = _next_visit(limits)
         return self._trace
 
+    def _could_be_delivered(self, frame: FrameType, event: str) -> bool:
+        """Modules count on a stop coming only where CPython itself would deliver one."""
+        if event != "line":
+            return event == "call"
+        (last_frame, last), self._last_line = self._last_line, (id(frame), frame.f_lasti)
+        return last_frame == id(frame) and frame.f_lasti <= last
 
+
+_tracer: Final = _Tracer()
 _watchdog: Final = _Watchdog()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_watchdog.restart_after_fork)
+at_fork(before=_watchdog.retire_before_fork, after_in_child=_watchdog.restart_after_fork)

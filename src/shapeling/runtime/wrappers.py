@@ -9,6 +9,8 @@ from shapeling.objects.properties import CONSTANT, FROZEN, AccessorInfo, Propert
 from shapeling.objects.values import ConsString, Key, Primitive
 from shapeling.quota import NUMBER_SIZE, reserve_list
 
+__stops__ = "anywhere"
+
 
 class JSPrimitiveWrapper(JSObject):
     __slots__ = ("value",)
@@ -28,12 +30,10 @@ class JSStringWrapper(JSPrimitiveWrapper):
     value: str
 
     def set_prototype_of(self, prototype: JSObject | None) -> bool:
-        before = self.map
-        changed = super().set_prototype_of(prototype)
-        if self.map.prototype is not before.prototype:
-            before.heap.protectors.string_wrapper_to_primitive = False
-            self.map.heap.protectors.string_wrapper_to_primitive = False
-        return changed
+        if prototype is not self.map.prototype and self.map.extensible:
+            for each in (self, prototype or self):  # They may be of two realms.
+                each.map.heap.protectors.string_wrapper_to_primitive = False
+        return super().set_prototype_of(prototype)
 
     def find_own(self, key: Key) -> Property | None:
         if isinstance(key, int) and key < len(self.value):

@@ -7,3 +7,5 @@ The parser is one object whose class is built up in layers, each in its own file
 
 A layer declares as abstract the few methods that it needs from those above it.
 """
+
+__stops__ = "anywhere"

@@ -23,6 +23,8 @@ from .resolver import NEEDS_SLOT
 from .scopes import Mode, ScopeKind, Variable
 from .tokens import PRIVATE_NAME
 
+__stops__ = "anywhere"
+
 
 @dataclass(slots=True)
 class ClassBody:

@@ -14,6 +14,8 @@ from .scopes import ALWAYS, UNKNOWN, Mode, Scope, ScopeKind, Variable
 from .source import ParseError, Source
 from .tokenizer import Tokenizer
 
+__stops__ = "anywhere"
+
 HIDDEN_NAMES = ("this", "new.target", ".callee")
 
 _LEXICAL_MODES = (Mode.LET, Mode.CONST, Mode.IMPORT)

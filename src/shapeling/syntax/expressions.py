@@ -54,6 +54,8 @@ from .tokens import (
     words,
 )
 
+__stops__ = "anywhere"
+
 _LEVELS = (
     "?? ||",
     "&&",

@@ -25,6 +25,8 @@ from .resolver import NEEDS_SLOT
 from .scopes import UNKNOWN, Mode, ScopeKind, Variable
 from .tokens import END, LEGACY_STRING, STRINGS
 
+__stops__ = "anywhere"
+
 DEFAULT_EXPORT = "*default*"
 COMMONJS_PARAMETERS = ("exports", "require", "module", "__filename", "__dirname")
 _REST_NOT_LAST = "Rest parameter must be last formal parameter"

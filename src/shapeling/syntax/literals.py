@@ -32,6 +32,8 @@ from .tokens import (
     legacy_escape_error,
 )
 
+__stops__ = "anywhere"
+
 KEY_STARTS = IDENTIFIER_NAMES | STRINGS | NUMBERS | {"[", PRIVATE_NAME}
 
 

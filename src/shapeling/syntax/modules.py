@@ -23,6 +23,8 @@ from .source import Source
 from .statements import StatementParser
 from .tokens import END, IDENTIFIERS, STRINGS
 
+__stops__ = "anywhere"
+
 _LONE_SURROGATE = "[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"
 
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .scopes import Scope, Variable
     from .source import Source
 
+__stops__ = "anywhere"
+
 T = TypeVar("T")
 
 

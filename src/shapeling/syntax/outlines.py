@@ -13,6 +13,8 @@ from typing import Final, NamedTuple
 from .nodes import ExpressionStatement, Field, Function, FunctionKind, ModuleEntries, Program
 from .scopes import Scope, ScopeKind, Variable
 
+__stops__ = "anywhere"
+
 TOP_LEVEL: Final = -1
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Final, NamedTuple
 
+from shapeling.garbage import without_collections
+
 from .modules import ModuleParser
 from .nodes import ExpressionStatement, Function, Program
 from .resolver import resolve
@@ -15,6 +17,8 @@ from .scopes import Scope, ScopeKind
 from .source import Goal, Source
 from .statements import StatementParser
 from .tokens import END
+
+__stops__ = "anywhere"
 
 
 def parse_script(source: Source, natives: bool = False) -> Program:
@@ -94,7 +98,7 @@ class Grammar(NamedTuple):
 
     def parse(self, source: Source) -> Program:
         parser = PARSERS.get(self.goal) or _DYNAMIC_PARSERS[self.goal]
-        return parser(source, *self.details, self.natives)
+        return without_collections(parser, source, *self.details, self.natives)
 
 
 def _wrap(parser: StatementParser, function: Function) -> Program:

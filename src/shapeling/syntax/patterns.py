@@ -30,6 +30,8 @@ from .source import ParseError, Source
 from .terminals import TerminalParser
 from .tokens import IDENTIFIER_NAMES, IDENTIFIERS, NUMBERS, STRINGS
 
+__stops__ = "anywhere"
+
 _INVALID_TARGET = "Invalid destructuring assignment target"
 _REST_NOT_LAST = "Rest element must be last element"
 _MEMBERS = (Member, Index, PrivateMember, SuperMember)

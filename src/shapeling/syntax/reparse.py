@@ -11,6 +11,8 @@ from .scopes import Mode, Scope, ScopeKind, Variable
 from .source import Source
 from .statements import StatementParser
 
+__stops__ = "anywhere"
+
 
 def reparse_function(
     source: Source, literal: FunctionLiteral, outer: Scope, natives: bool = False

@@ -12,6 +12,8 @@ from .declarations import HIDDEN_NAMES, DeclarationParser, enclosing, holds_vars
 from .nodes import Identifier
 from .scopes import ALWAYS, Mode, Scope, ScopeKind, Variable
 
+__stops__ = "anywhere"
+
 # Stands in `Variable.slot` until the scope's slots are numbered.
 NEEDS_SLOT = -1
 

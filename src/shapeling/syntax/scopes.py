@@ -20,6 +20,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .nodes import FunctionDeclaration, FunctionKind, Identifier
 
+__stops__ = "anywhere"
+
 # The extremes of `Variable.initialized_at`.
 ALWAYS = -1
 UNKNOWN = sys.maxsize

@@ -6,6 +6,8 @@ import re
 from bisect import bisect_right
 from typing import Literal, TypeAlias
 
+__stops__ = "anywhere"
+
 # What a text is parsed as.
 Goal: TypeAlias = Literal["script", "module", "commonjs", "eval", "function"]
 

@@ -40,6 +40,8 @@ from .patterns import bound_names
 from .scopes import ALWAYS, UNKNOWN, Mode, ScopeKind, Variable
 from .tokens import IDENTIFIERS, NAME, WORD
 
+__stops__ = "anywhere"
+
 _LEXICAL_IN_STATEMENT = "Lexical declaration cannot appear in a single-statement context"
 _STRICT_FUNCTION = (
     "In strict mode code, functions can only be declared at top level or inside a block."

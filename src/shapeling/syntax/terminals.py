@@ -23,6 +23,8 @@ from .tokens import (
     legacy_escape_error,
 )
 
+__stops__ = "anywhere"
+
 _MISPLACED_AWAIT = "await is only valid in async functions and the top level bodies of modules"
 _ALL_KEYWORDS = KEYWORDS | STRICT_RESERVED | {"async", "await"}
 _RESERVED = "Unexpected reserved word"

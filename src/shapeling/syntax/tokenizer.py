@@ -18,6 +18,8 @@ from .tokens import (
     read_token,
 )
 
+__stops__ = "anywhere"
+
 
 class Tokenizer:
     """Takes `/` and a backquote for punctuators; the parser rescans where they open literals."""

@@ -13,6 +13,8 @@ from shapeling.numeric.parsing import digits_to_integer, integer_to_number, narr
 from shapeling.re_patterns import any_number_of
 from shapeling.unicode.utf16 import code_point_at, from_code_point
 
+__stops__ = "anywhere"
+
 # A keyword's or punctuator's type is its own text. These are the other types.
 NAME = "<name>"  # An identifier that is valid anywhere.
 WORD = "<word>"  # One that depends on its context, or is written with escapes.

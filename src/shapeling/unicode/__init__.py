@@ -1,1 +1,3 @@
 """Unicode 17 data and the text algorithms built on it."""
+
+__stops__ = "anywhere"

@@ -10,6 +10,8 @@ from .ranges import contains
 from .tables import decode_sequences, load_table
 from .utf16 import from_utf16, to_utf16
 
+__stops__ = "anywhere"
+
 _CONVERSION_SIZE = 6  # Bytes for each unit, in the copies that are alive at once.
 
 

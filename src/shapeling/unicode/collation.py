@@ -13,6 +13,8 @@ from shapeling.quota import cache_if_short
 from .normalization import normalize
 from .utf16 import from_utf16
 
+__stops__ = "anywhere"
+
 _PUNCTUATION_ORDER = "\t\n\v\f\r\x85\u2028\u2029 _-‐‒–—,;:!¡?¿.·'‘’‚‹›\"“”„«»()[]{}§¶@*/\\&#%‰†‡•"
 _SYMBOL_ORDER = "`´¨^¯°©®←→↑↓+±÷×<=>¬|¦~"
 _CURRENCY_ORDER = "¤¢$£¥"

@@ -3,6 +3,8 @@
 from .properties import binary_property
 from .ranges import contains
 
+__stops__ = "anywhere"
+
 _ASCII_START = frozenset(b"$_ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 _ASCII_CONTINUE = _ASCII_START | frozenset(b"0123456789")
 

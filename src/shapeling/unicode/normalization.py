@@ -6,6 +6,8 @@ from typing import Final, Literal
 
 from .utf16 import from_utf16, to_utf16
 
+__stops__ = "anywhere"
+
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 
 _CHUNK_LENGTH: Final = 1024

@@ -6,6 +6,8 @@ from itertools import accumulate
 from .ranges import Ranges
 from .tables import decode_numbers, decode_sequences, load_table
 
+__stops__ = "anywhere"
+
 _TABLES = {
     "General_Category": "general_category",
     "gc": "general_category",

@@ -7,6 +7,8 @@ last. `[a-z]` is `(97, 123)`.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
+__stops__ = "anywhere"
+
 Ranges = tuple[int, ...]
 
 CODE_POINT_LIMIT = 0x110000

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+__stops__ = "anywhere"
+
 
 @cache
 def load_table(name: str) -> dict[str, str]:

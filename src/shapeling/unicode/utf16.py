@@ -2,6 +2,8 @@
 
 import re
 
+__stops__ = "anywhere"
+
 _ASTRAL_RUN = "[\U00010000-\U0010ffff]+"
 
 

@@ -31,6 +31,8 @@ from shapeling.runtime.wrappers import JSStringWrapper
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 # What indexing a store of elements raises when the answer is not simply there.
 NOT_STORED: Final = (IndexError, TypeError)
 # Up to this many indices are visited one by one, however few of them are present.
@@ -188,7 +190,7 @@ def define_element(target: JSObject, index: int, value: Value) -> None:
     elements = target.elements
     if type(elements) is list and isinstance(target, JSArray):
         if index == len(elements):
-            elements.append(value)
+            elements += (value,)
             target.length = index + 1
             return
         if index < len(elements):

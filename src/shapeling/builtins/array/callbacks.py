@@ -27,6 +27,8 @@ from .array_likes import (
 )
 from .prototype import array_prototype
 
+__stops__ = "anywhere"
+
 
 def _prepare(
     callee: Builtin, this: Value, callback: Value, backward: bool = False, holes: bool = False

@@ -27,6 +27,8 @@ from shapeling.runtime.proxies import JSProxy, is_array
 from .array_likes import create_with, define_element
 from .prototype import array_prototype
 
+__stops__ = "anywhere"
+
 array_constructor = Constructor("Array", length=1, instances=array_prototype)
 array_constructor.protect("array_species", symbols.species)
 

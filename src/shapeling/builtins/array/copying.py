@@ -37,6 +37,8 @@ from .prototype import array_prototype
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 array_prototype.protect("concat_spreadable", symbols.is_concat_spreadable)
 
 

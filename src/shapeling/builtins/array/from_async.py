@@ -16,6 +16,8 @@ from shapeling.runtime.operations import (
     set_or_throw,
 )
 
+__stops__ = "anywhere"
+
 
 def from_async(
     callee: Builtin,

@@ -18,6 +18,8 @@ from .prototype import array_prototype
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 Kind = Literal["key", "value", "key+value"]
 
 array_iterator_prototype = Intrinsic("ArrayIteratorPrototype", "Iterator.prototype")

@@ -23,12 +23,14 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operations import invoke
 from shapeling.runtime.sizes import require_string_length
 
-from ..object.prototype import object_to_string
+from ..object import object_to_string
 from .array_likes import fast_elements, occupied, this_array_like, this_object
 from .prototype import array_prototype
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 
 def join_elements(
@@ -43,8 +45,8 @@ def join_elements(
     size = len(separator) * (length - 1)
     pieces: list[str] = []
     previous = 0
-    in_progress.add(source)
     try:
+        in_progress.add(source)
         for index in occupied(source, range(length)):
             if size > MAX_STRING_LENGTH:
                 break

@@ -26,6 +26,8 @@ from .array_likes import (
 )
 from .prototype import array_prototype
 
+__stops__ = "anywhere"
+
 
 def _store(target: JSObject, index: int, value: Value | None) -> None:
     if value is None:
@@ -69,14 +71,16 @@ def push(callee: Builtin, this: Value, *items: Value) -> Value:
     if type(this) is realm.array_class and realm.protectors.no_elements:
         elements: object = this.elements
         if type(elements) is ShiftedElements:
+            length = this.length + len(items)
             elements.items += items
-            this.length += len(items)
-            return this.length
+            this.length = length
+            return length
     else:
         elements = fast_elements(realm, this)
     if type(elements) is list:
+        length = len(elements) + len(items)
         elements += items
-        this.length = length = len(elements)  # type: ignore[union-attr]
+        this.length = length  # type: ignore[union-attr]
         return length
     target, length = this_array_like(callee, this)
     if length + len(items) > MAX_SAFE_INTEGER:
@@ -117,10 +121,10 @@ def shift(callee: Builtin, this: Value, *_: Value) -> Value:
                 this.elements = queue = ShiftedElements(queue)  # type: ignore[assignment]
             if type(queue) is ShiftedElements:
                 first = queue.shift(this)
-                this.length -= 1
                 return undefined if first is None else first
     if elements := fast_elements(realm, this):
-        first = elements.pop(0)
+        first = elements[0]
+        del elements[0]
         this.length -= 1  # type: ignore[union-attr]
         return undefined if first is None else first
     if elements is not None:
@@ -136,8 +140,9 @@ def unshift(callee: Builtin, this: Value, *items: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.unshift"""
     elements = fast_elements(callee.realm, this)
     if elements is not None:
+        length = len(elements) + len(items)
         elements[:0] = items
-        this.length = length = len(elements)  # type: ignore[union-attr]
+        this.length = length  # type: ignore[union-attr]
         return length
     target, length = this_array_like(callee, this)
     require_safe_length(length + len(items))
@@ -175,8 +180,9 @@ def splice(
     elements = fast_elements(realm, target)
     if species is None and elements is not None and len(elements) == length:
         taken = elements[first:end]
+        length += len(items) - len(taken)
         elements[first:end] = items
-        target.length = len(elements)  # type: ignore[attr-defined]
+        target.length = length  # type: ignore[attr-defined]
         return realm.create_array(taken)
     result = create_with(realm, species, end - first)
     copy_elements(target, range(first, end), result, 0)

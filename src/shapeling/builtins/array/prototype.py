@@ -16,6 +16,8 @@ from shapeling.runtime.intrinsics import Intrinsic
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 _UNSCOPABLE = (
     "at copyWithin entries fill find findIndex findLast findLastIndex flat flatMap includes keys "
     "toReversed toSorted toSpliced values"

@@ -14,6 +14,8 @@ from shapeling.runtime.operators import is_strictly_equal
 from .array_likes import element_if_present, fast_elements, occupied, this_array_like
 from .prototype import array_prototype
 
+__stops__ = "anywhere"
+
 _LONG_STRING: Final = 1024
 
 

@@ -14,7 +14,6 @@ from typing import Any, Final, TypeVar
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, index_key, undefined
 from shapeling.quota import NUMBER_SIZE, collect, is_limited, reserve_list
 from shapeling.runtime.arrays import JSArray
@@ -34,6 +33,8 @@ from .array_likes import (
 )
 from .mutators import delete_elements
 from .prototype import array_prototype
+
+__stops__ = "anywhere"
 
 T = TypeVar("T")
 
@@ -176,9 +177,7 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
         return target
     dictionary = _sparse_elements(callee.realm, target)
     if dictionary and dictionary.count_keys() == len(values) and target.get("length") == length:
-        dictionary.remove_holes()
-        for index, value in enumerate(values):
-            dictionary.put(index, value, NONE)
+        dictionary.remove_holes(values)
         return target
     for index, value in enumerate(values):
         set_or_throw(target, index_key(index), value)

@@ -2,4 +2,6 @@
 
 from . import operations, waiting
 
+__stops__ = "anywhere"
+
 __all__ = ["operations", "waiting"]

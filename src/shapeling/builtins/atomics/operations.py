@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import threading
 import time
 from collections.abc import Callable
 from typing import Final
@@ -21,12 +20,15 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.messages import describe
 from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.threads import process_lock
+
+__stops__ = "anywhere"
 
 _INVALID_INDEX: Final = "Invalid atomic access index"
 
 atomics = Intrinsic("Atomics")
 atomics.to_string_tag("Atomics")
-critical_section = threading.RLock()
+critical_section = process_lock()
 
 
 def validate_integer_typed_array(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable
 from typing import Final
@@ -15,6 +14,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.promises import JSPromise, new_promise
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.stops import atomic, stops
+from shapeling.threads import Alarm
 
 from .operations import (
     atomics,
@@ -23,6 +24,8 @@ from .operations import (
     validate_atomic_access,
     validate_integer_typed_array,
 )
+
+__stops__ = "anywhere"
 
 # A waiting thread looks up this often, in seconds, so that it can be interrupted.
 _WAKE_INTERVAL: Final = 0.01
@@ -73,6 +76,11 @@ class Waiter:
                 self.store.waiters.remove(self)
             return waiting
 
+    @atomic
+    def notify(self, notifier: Agent) -> None:
+        self.leave()
+        self.wake(notifier)
+
     def next_delay(self) -> float:
         return min(self.deadline - time.monotonic(), _WAKE_INTERVAL)
 
@@ -95,13 +103,17 @@ def wait(
     waiter = Waiter(callee, target, index, value, timeout)
     if not callee.realm.agent.can_block:
         raise type_error("Atomics.wait cannot be called in this context")
-    notified = threading.Event()
-    outcome = waiter.join(lambda _: notified.set())
-    if outcome is not None:
-        return outcome
+    return _block(callee.realm.agent, waiter)
+
+
+@stops("never")
+def _block(agent: Agent, waiter: Waiter) -> str:
+    alarm = Alarm()
     try:
-        while (delay := waiter.next_delay()) > 0 and not notified.wait(delay):
-            callee.realm.agent.limits.check()
+        if (outcome := waiter.join(lambda _: alarm.ring())) is not None:
+            return outcome
+        while (delay := waiter.next_delay()) > 0 and waiter.is_waiting():
+            agent.limits.call_host(alarm.sleep, delay)
     finally:
         timed_out = waiter.leave()
     return "timed-out" if timed_out else "ok"
@@ -147,7 +159,7 @@ def _watch(realm: Realm, waiter: Waiter, promise: JSPromise) -> None:
         elif waiter.leave():
             promise.resolve("timed-out")
 
-    realm.agent.post_task(check, max(waiter.next_delay(), 0))
+    realm.agent.post_task(check, max(waiter.next_delay(), 0), realm.agent.caller)
 
 
 @atomics.method("notify", length=3)
@@ -167,7 +179,6 @@ def notify(
     with critical_section:
         for waiter in array.get_buffer().store.waiters.copy():
             if woken < limit and waiter.location == location:
-                waiter.leave()
-                waiter.wake(callee.realm.agent)
+                waiter.notify(callee.realm.agent)
                 woken += 1
     return woken

@@ -6,6 +6,8 @@ A time value is an `int` of milliseconds since 1970, and `None` stands for NaN.
 import math
 from typing import NamedTuple
 
+__stops__ = "anywhere"
+
 MS_PER_SECOND = 1000
 MS_PER_MINUTE = 60_000
 MS_PER_HOUR = 3_600_000

@@ -17,6 +17,8 @@ from .instance import JSDate
 from .prototype import date_prototype
 from .zones import local_zone
 
+__stops__ = "anywhere"
+
 date_constructor = Constructor("Date", length=7, instances=date_prototype)
 
 

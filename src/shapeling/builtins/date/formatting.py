@@ -4,6 +4,8 @@ from .calendar import MONTH_NAMES, WEEKDAY_NAMES, Fields, split_time
 from .zone_names import modern_long_name
 from .zones import TimeZone, split_offset
 
+__stops__ = "anywhere"
+
 INVALID_DATE = "Invalid Date"
 
 

@@ -13,6 +13,8 @@ from .zones import local_zone
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 class JSDate(JSObject):
     """As in V8, it remembers its local fields, since scripts tend to read several in a row."""

@@ -6,6 +6,8 @@ from . import zone_names
 from .calendar import MONTH_NAMES, WEEKDAY_NAMES, Fields, split_time
 from .zones import TimeZone
 
+__stops__ = "anywhere"
+
 _WIDTHS = ("narrow", "short", "long")
 _NUMERIC = ("2-digit", "numeric")
 _STYLES = ("full", "long", "medium", "short")

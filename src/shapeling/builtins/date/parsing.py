@@ -8,6 +8,8 @@ from shapeling.numeric.parsing import WHITESPACE
 from .calendar import MONTH_NAMES, MS_PER_MINUTE, make_date, time_clip
 from .zones import local_zone
 
+__stops__ = "anywhere"
+
 # As much of an ISO date as the text starts with. A dash before a bad field is swallowed.
 _ISO_DATE = re.compile(
     r"""(?: ([0-9]{4} | (?!-000000)[+-][0-9]{6}) (?![0-9]) )

@@ -26,6 +26,8 @@ from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_ti
 from .instance import JSDate
 from .zones import find_zone, local_zone
 
+__stops__ = "anywhere"
+
 # In the order of `Fields`, each with how many fields its setter takes.
 _FIELD_NAMES = (
     ("FullYear", 3),

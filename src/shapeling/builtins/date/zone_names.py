@@ -3,6 +3,8 @@
 from .calendar import MS_PER_DAY, MS_PER_HOUR, days_from_civil, split_time
 from .zones import TimeZone, split_offset
 
+__stops__ = "anywhere"
+
 # By abbreviation and hours from UTC, because IST, CST and PST each mean several things.
 _NORTH_AMERICAN_NAMES = {
     ("HST", -10): "Hawaii-Aleutian Standard Time",

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import warnings
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from .calendar import DAYS_PER_CYCLE, MS_PER_DAY, MS_PER_MINUTE, days_from_civil
+
+__stops__ = "anywhere"
 
 _EPOCH = datetime(1970, 1, 1)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -91,11 +92,11 @@ def split_offset(offset: int) -> tuple[str, int, int]:
 def _zone_for_setting(setting: str | None) -> TimeZone:
     name = (setting or "").removeprefix(":")
     if setting is None or name == "/etc/localtime":
+        if os.name == "posix" and not os.path.exists("/etc/localtime"):
+            return UTC_ZONE  # As for the C library. `tzlocal` would warn in a bare container.
         import tzlocal
 
-        # A bare container has no zone set up, which means UTC and deserves no warning.
-        with warnings.catch_warnings(action="ignore"):
-            rules = tzlocal.get_localzone()
+        rules = tzlocal.get_localzone()
         return TimeZone(rules, str(rules))
     if zone := find_zone(name.rpartition("zoneinfo/")[2] or "UTC"):
         return zone

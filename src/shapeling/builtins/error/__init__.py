@@ -2,4 +2,6 @@
 
 from . import call_sites, constructors
 
+__stops__ = "anywhere"
+
 __all__ = ["call_sites", "constructors"]

@@ -15,6 +15,8 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.stack_traces import CallSite
 
+__stops__ = "anywhere"
+
 call_site_prototype = Intrinsic("CallSitePrototype")
 
 

@@ -19,6 +19,8 @@ from shapeling.runtime.messages import describe, incompatible_receiver
 from shapeling.runtime.operations import get_if_present, ordinary_create_from_constructor
 from shapeling.runtime.operators import concat
 
+__stops__ = "anywhere"
+
 _NATIVE_ERRORS = (
     "EvalError",
     "RangeError",

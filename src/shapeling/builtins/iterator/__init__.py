@@ -2,4 +2,6 @@
 
 from . import adapters, constructor, consumers, zipping
 
+__stops__ = "anywhere"
+
 __all__ = ["adapters", "constructor", "consumers", "zipping"]

@@ -13,6 +13,8 @@ from shapeling.runtime.operations import require_callable
 from .helper import create_helper, get_iterator_flattenable
 from .prototype import iterator_prototype, open_receiver, require_count
 
+__stops__ = "anywhere"
+
 MAX_GROUP_SIZE: Final = 2**32 - 1
 
 

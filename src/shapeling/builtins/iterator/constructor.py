@@ -21,6 +21,8 @@ from shapeling.runtime.operators import ordinary_has_instance
 from .helper import create_helper, get_iterator_flattenable, require_object
 from .prototype import iterator_constructor
 
+__stops__ = "anywhere"
+
 wrapper_prototype = Intrinsic("WrapForValidIteratorPrototype", "Iterator.prototype")
 
 

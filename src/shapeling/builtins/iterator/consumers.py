@@ -16,6 +16,8 @@ from shapeling.runtime.operators import is_strictly_equal
 from .helper import require_object
 from .prototype import iterator_prototype, open_receiver, require_count
 
+__stops__ = "anywhere"
+
 
 @iterator_prototype.method("reduce", length=1)
 def reduce(

@@ -23,6 +23,8 @@ from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import get_method
 from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 helper_prototype = Intrinsic("IteratorHelperPrototype", "Iterator.prototype")
 helper_prototype.to_string_tag("Iterator Helper")
 

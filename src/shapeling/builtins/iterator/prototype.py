@@ -17,6 +17,8 @@ from shapeling.runtime.operations import create_data_property_or_throw, get_meth
 
 from .helper import require_object
 
+__stops__ = "anywhere"
+
 T = TypeVar("T")
 
 iterator_prototype = Intrinsic("Iterator.prototype")

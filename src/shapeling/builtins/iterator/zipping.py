@@ -17,6 +17,8 @@ from shapeling.runtime.messages import quote
 from .helper import close_all, create_helper, get_iterator_flattenable, require_object
 from .prototype import iterator_constructor
 
+__stops__ = "anywhere"
+
 
 def _read_options(options: Value) -> tuple[str, JSObject | None]:
     """The mode, and the padding if the mode has a use for it."""

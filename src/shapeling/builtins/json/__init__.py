@@ -12,7 +12,12 @@ from shapeling.runtime.intrinsics import Intrinsic
 
 from .parser import WHITESPACE, JsonParser
 from .reading import parse_json, revive_json
-from .stringifier import JsonStringifier, JSRawJson
+from .stringifier import CIRCULAR_STRUCTURE, JsonStringifier, JSRawJson
+
+__stops__ = "anywhere"
+
+__all__ = ["CIRCULAR_STRUCTURE", "JsonStringifier"]
+
 
 json_object = Intrinsic("JSON")
 json_object.to_string_tag("JSON")

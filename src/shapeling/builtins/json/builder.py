@@ -12,6 +12,7 @@ from shapeling.objects.named import normalize_properties
 from shapeling.objects.object import JSObject
 from shapeling.objects.observer import Rule
 from shapeling.objects.properties import NONE
+from shapeling.objects.prototypes import TRANSITIONS
 from shapeling.objects.values import Value, string_key
 from shapeling.quota import reserve_list
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
@@ -19,7 +20,9 @@ from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
-# Data whose keys never repeat must not grow the realm for ever; past this, it gets dictionaries.
+__stops__ = "anywhere"
+
+# A class for each object is too dear if keys never repeat. Past this, one text gets dictionaries.
 MAX_SHAPES: Final = 4096
 
 ObjectMaker = Callable[[Sequence[Value]], JSObject]
@@ -30,12 +33,16 @@ class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
 
     def __init__(self, realm: Realm) -> None:
         self._realm = realm
+        self._shapes = 0  # That the latest text has added.
 
     @classmethod
     def of(cls, realm: Realm) -> ObjectMakers:
+        """Call it once for each text."""
         if cls not in realm.data:
             realm.data[cls] = cls(realm)
-        return realm.data[cls]  # type: ignore[no-any-return]
+        makers: ObjectMakers = realm.data[cls]
+        makers._shapes = 0
+        return makers
 
     def __missing__(self, keys: tuple[str, ...]) -> ObjectMaker:
         names = tuple(key for key in keys if isinstance(string_key(key), str))
@@ -43,7 +50,7 @@ class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
             return partial(self._make_with_elements, keys, self[names])
         if len(keys) > MAX_FAST_LITERAL_PROPERTIES or self._realm.heap.is_tracking:
             return partial(self._realm.create_literal, keys)
-        if len(self) >= MAX_SHAPES:
+        if self._shapes >= MAX_SHAPES:
             return partial(self._make_dictionary, keys)
         instance_class = self._realm.literal_map(names).instance_class()
         fill = slots_filler(len(names))
@@ -54,7 +61,10 @@ class ObjectMakers(dict[tuple[str, ...], ObjectMaker]):
             fill(created, values)
             return created
 
+        if not self:
+            instance_class.map.prototype_info.watch(TRANSITIONS, self.clear)
         self[keys] = make
+        self._shapes += 1
         return make
 
     def _make_with_elements(

@@ -15,6 +15,8 @@ from .builder import ObjectMakers
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 WHITESPACE: Final = " \t\n\r"
 
 _LITERALS: Final[dict[str, tuple[str, Value]]] = {

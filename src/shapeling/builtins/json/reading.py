@@ -25,6 +25,8 @@ from .parser import JsonParser, ParseRecord
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 # The scanner recurses on the C stack, which a thread may have little of.
 MAX_SCANNER_DEPTH: Final = 400
 MAX_SCANNED_LENGTH: Final = 1 << 24

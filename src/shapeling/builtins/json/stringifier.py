@@ -35,6 +35,8 @@ from shapeling.runtime.wrappers import JSPrimitiveWrapper
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 MAX_GAP: Final = 10
 CIRCULAR_STRUCTURE: Final = "Converting circular structure to JSON"
 

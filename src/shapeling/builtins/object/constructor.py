@@ -43,6 +43,8 @@ from .prototype import has_own_property, object_prototype, set_prototype_or_thro
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 K = TypeVar("K")
 
 object_constructor = Constructor("Object", length=1, instances=object_prototype)

@@ -18,6 +18,8 @@ from shapeling.runtime.operations import define_property_or_throw, invoke
 from shapeling.runtime.operators import inherits_from
 from shapeling.runtime.wrappers import JSPrimitiveWrapper
 
+__stops__ = "anywhere"
+
 _TAG_ONLY = (symbols.to_string_tag,)
 _PRIMITIVE_TAGS: dict[type, str] = {
     str: "String",

@@ -2,4 +2,6 @@
 
 from . import combinators, constructor, prototype
 
+__stops__ = "anywhere"
+
 __all__ = ["combinators", "constructor", "prototype"]

@@ -23,6 +23,8 @@ from shapeling.runtime.realm import Realm
 
 from .constructor import promise_constructor, require_object_receiver
 
+__stops__ = "anywhere"
+
 
 class Combinator:
     """Outcomes of the kinds that it collects go in a list; any other settles its promise."""

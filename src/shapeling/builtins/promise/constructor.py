@@ -25,6 +25,8 @@ from shapeling.runtime.promises import (
 
 from .prototype import promise_prototype
 
+__stops__ = "anywhere"
+
 promise_constructor = Constructor("Promise", length=1, instances=promise_prototype)
 promise_constructor.species()
 promise_constructor.protect("promise_species", symbols.species)

@@ -17,6 +17,8 @@ from shapeling.runtime.promises import (
     promise_resolve,
 )
 
+__stops__ = "anywhere"
+
 promise_prototype = Intrinsic("Promise.prototype")
 promise_prototype.to_string_tag("Promise")
 promise_prototype.protect("promise_species", "constructor")

@@ -21,6 +21,8 @@ from .instances import JSRegExp, is_regexp, regexp_constructor, regexp_state
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 regexp_constructor.species()
 regexp_constructor.protect("regexp", symbols.species)
 

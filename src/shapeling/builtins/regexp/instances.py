@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from shapeling.lazy import lazy_attribute
 from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
@@ -25,6 +25,8 @@ from shapeling.unicode.utf16 import splits_pair
 if TYPE_CHECKING:
     from shapeling.regexp.program import Match, Program
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 regexp_prototype = Intrinsic("RegExp.prototype")
 regexp_constructor = Constructor("RegExp", length=2, instances=regexp_prototype)
@@ -62,7 +64,7 @@ class RegExpState:
         # `RegExp.input`, if it was assigned, and what `last_match` was then.
         self.assigned_input: tuple[str, object] = ("", None)
 
-    @cached_property
+    @lazy_attribute
     def result_class(self) -> Any:
         """The class of what `exec` returns, whose fields are `index`, `input` and `groups`."""
         names = ("index", "input", "groups")
@@ -91,8 +93,7 @@ def _create_state(realm: Realm, prototype: JSObject) -> None:
 
 
 def regexp_state(realm: Realm) -> RegExpState:
-    if RegExpState not in realm.data:
-        realm.intrinsics["RegExp.prototype"]  # Making it makes the state.
+    realm.intrinsics["RegExp.prototype"]  # Making it makes the state.
     return realm.data[RegExpState]  # type: ignore[no-any-return]
 
 
@@ -139,7 +140,7 @@ def builtin_match(state: RegExpState, regexp: JSRegExp, subject: str) -> Match |
         position = to_length(position)
     program = regexp.program
     engine = program.ascii_engine if subject.isascii() else program.general_engine
-    if engine is None or (state.limits.is_set and len(subject) > program.safe_length):
+    if engine is None or (state.limits.may_be_stopped and len(subject) > program.safe_length):
         engine = program.engine(subject)
     execute = engine.execute
     if not program.uses_last_index:
@@ -164,7 +165,7 @@ def all_matches(state: RegExpState, regexp: JSRegExp, subject: str) -> list[Matc
     """Every match of a pristine global regexp."""
     program = regexp.program
     engine = program.ascii_engine if subject.isascii() else program.general_engine
-    if engine is None or state.limits.is_set:
+    if engine is None or state.limits.may_be_stopped:
         engine = program.engine(subject)
     matches: list[Match]
     if engine.native is not None and not program.sticky and not _is_too_long(state, subject):

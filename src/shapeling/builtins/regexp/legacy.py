@@ -16,6 +16,8 @@ from .instances import RegExpState, regexp_constructor, regexp_state
 if TYPE_CHECKING:
     from shapeling.regexp.program import Match
 
+__stops__ = "anywhere"
+
 
 def _state(callee: Builtin, this: Value) -> RegExpState:
     """The state, with `last_match` worked out if it had been put off."""

@@ -42,6 +42,8 @@ from .instances import (
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 NO_LIMIT: Final = 2**32 - 1
 
 

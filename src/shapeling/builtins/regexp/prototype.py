@@ -27,6 +27,8 @@ from .instances import (
     require_object,
 )
 
+__stops__ = "anywhere"
+
 _FLAGS: Final = {
     "hasIndices": "d",
     "global": "g",

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from shapeling.regexp.program import Match, Program
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 def replace_pristine(
     state: RegExpState, regexp: JSRegExp, subject: str, replacement: str | JSCallable
@@ -52,9 +54,8 @@ def replace_pristine(
             return f"{subject[:start]}{replacement}{subject[end:]}"
         matches = [match]
     else:
-        is_limited = state.limits.is_set
         engine = program.ascii_engine if subject.isascii() else program.general_engine
-        if engine is None or (is_limited and len(subject) > program.safe_length):
+        if engine is None or (state.limits.may_be_stopped and len(subject) > program.safe_length):
             engine = program.engine(subject)
         native = engine.native
         if (
@@ -63,7 +64,7 @@ def replace_pristine(
             and native is not None
             and not program.sticky
             and len(subject) * len(replacement)
-            <= (MAX_UNCHECKED if is_limited else MAX_STRING_LENGTH)
+            <= (MAX_UNCHECKED if state.limits.is_set else MAX_STRING_LENGTH)
         ):
             regexp.last_index = 0
             result, count = native.subn(replacement.replace("\\", "\\\\"), subject)

@@ -12,6 +12,8 @@ from shapeling.quota import LARGE, STRING_SIZE, cache_if_short, reserve_list, re
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.messages import invalid_string_length
 
+__stops__ = "anywhere"
+
 _BEFORE: Final = -1
 _AFTER: Final = -2
 _SIGNS: Final[dict[str, str | int]] = {"$$": "$", "$&": 0, "$`": _BEFORE, "$'": _AFTER}

@@ -18,6 +18,8 @@ from shapeling.runtime.realm import Realm
 from ..ordered_table import key_to_value, table_key
 from .prototype import JSSet, create_set, has, set_prototype, this_set
 
+__stops__ = "anywhere"
+
 
 class SetRecord:
     """https://tc39.es/ecma262/#sec-getsetrecord"""

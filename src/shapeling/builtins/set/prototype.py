@@ -25,6 +25,8 @@ from ..ordered_table import (
     table_key,
 )
 
+__stops__ = "anywhere"
+
 set_prototype = Intrinsic("Set.prototype")
 set_constructor = Constructor("Set", length=0, instances=set_prototype)
 set_constructor.species()
@@ -123,9 +125,10 @@ def add(callee: Builtin, this: Any, key: Value = undefined, *_: Value) -> Any:
         raise incompatible_receiver("Set.prototype.add", this) from None
     if type(key) in IRREGULAR_TYPES:
         key = table_key(key)
-    if this.order is not None and key not in table:
-        this.order.keys.append(key)
-    table[key] = None
+    if this.order is None:
+        table[key] = None
+    else:
+        this.put(key, None)
     return this
 
 

@@ -2,4 +2,6 @@
 
 from . import constructor, html, iterator, locale, patterns, prototype
 
+__stops__ = "anywhere"
+
 __all__ = ["constructor", "html", "iterator", "locale", "patterns", "prototype"]

@@ -24,6 +24,8 @@ from shapeling.unicode.utf16 import to_utf16
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 string_prototype = Intrinsic("String.prototype", instance_type=JSStringWrapper)
 string_constructor = Constructor("String", length=1, instances=string_prototype)
 string_prototype.protect("no_elements", ELEMENTS)

@@ -12,6 +12,8 @@ from shapeling.runtime.sizes import convert_in_chunks
 
 from .constructor import string_prototype, this_string
 
+__stops__ = "anywhere"
+
 # The tag, and the attribute that takes the argument.
 _ELEMENTS: Final = {
     "anchor": ("a", "name"),

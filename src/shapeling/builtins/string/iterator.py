@@ -16,6 +16,8 @@ from shapeling.runtime.messages import incompatible_receiver
 
 from .constructor import string_prototype, this_string
 
+__stops__ = "anywhere"
+
 _CODE_POINT: Final = "(?s)[\ud800-\udbff][\udc00-\udfff]|."
 
 iterator_prototype = Intrinsic("StringIteratorPrototype", "Iterator.prototype")

@@ -13,6 +13,8 @@ from shapeling.unicode.collation import Collation, sort_key
 from .constructor import string_prototype, this_string
 from .prototype import to_lower_case, to_upper_case
 
+__stops__ = "anywhere"
+
 _DEFAULT_COLLATION: Final = Collation()
 _CHOICES: Final = {
     "usage": ("sort", "search"),

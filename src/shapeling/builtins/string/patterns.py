@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeling.builtins.regexp.constructor import regexp_create
-from shapeling.builtins.regexp.instances import is_regexp, pristine_state
-from shapeling.builtins.regexp.matching import (
+from shapeling.builtins.regexp import (
     NO_LIMIT,
+    get_substitution,
+    is_regexp,
     match_pristine,
+    parse_template,
+    pristine_state,
+    regexp_create,
+    replace_pristine,
     search_pristine,
     split_limit,
     split_pristine,
 )
-from shapeling.builtins.regexp.replacing import replace_pristine
-from shapeling.builtins.regexp.substitution import get_substitution, parse_template
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -36,6 +38,8 @@ from shapeling.runtime.operations import call_with, get_method, invoke
 from shapeling.runtime.sizes import require_string_length
 
 from .constructor import require_coercible, string_prototype, this_string
+
+__stops__ = "anywhere"
 
 
 def _delegate(

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from shapeling.builtins.regexp.instances import is_regexp
+from shapeling.builtins.regexp import is_regexp
 from shapeling.numeric.parsing import WHITESPACE
 from shapeling.objects.values import (
     INFINITY,
@@ -39,6 +39,8 @@ from shapeling.unicode import utf16
 from shapeling.unicode.case import to_lower, to_upper
 
 from .constructor import string_prototype, this_string
+
+__stops__ = "anywhere"
 
 _MAX_NAIVE_SEARCH: Final = 64
 _LONE_SURROGATE: Final = "[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]"

@@ -2,4 +2,6 @@
 
 from . import callbacks, constructors, copying, encodings, prototype, searching
 
+__stops__ = "anywhere"
+
 __all__ = ["callbacks", "constructors", "copying", "encodings", "prototype", "searching"]

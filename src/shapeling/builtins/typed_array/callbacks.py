@@ -15,6 +15,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray
 from .creation import species_create, store_values, validate_typed_array
 from .prototype import typed_array_prototype
 
+__stops__ = "anywhere"
+
 
 def _prepare(
     callee: Builtin, this: Value, callback: Value, backward: bool = False

@@ -35,6 +35,8 @@ from .creation import (
 )
 from .prototype import typed_array_prototype
 
+__stops__ = "anywhere"
+
 typed_array_constructor = Constructor("TypedArray", length=0, instances=typed_array_prototype)
 typed_array_constructor.species()
 typed_array_constructor.protect("typed_array_species", symbols.species)

@@ -16,7 +16,7 @@ from shapeling.runtime.functions import Builtin
 from shapeling.runtime.operations import length_of_array_like
 from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
 
-from ..array.sorting import require_comparator, sort_natively, sort_with
+from ..array import require_comparator, sort_natively, sort_with
 from .creation import (
     create_same_type,
     has_original_species,
@@ -29,6 +29,8 @@ from .creation import (
     validate_typed_array,
 )
 from .prototype import typed_array_prototype
+
+__stops__ = "anywhere"
 
 
 def _offset_out_of_bounds() -> PendingError:

@@ -23,6 +23,8 @@ from shapeling.runtime.operations import construct, species_constructor
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.typed_arrays import JSTypedArray, typed_array_class
 
+__stops__ = "anywhere"
+
 
 def method_name(callee: Builtin) -> str:
     return f"%TypedArray%.prototype.{callee.name}"

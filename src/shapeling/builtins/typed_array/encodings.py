@@ -24,6 +24,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
 
 from .constructors import DECLARATIONS
 
+__stops__ = "anywhere"
+
 _WHITESPACE: Final = "\t\n\f\r "
 _DROP_WHITESPACE: Final = str.maketrans("", "", _WHITESPACE)
 _FROM_URL: Final = str.maketrans("-_", "+/")

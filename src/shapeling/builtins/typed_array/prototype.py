@@ -15,9 +15,10 @@ from shapeling.runtime.messages import incompatible_receiver
 from shapeling.runtime.operations import invoke
 from shapeling.runtime.typed_arrays import JSTypedArray
 
-from ..array.iterator import JSArrayIterator, Kind, create_array_iterator
-from ..array.joining import join_elements
+from ..array import JSArrayIterator, Kind, create_array_iterator, join_elements
 from .creation import validate_typed_array
+
+__stops__ = "anywhere"
 
 # More characters than any number's text has.
 _NUMBER_WIDTH = 32

@@ -17,6 +17,8 @@ from shapeling.runtime.typed_arrays import JSTypedArray
 from .creation import validate_typed_array
 from .prototype import typed_array_prototype
 
+__stops__ = "anywhere"
+
 
 def _numbers(array: JSTypedArray, part: slice) -> Iterable[Any]:
     """Part of an array as Python numbers, read only as far as they are wanted."""

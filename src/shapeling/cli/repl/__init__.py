@@ -8,6 +8,8 @@ from shapeling.host.process import ProcessExit
 from ..output import is_terminal
 from .loop import Repl
 
+__stops__ = "in calls"
+
 
 def start(options: Namespace) -> int:
     repl: Repl

@@ -7,6 +7,8 @@ from typing import Final
 
 from shapeling.re_patterns import any_number_of
 
+__stops__ = "in calls"
+
 _STRING: Final = "|".join(q + any_number_of(rf"[^{q}\\\n]|\\.") + q for q in "'\"`")
 _ENDS_VALUE: Final = r"(?=,|$| [\]}]| =>| \+$)"
 _PARTS: Final = re.compile(

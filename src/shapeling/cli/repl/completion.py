@@ -11,11 +11,13 @@ from shapeling.objects.properties import AccessorPair
 from shapeling.objects.values import Key, Oddball, Value, string_key
 from shapeling.runtime.errors import JSErrorObject
 from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.modules.namespace import JSModuleNamespace
+from shapeling.runtime.modules import JSModuleNamespace
 from shapeling.runtime.proxies import JSProxy
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.tokens import KEYWORDS
 from shapeling.unicode.utf16 import from_utf16, to_utf16
+
+__stops__ = "in calls"
 
 _NAME: Final = r"(?!\d)[\w$]++"
 _STRING: Final = r"""'[^'\\]*+'|"[^"\\]*+\""""

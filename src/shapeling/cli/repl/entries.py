@@ -10,6 +10,8 @@ from shapeling.syntax.source import ParseError, Source
 from shapeling.syntax.tokens import INVALID_TOKEN
 from shapeling.unicode.utf16 import to_utf16
 
+__stops__ = "in calls"
+
 # Errors that may only mean that the text stops early, and the endings that would then mend them.
 _ENDINGS: Final = {
     "missing ) after argument list": (")",),

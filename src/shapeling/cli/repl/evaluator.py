@@ -19,6 +19,8 @@ from ..reports import describe_syntax_error, describe_uncaught
 from ..session import Session, Uncaught
 from .entries import parse_entry
 
+__stops__ = "in calls"
+
 _IMPORT_HINT: Final = '\nIn the REPL, write: const { name } = await import("module")'
 _UNSETTLED: Final = "The await is still waiting, and nothing is left to run."
 

@@ -19,6 +19,8 @@ from .completion import find_completions
 from .loop import Repl, read_in_background
 from .terminal import Terminal
 
+__stops__ = "in calls"
+
 
 class InteractiveRepl(Repl):
     def __init__(self, options: Namespace) -> None:

@@ -20,6 +20,8 @@ from ..status import LIMIT, UNCAUGHT, UsageError
 from .entries import is_command
 from .evaluator import Evaluator
 
+__stops__ = "in calls"
+
 _HELP: Final = """\
 .exit        Leave, as Ctrl-D does
 .help        Show this
@@ -107,8 +109,7 @@ class Repl(ABC):
 
     def next_timer(self) -> float | None:
         """The seconds until it is due, if there is one."""
-        with self.session.bridge.lock:
-            return self.session.realm.agent.next_delay()
+        return self.session.bridge.in_turn(lambda _: self.session.realm.agent.next_delay())
 
     def run_timers_until(self, entry: Future[str]) -> str:
         while wait([entry], self.next_timer()).not_done:

@@ -9,6 +9,8 @@ from ..status import UsageError
 from .entries import is_unfinished
 from .loop import Repl, read_in_background
 
+__stops__ = "in calls"
+
 # Past this many lines, an indented line is not tried as the last: each try parses the whole entry.
 _SHORT_ENTRY: Final = 50
 

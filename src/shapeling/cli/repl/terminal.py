@@ -23,6 +23,8 @@ from pygments.lexers.javascript import JavascriptLexer
 
 from .entries import is_unfinished
 
+__stops__ = "in calls"
+
 _INDENT: Final = "  "
 # Only the terminal's own colours, which suit its background.
 _STYLE: Final = {

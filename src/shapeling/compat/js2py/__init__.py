@@ -12,6 +12,8 @@ import shapeling
 from . import base, internals
 from .base import JsObjectWrapper, PyJsException, _errors, _is_special, _Scope
 
+__stops__ = "in calls"
+
 __all__ = [
     "EvalJs",
     "PyJsException",

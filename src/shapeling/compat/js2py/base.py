@@ -11,7 +11,9 @@ from typing import Any
 import shapeling
 
 from .._shared import headline, is_handle, without_bigint
-from .internals.simplex import JsException
+from .internals import JsException
+
+__stops__ = "in calls"
 
 __all__ = ["JsObjectWrapper", "PyJsException"]
 

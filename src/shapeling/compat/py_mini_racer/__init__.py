@@ -2,3 +2,5 @@
 
 from . import py_mini_racer as py_mini_racer
 from .py_mini_racer import *  # noqa: F403
+
+__stops__ = "in calls"

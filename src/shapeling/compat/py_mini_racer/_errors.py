@@ -9,6 +9,8 @@ import shapeling
 
 from .._shared import describe
 
+__stops__ = "in calls"
+
 
 class MiniRacerBaseException(Exception):
     pass

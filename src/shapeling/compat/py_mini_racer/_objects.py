@@ -11,6 +11,8 @@ import shapeling
 from .._shared import describe, is_handle, without_bigint
 from ._errors import JSKeyError, JSPromiseError, JSTimeoutException, translate_errors
 
+__stops__ = "in calls"
+
 
 class JSObject:
     def __init__(self, context: shapeling.Context, handle: Any) -> None:

@@ -12,6 +12,8 @@ from .._shared import ignore
 from ._errors import JSOOMException, WrongReturnTypeException, translate_errors
 from ._objects import wrap
 
+__stops__ = "in calls"
+
 
 class MiniRacer:
     """A global scope. A `timeout` is in milliseconds, and `max_memory` stays for later calls."""

@@ -15,6 +15,8 @@ from ._errors import (
 from ._objects import JSArray, JSFunction, JSMappedObject, JSObject, JSPromise
 from ._racer import MiniRacer
 
+__stops__ = "in calls"
+
 __all__ = [
     "JSArray",
     "JSEvalException",

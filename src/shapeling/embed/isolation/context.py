@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, MutableMapping
@@ -20,10 +19,14 @@ from shapeling.embed.arguments import (
     type_name,
 )
 from shapeling.embed.errors import JSError, LimitError, interrupt_error, time_limit_error
+from shapeling.embed.turns import NO_LIMITS, CallLimits, Turns
+from shapeling.signals import is_from_signal_handler
 
 from . import wire
 from .failures import describe_failure, rebuild_failure
 from .process import Child
+
+__stops__ = "in calls"
 
 # The child stops its own script if it can, and so keeps its globals. This is its time to do so.
 GRACE_PERIOD: Final = 1.0
@@ -61,7 +64,7 @@ class IsolatedContext:
         }
         if not host_globals and console is None:
             del options["console"]
-        self._lock = threading.RLock()
+        self._turns = Turns()
         self._depth = 0
         self._numbers = count(1)
         self._callbacks: dict[int, Callable[..., Any]] = {}
@@ -70,7 +73,7 @@ class IsolatedContext:
         self._finalizer = weakref.finalize(self, self._child.reap)
         try:
             with self._child.deadline(_START_TIME, ChildProcessError("the child did not start")):
-                self._converse(self._encode(["start", options]))
+                self._converse(self._encode([None, "start", options]))
         except BaseException:
             self.close()
             raise
@@ -84,9 +87,9 @@ class IsolatedContext:
     def close(self) -> None:
         """End the child process. A call that another thread is making gets InterruptError."""
         self.interrupt()
-        with self._lock:
-            self._finalizer()
-            self._callbacks.clear()
+        if not self._child.is_inherited:
+            self._turns.take(lambda _: self._finalizer(), NO_LIMITS)
+        self._callbacks.clear()
 
     def interrupt(self) -> None:
         """From any thread, end the call that is running by killing the child."""
@@ -127,28 +130,38 @@ class IsolatedContext:
         self._request("run_until_idle")
 
     def _request(self, *request: Any) -> Any:
-        with self._lock:
-            if self.closed:
-                reason = "" if self._child.fate is None else f": {self._child.fate}"
-                raise ValueError(f"the context is closed{reason}")
-            message = self._encode(request)
-            limit = None if self._depth else self._time_limit
-            overrun = time_limit_error(limit or 0)
-            self._depth += 1
-            try:
-                with self._child.deadline(limit and limit + GRACE_PERIOD, overrun):
-                    return self._converse(message)
-            finally:
-                self._depth -= 1
-                if not self._depth:
-                    self._causes.clear()
+        self._require_open()  # In a forked child the turn may never come.
+        return self._turns.take(
+            partial(self._request_in_turn, request), CallLimits(self._time_limit)
+        )
+
+    def _require_open(self) -> None:
+        if self.closed:
+            reason = "" if self._child.fate is None else f": {self._child.fate}"
+            raise ValueError(f"the context is closed{reason}")
+
+    def _request_in_turn(self, request: tuple[Any, ...], limits: CallLimits) -> Any:
+        self._require_open()
+        message = self._encode([limits.time_left, *request])
+        limit = None if self._depth else limits.time_left or limits.time_limit
+        overrun = time_limit_error(limits.time_limit or 0)
+        self._depth += 1
+        try:
+            with self._child.deadline(limit and limit + GRACE_PERIOD, overrun):
+                return self._converse(message)
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                self._causes.clear()
 
     def _converse(self, message: bytes) -> Any:
         try:
             value, error = self._exchange(message)
-        except (EOFError, OSError, wire.ProtocolError) as problem:
-            raise self._explain(problem) from None
-        except BaseException:  # Such as Ctrl-C. The child is somewhere in the middle of the call.
+        except BaseException as problem:
+            is_the_childs = isinstance(problem, EOFError | OSError | wire.ProtocolError)
+            if is_the_childs and not is_from_signal_handler(problem):
+                raise self._explain(problem) from None
+            # Such as Ctrl-C. The child is somewhere in the middle of the call.
             self._child.kill(interrupt_error())
             self._finalizer()
             raise
@@ -156,7 +169,7 @@ class IsolatedContext:
             raise error
         return value
 
-    def _explain(self, problem: Exception) -> Exception:
+    def _explain(self, problem: BaseException) -> Exception:
         status = self._finalizer()
         if isinstance(problem, wire.ProtocolError):
             self._child.kill(ChildProcessError(f"the child process sent {problem}"))
@@ -190,6 +203,8 @@ class IsolatedContext:
         except LimitError as error:
             return self._encode(["stop", describe_failure(error)])
         except Exception as error:
+            if is_from_signal_handler(error):
+                raise
             self._causes.append((number := next(self._numbers), error))
             return self._encode(["throw", type(error).__name__, str(error)[:10_000], number])
 

@@ -14,6 +14,8 @@ from shapeling.embed.errors import (
 
 from .wire import ProtocolError
 
+__stops__ = "in calls"
+
 _SIMPLE: Final[dict[str, type[Exception]]] = {
     kind.__name__: kind
     for kind in (

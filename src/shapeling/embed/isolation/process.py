@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import subprocess
@@ -10,10 +11,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Final
+from weakref import WeakSet
 
 import shapeling
+from shapeling.threads import at_fork
 
 from . import wire
+
+__stops__ = "in calls"
 
 _BOOTSTRAP: Final = (
     "import sys; sys.path[:] = sys.argv[1:]; "
@@ -34,20 +39,40 @@ class Child:
     def __init__(self) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment["MALLOC_ARENA_MAX"] = "1"  # Each arena counts against the address space.
-        self._process = subprocess.Popen(
-            _command(),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            start_new_session=True,
-        )
-        assert self._process.stdin is not None and self._process.stdout is not None
-        self._input, self._output = self._process.stdin, self._process.stdout
+        command = _command()
         self._owner = os.getpid()
         self._lock = threading.RLock()  # Once it is reaped, its number may be another's.
-        self.pid = self._process.pid
         self.fate: Exception | None = None  # Why it was killed.
+        # Its end goes where standard error would, since Windows hands on no other descriptor.
+        far_end, near_end = os.pipe()
+        self._lifeline = io.FileIO(near_end, "w")
+        _children.add(self)
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=far_end,
+                env=environment,
+                start_new_session=True,
+            )
+        finally:
+            os.close(far_end)
+        assert self._process.stdin is not None and self._process.stdout is not None
+        self._input, self._output = self._process.stdin, self._process.stdout
+        self.pid = self._process.pid
+
+    @property
+    def is_inherited(self) -> bool:
+        return os.getpid() != self._owner
+
+    def disown(self) -> None:
+        """After a fork. If two processes spoke to the child, each would get the other's answers."""
+        self.fate = ChildProcessError(
+            "its child process belongs to the process that this one was forked from,"
+            " so make an IsolatedContext after the fork"
+        )
+        self._lifeline.close()
 
     def send(self, message: bytes) -> None:
         self._input.write(message)
@@ -76,9 +101,11 @@ class Child:
 
     def kill(self, fate: Exception | None = None) -> None:
         """From any thread."""
+        if self.is_inherited:
+            return
         with self._lock:
             self.fate = self.fate or fate
-            if self._process.returncode is not None or os.getpid() != self._owner:
+            if self._process.returncode is not None:
                 return
             with suppress(ProcessLookupError, PermissionError):
                 if sys.platform == "win32":
@@ -88,12 +115,21 @@ class Child:
 
     def reap(self) -> int:
         """Kill it if need be, and give its exit status."""
-        if os.getpid() != self._owner:
+        if self.is_inherited:
             return 0
         with self._lock:
             self.kill()
             status = self._process.wait()
-        for stream in (self._input, self._output):
+        for stream in (self._input, self._output, self._lifeline):
             with suppress(OSError):
                 stream.close()
         return status
+
+
+def _disown_all() -> None:
+    for child in list(_children):
+        child.disown()
+
+
+_children: Final[WeakSet[Child]] = WeakSet()
+at_fork(after_in_child=_disown_all)

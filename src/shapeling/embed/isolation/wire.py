@@ -14,6 +14,8 @@ from typing import IO, Any, Final
 
 from shapeling.objects.values import BigInt, undefined
 
+__stops__ = "in calls"
+
 MAX_MESSAGE_SIZE: Final = 64 << 20
 MAX_VALUES: Final = 2_000_000
 

@@ -19,6 +19,8 @@ from shapeling.embed.handles import Handle
 from . import wire
 from .failures import describe_failure, rebuild_failure
 
+__stops__ = "in calls"
+
 # The context's own limit comes first. The hard one leaves room for garbage and for the engine.
 _MEMORY_FACTOR: Final = 2
 _MEMORY_ALLOWANCE: Final = 192 << 20
@@ -61,7 +63,7 @@ class Worker:
 
     def _answer(self, request: list[Any]) -> bytes:
         try:
-            return _encode(["return", self._perform(request)])
+            return _encode(["return", self._perform(*request)])
         except MemoryError:
             error: Exception = MemoryLimitError("the child process ran out of memory")
         except Exception as exception:
@@ -73,7 +75,7 @@ class Worker:
         except (ValueError, MemoryError):
             return _encode(["raise", ["ValueError", "the error is too large to pass on"], number])
 
-    def _perform(self, request: list[Any]) -> Any:
+    def _perform(self, time_left: float | None, *request: Any) -> Any:
         if request[0] == "start":
             return self._start(request[1])
         context = self._context
@@ -94,7 +96,7 @@ class Worker:
                 work = partial(list, context.globals)
             case _:
                 work = partial(context.run_until_idle)
-        return call_for_plain_data(context, work)
+        return call_for_plain_data(context, work, time_left)
 
     def _start(self, options: dict[str, Any]) -> None:
         report = options.pop("on_unhandled")
@@ -156,14 +158,15 @@ def _limit(name: str, amount: float, is_final: bool = True) -> None:
     resource.setrlimit(kind, (soft, soft if is_final else hard))
 
 
-def _watch_parent(parent: int) -> NoReturn:
-    while os.getppid() == parent:
-        time.sleep(0.5)
+def _watch_parent(lifeline: int) -> NoReturn:
+    """The parent never writes to this pipe, and the system closes it however the parent ends."""
+    os.read(lifeline, 1)
     os._exit(1)
 
 
 def main() -> None:
-    threading.Thread(target=_watch_parent, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_watch_parent, args=[os.dup(2)], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     worker = Worker(sys.stdin.buffer, sys.stdout.buffer)
     sys.stdout = sys.stderr
     worker.serve()

@@ -6,6 +6,11 @@ from shapeling.unicode.utf16 import from_utf16
 
 from .primitives import format_primitive
 
+__stops__ = "anywhere"
+
+
+__all__ = ["format_primitive", "inspect_value"]
+
 
 def inspect_value(
     value: Value, depth: float = 2, show_hidden: bool = False, custom: bool = False

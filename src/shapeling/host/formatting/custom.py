@@ -17,6 +17,8 @@ from . import inspect_value
 from .labels import prototypes_of
 from .layout import BREAK_LENGTH
 
+__stops__ = "anywhere"
+
 _KEY: Final = "nodejs.util.inspect.custom"
 
 

@@ -8,12 +8,10 @@ from itertools import islice
 from typing import Final
 
 from shapeling.builtins.data_view import JSDataView
-from shapeling.builtins.date import JSDate
-from shapeling.builtins.date.formatting import INVALID_DATE, iso_string
+from shapeling.builtins.date import INVALID_DATE, JSDate, iso_string
 from shapeling.builtins.map import JSMap
 from shapeling.builtins.ordered_table import TableIterator
-from shapeling.builtins.regexp.instances import JSRegExp
-from shapeling.builtins.regexp.prototype import escape_pattern
+from shapeling.builtins.regexp import JSRegExp, escape_pattern
 from shapeling.builtins.set import JSSet
 from shapeling.builtins.weak_collections import JSWeakMap, JSWeakSet
 from shapeling.objects.function import JSCallable
@@ -29,7 +27,7 @@ from shapeling.runtime.errors import JSErrorObject
 from shapeling.runtime.exceptions import PendingError
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.messages import get_data_property, type_of
-from shapeling.runtime.modules.namespace import JSModuleNamespace
+from shapeling.runtime.modules import JSModuleNamespace
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.typed_arrays import JSTypedArray
 from shapeling.runtime.wrappers import JSPrimitiveWrapper, JSStringWrapper
@@ -47,6 +45,8 @@ from .labels import (
 )
 from .layout import enclose, group_in_rows, plural
 from .primitives import format_key, format_primitive
+
+__stops__ = "anywhere"
 
 MAX_ITEMS: Final = 100
 _MAX_INLINE_LEVELS: Final = 3  # Only the innermost levels may share a line.

@@ -7,8 +7,10 @@ from typing import Any
 
 from shapeling.builtins.map import JSMapEntryIterator, JSMapIterator, JSMapValueIterator
 from shapeling.builtins.ordered_table import TableIterator, key_to_value
-from shapeling.builtins.set.prototype import JSSetEntryIterator
+from shapeling.builtins.set import JSSetEntryIterator
 from shapeling.objects.values import Value
+
+__stops__ = "anywhere"
 
 
 def gives_entries(iterator: TableIterator) -> bool:

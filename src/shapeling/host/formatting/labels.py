@@ -16,6 +16,8 @@ from shapeling.runtime.messages import describe, get_data_property
 from shapeling.runtime.proxies import JSProxy
 from shapeling.runtime.typed_arrays import JSTypedArray
 
+__stops__ = "anywhere"
+
 
 class Label(NamedTuple):
     constructor: str | None  # None for an object without a prototype.

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from shapeling.quota import reserve
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "anywhere"
+
 BREAK_LENGTH = 80
 MAX_COLUMNS = 12
 _MARGIN = 12  # What Node leaves free for a key and the closing bracket.

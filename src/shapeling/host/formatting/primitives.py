@@ -8,6 +8,8 @@ from shapeling.runtime.messages import describe
 
 from .layout import BREAK_LENGTH, plural
 
+__stops__ = "anywhere"
+
 MAX_STRING_LENGTH = 10_000
 _MIN_LENGTH_TO_SPLIT = 16
 

@@ -25,6 +25,8 @@ from . import inspect_value
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 def format_arguments(realm: Realm, arguments: Sequence[Value]) -> str:
     """The Python text that `console.log` prints."""
@@ -82,7 +84,7 @@ def _has_own_text(value: Value) -> bool:
 
 
 def _json(realm: Realm, value: Value) -> str:
-    from shapeling.builtins.json.stringifier import CIRCULAR_STRUCTURE, JsonStringifier
+    from shapeling.builtins.json import CIRCULAR_STRUCTURE, JsonStringifier
 
     try:
         return from_utf16(JsonStringifier(realm).stringify(value) or "undefined")

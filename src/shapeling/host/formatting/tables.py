@@ -14,6 +14,8 @@ from shapeling.unicode.utf16 import from_utf16
 from . import inspect_value
 from .layout import draw_table
 
+__stops__ = "anywhere"
+
 
 def format_table(data: JSObject, columns: Sequence[str] | None) -> str:
     if isinstance(data, JSMap):

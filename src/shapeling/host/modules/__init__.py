@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from shapeling.runtime.modules.loader import defer_module_loader, module_loader
+from shapeling.runtime.modules import defer_module_loader, module_loader
 
 if TYPE_CHECKING:
     from shapeling.objects.function import JSCallable
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from shapeling.syntax.source import Source
 
     from .loader import NodeLoader
+
+__stops__ = "anywhere"
 
 # It gets a module's name, and returns its text, or None to leave it to Node's rules.
 Hook = Callable[[str], str | None]

@@ -11,12 +11,13 @@ from shapeling.host.interfaces import refuse_construction
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import DONT_ENUM
-from shapeling.objects.values import Value, null, string_key, undefined
+from shapeling.objects.values import Key, Value, null, string_key, undefined
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.functions import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.operations import create_list_from_array_like, get_v
+from shapeling.stops import stops
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .files import ModuleError
@@ -25,6 +26,8 @@ from .specifiers import url_to_path
 
 if TYPE_CHECKING:
     from .loader import NodeLoader
+
+__stops__ = "anywhere"
 
 Constructor("Module", 0, Intrinsic("Module.prototype")).construct(refuse_construction)
 
@@ -56,17 +59,21 @@ class CommonJS:
         module = self._cache.get(key)
         if module is undefined:
             module = self._create_module(found, parent, is_main)
-            self._cache.set(key, module)
             try:
+                self._cache.set(key, module)
                 self._run(module)
+                module.set("loaded", True)
             except BaseException:  # A limit too: what has not finished must not look loaded.
-                self._cache.delete(key)
+                self._forget(key)
                 raise
-            module.set("loaded", True)
             children = parent and parent.get("children")
             if isinstance(children, JSArray):
                 children.set(children.length, module)
         return get_v(self._realm, module, "exports")
+
+    @stops("never")
+    def _forget(self, key: Key) -> None:
+        self._cache.delete(key)
 
     def _run(self, module: JSCommonJSModule) -> None:
         found, loader = module.found, self._loader

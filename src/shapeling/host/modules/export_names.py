@@ -10,6 +10,8 @@ from typing import Final
 
 from shapeling.re_patterns import any_number_of
 
+__stops__ = "anywhere"
+
 _NAME: Final = r"(?!\d)[\w$]++"
 _STRING: Final = r"""(?:"[^"\\\n]*+"|'[^'\\\n]*+')"""
 _GAP: Final = any_number_of(r"\s|//.*|/\*(?s:.*?)\*/")

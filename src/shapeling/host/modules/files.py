@@ -9,8 +9,11 @@ from typing import Any, Final, NamedTuple
 
 from shapeling.host.sources import decode_source
 from shapeling.quota import reserve
+from shapeling.signals import raise_if_from_handler
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16
+
+__stops__ = "anywhere"
 
 _MAX_PATH_LENGTH: Final = 32767  # On any system. `realpath` takes quadratic time.
 
@@ -49,7 +52,8 @@ class Files:
             return None
         try:
             real = os.path.realpath(path)
-        except (OSError, ValueError):  # Such as a NUL, which no file's name has.
+        except (OSError, ValueError) as error:  # Such as a NUL, which no file's name has.
+            raise_if_from_handler(error)
             return None
         if not self._holds(real):
             message = f"Cannot read '{path}': it leads outside the module root '{self.root}'"
@@ -74,6 +78,7 @@ class Files:
         except UnicodeError as error:
             raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
         except OSError as error:
+            raise_if_from_handler(error)
             message = f"Cannot read '{path}': {error.strerror}"
             raise ModuleError("ERR_ACCESS_DENIED", message) from None
 

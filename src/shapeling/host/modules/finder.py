@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
     from . import Settings
 
+__stops__ = "anywhere"
+
 _FORMATS: Final = {".mjs": "module", ".cjs": "commonjs", ".json": "json"}
 _NO_ROOT: Final = " (no module_root is set, so no file can be read)"
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key, undefined
 from shapeling.runtime.exceptions import ABRUPT, Throw
-from shapeling.runtime.modules import Module
-from shapeling.runtime.modules.evaluation import Status
-from shapeling.runtime.modules.records import Unresolved
+from shapeling.runtime.modules import Module, Status, Unresolved
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest
 
 from .files import ModuleError
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 
 class ExportsModule(Module):

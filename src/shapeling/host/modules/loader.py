@@ -16,10 +16,13 @@ from shapeling.objects.values import Value, undefined
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import PendingError, Throw
 from shapeling.runtime.functions import Builtin
-from shapeling.runtime.modules import Module, ModuleLoader
-from shapeling.runtime.modules.early_errors import early_error
-from shapeling.runtime.modules.imports import import_request
-from shapeling.runtime.modules.records import SourceTextModule
+from shapeling.runtime.modules import (
+    Module,
+    ModuleLoader,
+    SourceTextModule,
+    early_error,
+    import_request,
+)
 from shapeling.runtime.operations import call
 from shapeling.runtime.promises import JSPromise, new_promise
 from shapeling.runtime.scripts import compile_commonjs
@@ -37,6 +40,8 @@ if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
     from . import Settings
+
+__stops__ = "anywhere"
 
 
 class NodeLoader(ModuleLoader):

@@ -13,6 +13,8 @@ from urllib.parse import unquote
 from .files import ModuleError, Package
 from .specifiers import URL_SCHEME
 
+__stops__ = "anywhere"
+
 _EXCLUDED: Final = ""  # What a target of null gives. None means that no condition matched.
 
 

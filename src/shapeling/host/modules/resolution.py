@@ -10,6 +10,8 @@ from .files import Files, ModuleError, Package
 from .package_maps import PackageMaps
 from .specifiers import is_path, url_to_path
 
+__stops__ = "anywhere"
+
 _EXTENSIONS: Final = (".js", ".json")
 _PACKAGE_SPECIFIER: Final = re.compile(r"(@[^/\\%]+/[^/\\%]+|[^@./\\%][^/\\%]*)(/.*)?", re.DOTALL)
 

@@ -12,6 +12,8 @@ from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 from .files import ModuleError
 
+__stops__ = "anywhere"
+
 URL_SCHEME: Final = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")  # One letter is a Windows drive.
 _RELATIVE: Final = re.compile(r"\.\.?(/|\Z)" if os.sep == "/" else r"\.\.?([/\\]|\Z)")
 

@@ -1,1 +1,3 @@
 """`shapeling explain`: which property accesses were slow, why, and what to change."""
+
+__stops__ = "anywhere"

@@ -14,6 +14,8 @@ from shapeling.runtime.recording_sites import OBJECT_KEY
 from .model import Cause, Position
 from .wording import added_keys, class_name, key_text, listing, member_text, plural, quote, shorten
 
+__stops__ = "anywhere"
+
 # Past this many, giving every object every key wastes more than it saves.
 MAX_UNIFIED_KEYS: Final = 12
 

@@ -22,6 +22,8 @@ from .model import Cause, Fall, Position, Report, SeenMap, Site, Summary
 from .profile import FallRecord, Profile, SiteRecord
 from .wording import key_text, printable, shape_label, shorten
 
+__stops__ = "anywhere"
+
 MAX_EXPRESSION: Final = 48
 MAX_LISTED_MAPS: Final = 64
 _KINDS: Final = {

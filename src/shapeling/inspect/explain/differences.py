@@ -12,6 +12,8 @@ from shapeling.runtime.inline_caches import Shape
 from .model import Difference
 from .wording import attribute_letters, class_name, key_text, plural
 
+__stops__ = "anywhere"
+
 
 def first_difference(usual: Shape, other: Shape) -> Difference:
     """What `other` has that `usual` has not, in the order in which an object comes by it."""

@@ -6,6 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Final, Literal, TypeAlias
 
+__stops__ = "anywhere"
+
 FORMAT_VERSION: Final = 1
 
 State: TypeAlias = Literal["monomorphic", "polymorphic", "megamorphic"]

@@ -20,6 +20,8 @@ from shapeling.objects.properties import AccessorPair
 from .analysis import Analysis
 from .wording import attribute_letters, class_name, key_text
 
+__stops__ = "anywhere"
+
 
 def render_page(analysis: Analysis) -> str:
     folder = files(__package__)

@@ -21,6 +21,8 @@ from shapeling.runtime.recording_sites import AccessListener, KeyedStoreRecorder
 
 from .samples import Sample, take_sample
 
+__stops__ = "anywhere"
+
 MAX_NAMES: Final = 8
 # What these do while a script runs is the engine setting itself up.
 _ENGINE_SETUP: Final = ("shapeling.runtime.intrinsics", "shapeling.host.")

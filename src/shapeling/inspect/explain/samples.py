@@ -16,6 +16,8 @@ from shapeling.runtime.messages import describe
 
 from .wording import quote, shorten
 
+__stops__ = "anywhere"
+
 MAX_PROPERTIES: Final = 64
 MAX_ELEMENTS: Final = 6
 MAX_TEXT: Final = 28

@@ -10,6 +10,8 @@ from .analysis import Analysis
 from .model import Fall, Position, SeenMap, Site
 from .wording import plural, printable
 
+__stops__ = "anywhere"
+
 WIDTH: Final = 96
 MAX_MAPS: Final = 6
 _CONTEXT: Final = 40  # Characters of a long line to show on each side.

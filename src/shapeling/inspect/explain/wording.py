@@ -14,6 +14,8 @@ from shapeling.runtime.inline_caches import Shape
 from shapeling.runtime.messages import constructor_name
 from shapeling.unicode.utf16 import from_utf16
 
+__stops__ = "anywhere"
+
 MAX_NAME: Final = 40
 MAX_LABEL_KEYS: Final = 7
 

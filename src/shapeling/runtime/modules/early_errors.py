@@ -15,6 +15,8 @@ from shapeling.unicode.utf16 import to_utf16
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 class JSEarlyError(JSErrorObject):
     """A SyntaxError that knows its place in a module."""

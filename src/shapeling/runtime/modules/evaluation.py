@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.async_functions import start_async
-from shapeling.runtime.errors import create_error, thrown_value
+from shapeling.runtime.errors import thrown_value
 from shapeling.runtime.exceptions import ABRUPT, Throw, type_error
 from shapeling.runtime.promises import JSPromise, new_promise
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 _async_orders = count(1)
 
@@ -46,11 +48,16 @@ class Evaluation:
         self.async_parents: list[Evaluation] = []
         self.pending_dependencies = 0
 
+    @property
+    def has_ended(self) -> bool:
+        return self.cycle_root.status is Status.EVALUATED
+
     def evaluate(self) -> JSPromise:
         if self.status is Status.EVALUATING:
             raise type_error("Cannot evaluate a module while it is being evaluated")
         root = self.cycle_root
-        if root.promise is None:
+        # A stop may have come between its end and the settling of its promise.
+        if root.promise is None or (self.has_ended and root.promise.state == "pending"):
             root.promise = new_promise(self.realm)
             root._start(root.promise)
         return root.promise
@@ -61,10 +68,8 @@ class Evaluation:
             self._visit(stack)
         except ABRUPT as error:
             self._fail(stack, thrown_value(self.realm, error))
-        except BaseException:  # Such as a time limit. A later import must not wait for ever.
-            message = "The module was stopped before it had finished running"
-            self._fail(stack, create_error(self.realm, "Error", message))
-            self.realm.agent.unhandled_rejections.pop(promise)
+        except BaseException:  # Such as a time limit. A later import starts afresh.
+            self.realm.agent.stop_count += 1
             raise
         else:
             if self.status is Status.EVALUATED:
@@ -102,7 +107,7 @@ class Evaluation:
         if not self.pending_dependencies:
             self._execute()
         if self.ancestor_index == index:
-            for member in stack[index:]:
+            for member in reversed(stack[index:]):  # None has ended until the root has.
                 member.status = Status.EVALUATING_ASYNC if member.async_order else Status.EVALUATED
                 member.cycle_root = self
             del stack[index:]

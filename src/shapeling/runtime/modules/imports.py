@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
     from shapeling.runtime.scripts import Script
 
+__stops__ = "anywhere"
+
 
 def dynamic_import(
     realm: Realm, script: Script, specifier: Value, options: Value = undefined
@@ -92,7 +94,8 @@ def import_meta(realm: Realm, script: Script) -> JSObject:
     module: Module | None = script.module
     assert module is not None
     if module.meta is None:
-        module.meta = realm.object_create(None)
+        meta = realm.object_create(None)
         for name, value in module_loader(realm).import_meta_properties(realm, module.name).items():
-            module.meta.create_data_property(string_key(name), value)
+            meta.create_data_property(string_key(name), value)
+        module.meta = meta
     return module.meta

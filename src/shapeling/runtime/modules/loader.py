@@ -18,6 +18,8 @@ from .records import Module, SourceTextModule, SyntheticModule
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+__stops__ = "anywhere"
+
 
 class ModuleLoader(ABC):
     """It serves one realm. To refuse a module, raise a `Throw` or a `PendingError`."""

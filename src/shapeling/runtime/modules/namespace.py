@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
 
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject
@@ -15,13 +16,13 @@ from shapeling.objects.properties import (
     same_value,
 )
 from shapeling.objects.values import Key, Name, Symbol, Value, string_key
-from shapeling.runtime.exceptions import reference_error
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
-# Where a binding lives: a module's context, and a slot in it.
-Cell: TypeAlias = tuple[list[Any], int]
+__stops__ = "anywhere"
+
+Reader: TypeAlias = Callable[[JSObject], Value]
 
 
 class JSModuleNamespace(JSObject):
@@ -29,13 +30,6 @@ class JSModuleNamespace(JSObject):
 
     __slots__ = ()
     exotic = True
-
-    def add_exports(self, cells: dict[str, Cell]) -> None:
-        """Completes a new namespace."""
-        for name, cell in cells.items():
-            self.add_property(string_key(name), _export_accessor(name, cell), FROZEN)
-        self.add_property(symbols.to_string_tag, "Module", CONSTANT)
-        self.close(NONE)
 
     def intercepts(self, name: Name) -> bool:
         return self.find_own(name) is None
@@ -63,20 +57,11 @@ class JSModuleNamespace(JSObject):
         return [*sorted(names, key=str), symbols.to_string_tag]
 
 
-def _export_accessor(name: str, cell: Cell) -> AccessorInfo:
-    context, slot = cell
-
-    def read(_: JSObject) -> Value:
-        value: Value | None = context[slot]
-        if value is None:
-            raise reference_error(f"Cannot access '{name}' before initialization")
-        return value
-
-    return AccessorInfo(read)
-
-
-def create_namespace(realm: Realm) -> JSModuleNamespace:
-    """A namespace with no exports yet: some of them may lead back to it."""
+def create_namespace(realm: Realm, exports: dict[str, Reader]) -> JSModuleNamespace:
     namespace = realm.null_prototype_info.root_map(JSModuleNamespace, 1).instantiate(())
     assert isinstance(namespace, JSModuleNamespace)
+    for name, read in exports.items():
+        namespace.add_property(string_key(name), AccessorInfo(read), FROZEN)
+    namespace.add_property(symbols.to_string_tag, "Module", CONSTANT)
+    namespace.close(NONE)
     return namespace

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
-from shapeling.runtime.exceptions import syntax_error
+from shapeling.runtime.exceptions import reference_error, syntax_error
 from shapeling.runtime.promises import JSPromise
 from shapeling.runtime.scripts import instantiate_module
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest, Program
@@ -16,10 +16,12 @@ from shapeling.syntax.source import ParseError
 
 from .early_errors import early_error
 from .evaluation import Evaluation, Status
-from .namespace import Cell, JSModuleNamespace, create_namespace
+from .namespace import JSModuleNamespace, Reader, create_namespace
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+__stops__ = "anywhere"
 
 # A module and a slot of its context, or None for its namespace.
 Binding: TypeAlias = tuple["Module", int | None]
@@ -47,10 +49,17 @@ class Module:
         self.slots = slots  # Of its local exports.
         self.loaded: dict[ModuleRequest, Module] = {}
         self.meta: JSObject | None = None
-        self.is_linked = False
+        self._linked_at: int | None = None  # The agent's count of stops.
         self._namespace: JSModuleNamespace | None = None
         self._context: list[Any]
         self._evaluation: Evaluation
+
+    @property
+    def is_linked(self) -> bool:
+        """One that a stop has kept from ending is linked and run anew, as CommonJS would be."""
+        if self._linked_at is None:
+            return False
+        return self._linked_at == self.realm.agent.stop_count or self._evaluation.has_ended
 
     def _instantiate(self) -> Generator[Any, Any, Any]:
         """A generator that first yields the module's context, and then runs its body."""
@@ -150,6 +159,7 @@ class Module:
                 binding = module._resolve_import(entry.request, entry.import_name, entry.start)
                 imports.append((module, entry.variable.slot, binding))
         for module in modules:
+            module._linked_at = module._namespace = module.meta = None
             body = module._instantiate()
             module._context = next(body)
             module._evaluation = Evaluation(self.realm, body, module.entries.has_top_level_await)
@@ -159,7 +169,8 @@ class Module:
             module._evaluation.dependencies = [
                 module.loaded[request]._evaluation for request in module.entries.requests
             ]
-            module.is_linked = True
+        for module in modules:
+            module._linked_at = self.realm.agent.stop_count
 
     def evaluate(self) -> JSPromise:
         """Runs the linked module and those that it imports, unless they have run already."""
@@ -168,17 +179,32 @@ class Module:
     def namespace(self) -> JSModuleNamespace:
         """https://tc39.es/ecma262/#sec-getmodulenamespace"""
         if self._namespace is None:
-            self._namespace = create_namespace(self.realm)
-            cells = {}
+            readers = {}
             for name in sorted(self.exported_names()):
                 binding = self.resolve_export(name, set())
                 if isinstance(binding, tuple):
-                    cells[name] = _cell_of(binding)
-            self._namespace.add_exports(cells)
+                    readers[name] = _reader(name, binding)
+            self._namespace = create_namespace(self.realm, readers)
         return self._namespace
 
 
-def _cell_of(binding: Binding) -> Cell:
+def _reader(name: str, binding: Binding) -> Reader:
+    module, slot = binding
+    if slot is None:  # Not yet: it may lead back to the one that is being made.
+        return lambda _: module.namespace()
+    context = module._context
+
+    def read(_: JSObject) -> Value:
+        value: Value | None = context[slot]
+        if value is None:
+            raise reference_error(f"Cannot access '{name}' before initialization")
+        return value
+
+    return read
+
+
+def _cell_of(binding: Binding) -> tuple[list[Any], int]:
+    """Where a binding lives: a module's context, and a slot in it."""
     module, slot = binding
     return ([module.namespace()], 0) if slot is None else (module._context, slot)
 

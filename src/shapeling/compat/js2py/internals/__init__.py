@@ -1,5 +1,8 @@
 """Only what Js2Py's users import from here."""
 
 from . import simplex
+from .simplex import JsException
 
-__all__ = ["simplex"]
+__stops__ = "in calls"
+
+__all__ = ["JsException", "simplex"]

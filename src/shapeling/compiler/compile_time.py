@@ -1,0 +1,32 @@
+"""Nothing can stop CPython's `compile`, so a time limit has to see its cost coming."""
+
+from __future__ import annotations
+
+import time
+from functools import cache
+from typing import Final
+
+from shapeling.quota import LARGE, running
+
+__stops__ = "anywhere"
+
+_SAMPLE: Final = "def f(a, s):\n" + "    t1 = s.add(a, t1)\n" * 200
+
+
+@cache
+def _seconds_per_word() -> float:
+    """The cost is linear, and a word of any generated code takes about as long as one of these."""
+    times = []
+    for _ in range(3):
+        started = time.perf_counter()
+        compile(_SAMPLE, "<sample>", "exec", dont_inherit=True)
+        times.append(time.perf_counter() - started)
+    return min(times) / len(_SAMPLE.split())
+
+
+def require_time_to_compile(text: str) -> None:
+    """End the call now if its limit would pass before the text was compiled."""
+    limits = running.limits
+    if len(text) > LARGE and limits is not None and limits.time_limit is not None:
+        if time.monotonic() + len(text.split()) * _seconds_per_word() > limits.deadline:
+            limits.time_out()

@@ -1,0 +1,7 @@
+"""PyInstaller finds the hook in this folder through the package's `pyinstaller40` entry point."""
+
+__stops__ = "never"
+
+
+def hook_folders() -> list[str]:
+    return list(__path__)

@@ -1,0 +1,37 @@
+"""Tells an exception that one of the host's signal handlers has raised in the engine's code."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from types import FrameType
+from typing import Final
+
+__stops__ = "anywhere"
+
+_CO_VARARGS: Final = 4
+
+
+def is_from_signal_handler(error: BaseException) -> bool:
+    """A handler's frame is the one that was passed a number and the frame below it."""
+    traceback = error.__traceback__
+    while traceback is not None and (inner := traceback.tb_next) is not None:
+        for number, frame in pairwise(_arguments(inner.tb_frame)):
+            if frame is traceback.tb_frame and type(number) is int:
+                return True
+        traceback = inner
+    return False
+
+
+def raise_if_from_handler(error: BaseException) -> None:
+    """Call before dropping an OSError: a handler's TimeoutError is one too."""
+    if is_from_signal_handler(error):
+        raise error
+
+
+def _arguments(frame: FrameType) -> list[object]:
+    code, variables = frame.f_code, frame.f_locals
+    arguments = [variables.get(name) for name in code.co_varnames[: code.co_argcount]]
+    if code.co_flags & _CO_VARARGS:
+        rest = variables.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount])
+        arguments += rest if type(rest) is tuple else ()
+    return arguments
