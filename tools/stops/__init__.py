@@ -1,0 +1,1 @@
+"""Stops scripts at random moments, and looks for what that has damaged."""
