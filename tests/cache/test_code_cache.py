@@ -1,5 +1,6 @@
 import os
 import stat
+import zlib
 
 import pytest
 
@@ -122,10 +123,48 @@ def test_positions_name_the_file_of_this_load():
 
 
 def test_the_key_covers_source_options_and_engine(monkeypatch):
-    paths = {disk_cache.path_for(*key) for key in [("a", 1), ("b", 1), ("a", 2), ("\ud800", 1)]}
+    files = [disk_cache.file_for(*key) for key in [("a", 1), ("b", 1), ("a", 2), ("\ud800", 1)]]
     monkeypatch.setattr(shapeling, "__version__", "0")
     monkeypatch.setattr(disk_cache, "_engine_identity", disk_cache._engine_identity.__wrapped__)
-    assert len(paths | {disk_cache.path_for("a", 1)}) == 5
+    files.append(disk_cache.file_for("a", 1))
+    assert len({file.path for file in files}) == len({file.key for file in files}) == 5
+
+
+def test_the_engine_is_known_by_the_text_of_all_its_files(tmp_path, monkeypatch):
+    identity, source = disk_cache._engine_identity.__wrapped__, tmp_path / "a" / "b" / "deep.py"
+    monkeypatch.setattr(shapeling, "__path__", [str(tmp_path)])
+    source.parent.mkdir(parents=True)
+    source.write_text("x = 1")
+    before = identity()
+    os.utime(source, (0, 0))
+    assert identity() == before
+    source.write_text("x = 2")
+    os.utime(source, (0, 0))
+    assert identity() != before
+
+
+@pytest.mark.parametrize("way", ["script", "module", "commonjs"])
+def test_a_file_shows_nothing_of_its_source(folder, way):
+    text = LIBRARY + "var secret_name = 'secret text'"
+    context = shapeling.Context(loader=lambda name: text)
+    if way == "script":
+        context.eval(text, filename="secret.js")
+    else:
+        context.import_module("secret.mjs") if way == "module" else context.require("secret.cjs")
+    code_cache.clear()
+    [path] = folder.iterdir()
+    content = path.read_bytes()
+    assert b"secret" not in content
+    assert len(zlib.compress(content)) > len(content)  # As only noise is.
+
+
+def test_a_file_opens_only_with_its_own_key():
+    mine, other = (disk_cache.file_for(text, None) for text in "ab")
+    sealed = disk_cache.seal(b"payload", mine.key)
+    assert disk_cache.unseal(sealed, mine.key) == b"payload"
+    assert disk_cache.unseal(sealed, other.key) is None
+    assert disk_cache.seal(b"payload", mine.key) != sealed
+    assert mine.key.hex()[:8] not in mine.path
 
 
 @pytest.mark.parametrize(
@@ -145,7 +184,10 @@ def test_a_damaged_file_is_replaced(folder, work, damage):
     work.clear()
     assert load().eval(USE) == RESULT
     assert LIBRARY in work
-    assert disk_cache.read(str(path)) is not None
+    code_cache.clear()
+    work.clear()
+    load()
+    assert work == []
 
 
 def test_a_folder_that_cannot_be_made(folder):

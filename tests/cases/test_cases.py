@@ -1,4 +1,7 @@
-"""Each case is a classic script, and its .out is what Node prints for it under TZ=UTC."""
+"""A .js case is a classic script, and its .out is what Node prints for it under TZ=UTC.
+
+A .py case is a host program, which exits with 0 if the engine is right.
+"""
 
 import os
 import subprocess
@@ -7,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import run_python
+
 HERE = Path(__file__).parent
 CASES = sorted(HERE.glob("*/*.js"))
+FAULTS = sorted(HERE.glob("faults/*/*.py"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
@@ -25,3 +31,8 @@ def test_case_prints_what_node_does(case):
     assert done.stderr == ""
     assert done.stdout == case.with_suffix(".out").read_text(encoding="utf-8")
     assert done.returncode == 0
+
+
+@pytest.mark.parametrize("case", FAULTS, ids=lambda case: f"{case.parent.name}/{case.stem}")
+def test_host_program_succeeds(case):
+    assert "Traceback" not in run_python(case)

@@ -56,16 +56,39 @@ def test_its_result_must_be_text():
         shapeling.Context(loader=lambda name: b"1").require("a")
 
 
-def test_a_module_that_was_stopped_does_not_look_loaded():
-    spin = "while (!globalThis.done);"
-    texts = {"a.cjs": spin + "exports.ok = true", "b.mjs": spin}
-    context = shapeling.Context(loader=texts.get, time_limit=0.3)
-    with pytest.raises(shapeling.TimeLimitError):
-        context.require("a.cjs")
-    with pytest.raises(shapeling.TimeLimitError):
-        context.import_module("b.mjs")
-    context.time_limit = None
-    context.globals["done"] = True
-    assert context.require("a.cjs")["ok"] is True
-    with pytest.raises(shapeling.JSError, match="stopped before it had finished"):
-        context.import_module("b.mjs")
+SPIN = "stop(); while (!globalThis.done);"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"a": SPIN + "export default 1"},
+        {"a": "await 0;" + SPIN + "export default 1"},
+        {"a": "await new Promise(r => setTimeout(r));" + SPIN + "export default 1"},
+        {"a": "export { default } from 'b'", "b": SPIN + "export default 1"},
+        {"a": "export { default } from 'b'", "b": "await 0;" + SPIN + "export default 1"},
+        {"a": "export { default } from 'b'", "b": "import 'a';" + SPIN + "export default 1"},
+        {"a": "import b from 'b';" + SPIN + "export default b", "b": "import 'a';export default 1"},
+        {"a": "export default (await import('b')).default", "b": SPIN + "export default 1"},
+        {"a": "export { default } from 'b.cjs'", "b.cjs": SPIN + "module.exports = 1"},
+        {"a": SPIN + "module.exports = 1"},
+    ],
+)
+def test_a_module_that_was_stopped_loads_again(texts):
+    context = shapeling.Context(loader=texts.get)
+    context.globals["stop"] = context.interrupt
+    for _ in range(2):
+        with pytest.raises(shapeling.InterruptError):
+            context.import_module("a")
+    context.eval("done = true; stop = () => {}")
+    assert context.import_module("a")["default"] == 1
+
+
+def test_modules_that_had_ended_before_a_stop_do_not_run_again():
+    texts = {"a": "import 'b';" + SPIN + "export default runs", "b": "runs++; export {}"}
+    context = shapeling.Context(loader=texts.get)
+    context.globals.update(stop=context.interrupt, runs=0)
+    with pytest.raises(shapeling.InterruptError):
+        context.import_module("a")
+    context.eval("done = true; stop = () => {}")
+    assert context.import_module("a")["default"] == 1

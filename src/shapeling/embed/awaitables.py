@@ -125,7 +125,7 @@ class Awaitables:
         if self._unstarted:
             self.start_all(self._own_loop or self._create_own_loop())
         loop = self._own_loop
-        return loop if any(_loop_of(each) is loop for each in self._started.values()) else None
+        return loop if loop in map(_loop_of, self._started.values()) else None
 
     def _create_own_loop(self) -> asyncio.AbstractEventLoop:
         runner = asyncio.Runner(loop_factory=_new_loop)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any, Final, TypeVar
 
 from shapeling.objects.function import JSCallable
@@ -123,7 +122,7 @@ class Bridge:
                 return self._run_outermost(function, arguments, limits)
             if self._depth > MAX_NESTED_ENTRIES:
                 raise RecursionError("too many calls between Python and JavaScript")
-            return self._run_limited(self._run, function, arguments)
+            return self._run_limited(lambda: self._run(function, arguments))
         finally:
             self._depth -= 1
 
@@ -140,7 +139,7 @@ class Bridge:
         agent, caller = self.realm.agent, Caller()
         try:
             agent.set_caller(caller)
-            return self._run_limited(enter, self._run_and_drain, function, arguments)
+            return self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
@@ -158,9 +157,9 @@ class Bridge:
             self.loop.wake_settled()
         raise error
 
-    def _run_limited(self, function: Callable[..., T], *arguments: Any) -> T:
+    def _run_limited(self, function: Callable[[], T]) -> T:
         try:
-            return self._limits.run(function, *arguments)
+            return self._limits.run(function)
         except TimeLimitExceeded:
             error: LimitError = time_limit_error(self._call_limits.time_limit)
         except MemoryLimitExceeded:

@@ -1,0 +1,118 @@
+"""What is the host's stays as the host set it, also while a script runs."""
+
+import gc
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import shapeling
+from shapeling import Context, JSError, MemoryLimitError, TimeLimitError
+from tests.processes import in_new_process
+
+NO_CTYPES = "import sys; sys.modules['_ctypes'] = None"
+
+
+def settings():
+    return (
+        sys.getrecursionlimit(),
+        round(sys.getswitchinterval(), 6),
+        gc.isenabled(),
+        gc.get_threshold(),
+        list(gc.callbacks),
+        threading.stack_size(),
+    )
+
+
+def depth_left():
+    try:
+        return depth_left() + 1
+    except RecursionError:
+        return 0
+
+
+@pytest.mark.parametrize("first", ["", NO_CTYPES])
+@in_new_process
+def test_another_thread_sees_no_change(first):
+    with ThreadPoolExecutor(1) as pool:
+
+        def look():
+            return pool.submit(lambda: (settings(), depth_left())).result()
+
+        before, seen, context = look(), [], Context(time_limit=60, memory_limit=1 << 30)
+        context.globals["look"] = lambda: seen.append(look())
+        context.eval("look(); (function f(n) { n ? f(n - 1) : look() })(500)")
+        assert [*seen, look()] == [before] * 3
+
+
+@pytest.mark.parametrize("first", ["", NO_CTYPES])
+@in_new_process
+def test_a_stop_leaves_nothing_changed(first):
+    before = settings(), depth_left(), sys.gettrace()
+    with pytest.raises(TimeLimitError):
+        shapeling.eval("for (const a = [1, 2]; ; ) a.unshift(a.shift())", time_limit=0.1)
+    with pytest.raises(MemoryLimitError):
+        shapeling.eval("for (let list; ; ) list = { list }", memory_limit=4 << 20)
+    with pytest.raises(JSError, match="Maximum call stack"):
+        shapeling.eval("(function f() { f() })()")
+    assert (settings(), depth_left(), sys.gettrace()) == before
+
+
+@in_new_process
+def test_a_collector_that_the_host_turned_off_stays_off():
+    collections = []
+    gc.disable()
+    gc.callbacks.append(lambda phase, _: collections.append(phase))
+    shapeling.eval("for (let i = 0; i < 100; i++) new Uint8Array(1e6).fill(1)")
+    assert (gc.isenabled(), collections) == (False, [])
+
+
+def test_a_trace_function_stays_set_and_goes_on_tracing():
+    called = set()
+
+    def trace(frame, event, argument):
+        called.add(frame.f_code.co_name)
+        return trace
+
+    def afterwards():
+        return sys.gettrace()
+
+    outer = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        with pytest.raises(MemoryLimitError):
+            shapeling.eval("for (const all = []; ; ) all.push('x'.repeat(1e4))", memory_limit=1e7)
+        assert afterwards() is trace
+    finally:
+        sys.settrace(outer)
+    assert "afterwards" in called
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "{ next: list }",
+        "[list]",
+        "(next => () => next)(list)",
+        "new Map([[0, list]])",
+        "new Proxy(list ?? {}, {})",
+        "(list ?? '') + 'a long enough piece of text'",
+    ],
+)
+@in_new_process
+def test_a_long_chain_is_dropped_in_a_small_thread(link):
+    ended = []
+
+    def work():
+        context = Context()
+        context.eval(f"var list; for (let i = 0; i < 30000; i++) list = {link}; 0")
+        del context
+        gc.collect()
+        ended.append(True)
+
+    threading.stack_size(256 << 10)
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+    assert ended

@@ -1,0 +1,73 @@
+"""A signal handler's exception comes out as itself, and the context goes on."""
+
+import signal
+
+import pytest
+
+from shapeling import Context, InterruptError, IsolatedContext
+from tests.processes import in_new_process
+
+WORKS = [
+    "for (;;) try { for (;;); } catch {}",
+    "for (;;) try { [3, 1, 2].sort().map(String).join().replace(/1/, x => x) } catch {}",
+    "for (;;) try { JSON.parse(JSON.stringify({ a: [1.5] })); BigInt('12') ** 9n } catch {}",
+    "for (let n = 0; ; n++) try { eval('x => x + ' + n)(1); new RegExp('a' + n) } catch {}",
+    "for (;;) try { ({}).a.b } catch {}",
+    "(async () => { for (;;) try { await 0 } catch {} })()",
+    "setTimeout(() => {}, 1e6)",
+    "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
+]
+# The engine raises and catches most of these itself.
+KINDS = [Exception, TimeoutError, ValueError, KeyError, SystemExit, KeyboardInterrupt]
+
+
+def raise_soon(error):
+    def handler(number, frame):
+        signal.setitimer(signal.ITIMER_REAL, 1)  # In case a finalizer swallows it.
+        raise error
+
+    signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.02)
+
+
+def assert_comes_out(context, work, error):
+    with pytest.raises(type(error)) as caught:
+        raise_soon(error)
+        context.eval(work)
+        context.run_until_idle()
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    assert caught.value is error
+
+
+@pytest.mark.parametrize("limits", [{}, {"time_limit": 60, "memory_limit": 1 << 30}])
+@in_new_process
+def test_no_script_catches_it(limits):
+    for work in WORKS:
+        for kind in KINDS:
+            with Context(**limits) as context:
+                assert_comes_out(context, work, kind("too late"))
+                assert context.eval("[1, 2].join()") == "1,2"
+
+
+@in_new_process
+def test_it_comes_out_of_a_callback():
+    context = Context()
+    context.globals["wait"] = lambda: signal.pause()
+    assert_comes_out(context, "for (;;) try { wait() } catch {}", TimeoutError("too late"))
+
+
+@in_new_process
+def test_it_comes_out_of_an_isolated_context():
+    with IsolatedContext() as box:
+        assert_comes_out(box, "for (;;);", TimeoutError("too late"))
+        assert box.closed
+
+
+@in_new_process
+def test_a_handler_may_interrupt():
+    context = Context()
+    signal.signal(signal.SIGALRM, lambda *_: context.interrupt())
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    with pytest.raises(InterruptError):
+        context.eval("for (;;);")
+    signal.setitimer(signal.ITIMER_REAL, 0)
