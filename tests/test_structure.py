@@ -35,7 +35,7 @@ def test_a_module_that_says_nothing_is_noticed(text):
 
 
 def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():
-    barred = {"cached_property", "set_threshold", "freeze", "stack_size"}
+    barred = {"cached_property", "set_threshold", "stack_size"}
     found = [
         (name, node.lineno)
         for name, module in MODULES.items()

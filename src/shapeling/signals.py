@@ -14,11 +14,11 @@ _CO_VARARGS: Final = 4
 def is_from_signal_handler(error: BaseException) -> bool:
     """A handler's frame is the one that was passed a number and the frame below it."""
     traceback = error.__traceback__
-    while traceback is not None and (inner := traceback.tb_next) is not None:
-        for number, frame in pairwise(_arguments(inner.tb_frame)):
-            if frame is traceback.tb_frame and type(number) is int:
+    while traceback is not None and (traceback := traceback.tb_next) is not None:
+        below = traceback.tb_frame.f_back  # The traceback may lack it, if it is importlib's.
+        for number, frame in pairwise(_arguments(traceback.tb_frame)):
+            if frame is below is not None and type(number) is int:
                 return True
-        traceback = inner
     return False
 
 

@@ -48,7 +48,7 @@ def sleepy(**options):
 def test_each_greenlet_has_its_own_limits_and_depth(first):
     spin = "for (;;) { nap(); for (let i = 0; i < 1e4; i++); }"
     hoard = "for (const all = []; ; nap()) all.push('x'.repeat(1e6))"
-    descend = "(function f(n) { if (n % 1000 == 0) nap(); return n && f(n - 1) + 1 })(%s)"
+    descend = "(function f(n) { if (!(n & 1023)) nap(); return n && f(n - 1) + 1 })(%s)"
     assert at_once(
         lambda: sleepy(time_limit=0.2).eval(spin),
         lambda: sleepy(time_limit=0.1).eval("nap(); for (;;);"),

@@ -17,8 +17,8 @@ WORKS = [
     "setTimeout(() => {}, 1e6)",
     "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
 ]
-# The engine raises and catches most of these itself.
-KINDS = [Exception, TimeoutError, ValueError, KeyError, SystemExit, KeyboardInterrupt]
+KINDS = [Exception, RuntimeError, TimeoutError, SystemExit, KeyboardInterrupt]
+USES = "new Map(); new Int8Array(1); `${new Date(0).getUTCFullYear()} ${/\\p{L}/u.test('a')}`"
 
 
 def raise_soon(error):
@@ -36,7 +36,8 @@ def assert_comes_out(context, work, error):
         context.eval(work)
         context.run_until_idle()
     signal.setitimer(signal.ITIMER_REAL, 0)
-    assert caught.value is error
+    if caught.value is not error:
+        raise caught.value
 
 
 @pytest.mark.parametrize("limits", [{}, {"time_limit": 60, "memory_limit": 1 << 30}])
@@ -47,6 +48,22 @@ def test_no_script_catches_it(limits):
             with Context(**limits) as context:
                 assert_comes_out(context, work, kind("too late"))
                 assert context.eval("[1, 2].join()") == "1,2"
+
+
+@in_new_process
+def test_it_comes_out_of_the_first_use_of_a_built_in():
+    def handler(number, frame):
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise error
+
+    error, context = RuntimeError("too late"), Context()
+    context.eval("0")
+    signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.0002, 0.0002)
+    with pytest.raises(RuntimeError):
+        context.eval(USES)
+    assert context.eval(USES) == "1970 true"
 
 
 @in_new_process

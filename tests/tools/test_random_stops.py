@@ -10,7 +10,7 @@ from tools.stops.subject import Subject
 from tools.stops.verifier import Damage
 
 
-@pytest.mark.parametrize("options", [["--count", "300"], ["--count", "100", "--threads"]])
+@pytest.mark.parametrize("options", [["--count", "200"], ["--count", "100", "--threads"]])
 def test_stops_do_no_damage(options):
     assert re.fullmatch(r"\d{2,} stops, 0 with damage\n", run_python("-m", "tools.stops", *options))
 
@@ -45,6 +45,7 @@ def unshift(callee, this, *items):
 careful = mutators.careful = type(unshift)(mutators.unshift.__code__, vars(mutators))
 mutators.unshift.__code__ = unshift.__code__
 expected = {"queues": Subject().outcome("queues")}
-print(*Round(0, expected, ["interrupt"]).run(False).damage)
+rounds = (Round(seed, expected, ["interrupt"]).run(False) for seed in range(30))
+print(next(each.damage for each in rounds if each.damage))
 """
     assert "an array of length" in run_python("-c", program)

@@ -11,6 +11,8 @@ from types import CodeType, FrameType
 from typing import Any, Final
 
 _CALLS: Final = ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
+# A point counts for little after its first time, or most stops would come in a few hot helpers.
+_REPEAT_WEIGHT: Final = 0.05
 
 
 @cache
@@ -42,13 +44,14 @@ class Injection:
     def __init__(
         self,
         calls: int,
-        points: int,
+        points: float,
         may_count: Callable[[], bool],
         deliver: Callable[[FrameType], None],
     ) -> None:
         self._calls, self._points = calls, points
         self._may_count, self._deliver = may_count, deliver
         self._returned_to: FrameType | None = None
+        self._passed: set[tuple[int, int]] = set()
 
     def __enter__(self) -> None:
         sys._getframe().f_trace_opcodes = True  # 3.12 wants to see this before `settrace`.
@@ -82,7 +85,9 @@ class Injection:
             is_point = kind == "loop" or (kind == "call" and self._returned_to is not frame)
             self._returned_to = None
         if is_point and self._may_count():
-            self._points -= 1
+            point = id(code), frame.f_lasti
+            self._points -= _REPEAT_WEIGHT if point in self._passed else 1
+            self._passed.add(point)
             if self._points < 0:
                 self._deliver(frame)
         return self._step

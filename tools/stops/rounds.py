@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Final
 
-from .subject import WAYS, Subject
+from .subject import WAYS, Subject, interrupt_instead
 
 STOPS_PER_ROUND: Final = 100
 THREADS: Final = 8
@@ -28,6 +28,7 @@ class Round:
     damage: list[str] = field(default_factory=list)
 
     def run(self, is_threaded: bool) -> Round:
+        sys.unraisablehook = interrupt_instead
         if not is_threaded:
             self.stops = self._stop_many(random.Random(self.seed), self.ways, STOPS_PER_ROUND)
             return self

@@ -24,7 +24,7 @@ _MODULES: Final = {
     "awaiting.mjs": "import * as all from 'cycle.mjs'; export default await Object.keys(all)",
 }
 _MAX_CALLS: Final = 20_000
-_MAX_POINTS: Final = 60
+_MAX_POINTS: Final = 300
 _PATIENCE: Final = 60.0  # In seconds, for a call that is not to be stopped.
 
 
@@ -40,6 +40,14 @@ def _source(name: str) -> str:
 def _up_to(rng: random.Random, limit: float) -> int:
     """Each order of magnitude is as likely as another."""
     return int(limit ** rng.random()) - 1
+
+
+def interrupt_instead(dropped: sys.UnraisableHookArgs) -> None:
+    """CPython drops what a finalizer raises, and the script has to end all the same."""
+    if isinstance(dropped.exc_value, Signalled | Interrupted) and running.limits is not None:
+        running.limits.interrupt()
+    else:
+        sys.__unraisablehook__(dropped)
 
 
 class Subject(Context):
@@ -76,7 +84,7 @@ class Subject(Context):
                 self._limits.reason = Interrupted
                 raise Interrupted
 
-        return self._inject(family, rng, deliver, InterruptError)
+        return self._inject(family, rng, deliver)
 
     def signal_at_random(self, family: str, rng: random.Random) -> int:
         def handler(number: int, frame: FrameType | None) -> None:
@@ -87,20 +95,14 @@ class Subject(Context):
                 sys.settrace(None)
                 handler(0, frame)
 
-        return self._inject(family, rng, deliver, Signalled)
+        return self._inject(family, rng, deliver)
 
-    def _inject(
-        self,
-        family: str,
-        rng: random.Random,
-        deliver: Callable[[FrameType], None],
-        error: type[BaseException],
-    ) -> int:
-        calls, points = _up_to(rng, _MAX_CALLS), _up_to(rng, _MAX_POINTS)
+    def _inject(self, family: str, rng: random.Random, deliver: Callable[[FrameType], None]) -> int:
+        calls, points = _up_to(rng, _MAX_CALLS), rng.randrange(_MAX_POINTS)
         try:
             with Injection(calls, points, lambda: running.limits is self._limits, deliver):
                 self._spin(family, _PATIENCE)
-        except error:
+        except (Signalled, InterruptError):
             return 1
         return 0
 

@@ -28,6 +28,7 @@ from shapeling.runtime.operations import (
     ordinary_create_from_constructor,
     species_constructor,
 )
+from shapeling.signals import raise_if_from_handler
 from shapeling.threads import process_lock
 
 __stops__ = "anywhere"
@@ -67,7 +68,8 @@ def _reserve(byte_length: int, max_byte_length: int) -> memoryview:
         # By default, a forked child would share it too.
         memory = mmap.mmap(-1, max_byte_length or 1, access=_PRIVATE)
         return memoryview(memory)[:byte_length]
-    except (OSError, OverflowError):
+    except (OSError, OverflowError) as error:
+        raise_if_from_handler(error)
         raise allocation_failed() from None
 
 

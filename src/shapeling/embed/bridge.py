@@ -139,7 +139,8 @@ class Bridge:
         agent, caller = self.realm.agent, Caller()
         try:
             agent.set_caller(caller)
-            return self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
+            result: T = self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
+            return result
         except HookFailure as failure:
             error = failure.exception
         except LimitError as limit:
@@ -148,7 +149,7 @@ class Bridge:
             raise
         except JSError:
             raise
-        except (KeyboardInterrupt, Exception):  # Such as a signal handler's.
+        except BaseException:  # Such as a signal handler's.
             agent.drop_jobs()  # They may be what would not end.
             raise
         finally:

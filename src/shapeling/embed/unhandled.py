@@ -39,12 +39,20 @@ class Claim:
     __slots__ = ("__weakref__", "report")
 
     def __init__(self) -> None:
-        self.report: Callable[[], None] | None = None
+        self.report: _OnDrop | None = None
+
+
+class _OnDrop:
+    """Few claims get one: CPython would lose a signal handler's exception in any finalizer."""
+
+    __slots__ = ("_action",)
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
 
     @stops("never")
     def __del__(self) -> None:
-        if self.report is not None:
-            self.report()
+        self._action()
 
 
 class Unhandled:
@@ -121,7 +129,7 @@ class Unhandled:
         if claim is None:
             self._report_rejection(hook, error)
         else:
-            claim.report = partial(self._report_unclaimed, hook, error)
+            claim.report = _OnDrop(partial(self._report_unclaimed, hook, error))
 
     def _report_rejection(self, hook: UnhandledHook, error: JSError) -> None:
         """Unless the promise has been handled since."""

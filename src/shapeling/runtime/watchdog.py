@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any, Final, Protocol
 
 from shapeling.quota import running
+from shapeling.signals import raise_if_from_handler
 from shapeling.stops import is_safepoint
 from shapeling.threads import (
     ThreadLocal,
@@ -44,8 +45,9 @@ def watch(limits: Limits) -> Watcher | None:
     if _raise_in is not None:
         try:
             return _watchdog.watch(limits)
-        except RuntimeError:  # There are no threads, as in Pyodide.
+        except RuntimeError as error:  # There are no threads, as in Pyodide.
             _watchdog.unwatch(limits)
+            raise_if_from_handler(error)
     if limits.thread_id != thread_id():
         return limits.watcher
     return _tracer.watch(limits)

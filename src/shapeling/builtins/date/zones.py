@@ -7,6 +7,8 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
+from shapeling.signals import raise_if_from_handler
+
 from .calendar import DAYS_PER_CYCLE, MS_PER_DAY, MS_PER_MINUTE, days_from_civil
 
 __stops__ = "anywhere"
@@ -76,7 +78,8 @@ def find_zone(name: str) -> TimeZone | None:
 
     try:
         return TimeZone(zoneinfo.ZoneInfo(name), name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError) as error:
+        raise_if_from_handler(error)
         for key in zoneinfo.available_timezones():
             if key.lower() == name.lower():
                 return TimeZone(zoneinfo.ZoneInfo(key), key)

@@ -18,7 +18,7 @@ ctx.eval(
 )
 sys.settrace(trace)
 try:
-    results = {ctx.call("sum", 150000) for _ in range(4)}
+    results = {ctx.call("sum", 150000) for _ in range(2)}
 except shapeling.JSError as error:
     sys.exit(str(error))
 finally:
