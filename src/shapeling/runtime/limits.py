@@ -67,6 +67,7 @@ class Limits:
         self.received = 0  # About how many bytes the host has passed in since the last measurement.
         self.is_traced = False  # Whether a debugger or a profiler may be looking at its frames.
         self.watcher: Watcher | None = None
+        self._host_trace: Any = None
 
     @lazy_attribute
     def meter(self) -> MemoryMeter:
@@ -100,13 +101,16 @@ class Limits:
                 self.watcher = None
                 watcher.unwatch(self)
         if self.reason is not None:
+            # From 3.13 on, a stop can land as a trace function starts, and CPython then drops it.
+            if self._host_trace is not None and sys.gettrace() is None:
+                sys.settrace(self._host_trace)
             raise self.host_exception or self.reason
         return result
 
     def _begin(self) -> None:
         limit = self.time_limit
         self.reason = self.host_exception = None
-        self.thread_id = thread_id()
+        self.thread_id, self._host_trace = thread_id(), sys.gettrace()
         self.is_set = limit is not None or self.memory_limit is not None
         self.may_be_stopped = True
         self.deadline = math.inf if limit is None else time.monotonic() + limit
@@ -184,6 +188,8 @@ class Limits:
             running.limits, self.host_frame, self.may_be_stopped = self, None, True
             if self.memory_limit is not None:
                 self.is_traced = _is_traced()
+            if self._host_trace is not None and sys.gettrace() is None:
+                self._host_trace = None  # A debugger has let go.
         self.check()
         return result
 
