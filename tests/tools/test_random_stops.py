@@ -9,8 +9,10 @@ from tests.processes import ROOT, run_python
 from tools.stops.subject import Subject
 from tools.stops.verifier import Damage
 
+ON_THREADS = ["--threads", "--way=time-limit", "--way=overflow"]
 
-@pytest.mark.parametrize("options", [["--count", "200"], ["--count", "100", "--threads"]])
+
+@pytest.mark.parametrize("options", [["--count", "200"], ["--count", "100", *ON_THREADS]])
 def test_stops_do_no_damage(options):
     assert re.fullmatch(r"\d{2,} stops, 0 with damage\n", run_python("-m", "tools.stops", *options))
 

@@ -27,7 +27,10 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error(f"there is no family {unknown.pop()}: choose from {', '.join(known)}")
     expected = {family: Subject().outcome(family) for family in options.families or known}
     seeds = range(options.seed, options.seed - (-options.count // STOPS_PER_ROUND))
-    rounds = [Round(seed, expected, options.way or list(WAYS)) for seed in seeds]
+    # The other two set a trace function, which can crash CPython 3.12 if other threads run.
+    is_fragile = options.threads and sys.version_info[:2] == (3, 12)
+    ways = options.way or (["time-limit", "overflow"] if is_fragile else list(WAYS))
+    rounds = [Round(seed, expected, ways) for seed in seeds]
     stops = damaged = 0
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
         for done in pool.map(Round.run, rounds, repeat(options.threads)):

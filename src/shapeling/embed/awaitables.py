@@ -12,6 +12,7 @@ import os
 import selectors
 import weakref
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from contextvars import Context, copy_context
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
@@ -198,6 +199,8 @@ def _close_runner(runner: asyncio.Runner, fork_count: int) -> None:
     if fork_count != threads.fork_count:
         _inherited.append(runner)
     elif running_loop() is None:
-        runner.close()  # This gives what is unfinished the chance to clean up.
+        # At exit, 3.12 refuses the thread for the last step, which has nothing left to do then.
+        with suppress(RuntimeError):
+            runner.close()  # This gives what is unfinished the chance to clean up.
     else:
         runner.get_loop().close()
