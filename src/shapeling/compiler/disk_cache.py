@@ -85,14 +85,16 @@ def _scramble(data: bytes, seed: bytes) -> bytes:
 
 def seal(payload: bytes, key: bytes) -> bytes:
     nonce = os.urandom(_NONCE_SIZE)  # A file is written again as its script's code grows.
-    return nonce + _scramble(zlib.crc32(payload).to_bytes(4) + payload, key + nonce)
+    # Compressing adds a checksum, and takes less time than it saves in scrambling.
+    return nonce + _scramble(zlib.compress(payload, 1), key + nonce)
 
 
 def unseal(sealed: bytes, key: bytes) -> bytes | None:
     """None if it is damaged, or is another script's."""
-    plain = _scramble(sealed[_NONCE_SIZE:], key + sealed[:_NONCE_SIZE])
-    payload = plain[4:]
-    return payload if payload and plain[:4] == zlib.crc32(payload).to_bytes(4) else None
+    try:
+        return zlib.decompress(_scramble(sealed[_NONCE_SIZE:], key + sealed[:_NONCE_SIZE]))
+    except zlib.error:
+        return None
 
 
 def read(file: CacheFile) -> ScriptCode | None:
