@@ -6,7 +6,8 @@ import weakref
 
 import pytest
 
-from shapeling import Context, JSError, LimitError, MemoryLimitError
+from shapeling import Context, JSError, LimitError, MemoryLimitError, TimeLimitError
+from tests.processes import in_new_process
 from tools.runaway import programs
 
 MEMORY_LIMIT = 8 << 20
@@ -37,6 +38,14 @@ def test_an_endless_program_is_stopped(source):
 @pytest.mark.parametrize("source", cases("greedy"))
 def test_a_greedy_program_is_stopped(source):
     assert_is_stopped(source, MemoryLimitError, 60)
+
+
+@in_new_process
+def test_a_script_is_measured_at_the_end_of_its_stack():
+    source = "(function f() { try { f() } finally { f() } })()"
+    for _ in range(3):
+        with pytest.raises(TimeLimitError):
+            Context(time_limit=0.8, memory_limit=128 << 20).eval(source)
 
 
 def test_describing_a_thrown_value_is_stopped():

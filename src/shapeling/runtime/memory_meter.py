@@ -38,6 +38,8 @@ _UNSEEN_ALLOWANCE: Final = 32 << 20
 _LITTLE_GARBAGE: Final = 100  # Objects.
 # The watchdog has other deadlines to keep, and leaves a longer measurement to another thread.
 _MAX_WATCHDOG_TIME: Final = 0.004
+# A deeper script may be at the end of its stack, where CPython fails to call back and prints that.
+_MAX_HELD_DEPTH: Final = 2000
 
 
 class MemoryMeter:
@@ -196,6 +198,8 @@ class MemoryMeter:
                 if phase == "start" and running.limits is limits and not measurer.is_lost:
                     with gate:
                         pass
+            except RecursionError:
+                pass  # It goes unheld this time.
             except BaseException as error:  # A signal handler's, which the collector would drop.
                 limits.host_exception = error
                 limits.stop(Interrupted)
@@ -206,8 +210,9 @@ class MemoryMeter:
                 gate.release()
                 threads.pause(_MAX_WATCHDOG_TIME)  # Until its collection ends, no other can start.
 
-        gc.callbacks.append(hold_script)
         try:
+            if threads.stack_depths().get(limits.thread_id, 0) < _MAX_HELD_DEPTH:
+                gc.callbacks.append(hold_script)
             self._sample()
             self._judge(after_measuring=release_script)
             raise_at_safepoint(limits)  # The script might get a turn before the watchdog.

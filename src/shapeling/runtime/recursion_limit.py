@@ -9,10 +9,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from types import FrameType
 from typing import Any, Final, TypeVar
 
-from shapeling.threads import ThreadLocal, is_alone
+from shapeling.threads import ThreadLocal, is_alone, stack_depths
 
 __stops__ = "in calls"
 
@@ -73,13 +72,5 @@ def _call_with_limit(frames: int, function: Callable[..., T], arguments: tuple[A
         return function(*arguments)
     finally:
         # A callback may have set a limit of its own, or started a thread that is now deep.
-        deepest = max(map(_depth, sys._current_frames().values()))
-        if sys.getrecursionlimit() == frames and deepest < limit:
+        if sys.getrecursionlimit() == frames and max(stack_depths().values()) < limit:
             sys.setrecursionlimit(limit)
-
-
-def _depth(frame: FrameType | None) -> int:
-    depth = 0
-    while frame is not None:
-        depth, frame = depth + 1, frame.f_back
-    return depth
