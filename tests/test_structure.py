@@ -34,6 +34,15 @@ def test_a_module_that_says_nothing_is_noticed(text):
     assert declared_rule(ast.parse(text)) is None
 
 
+def test_other_threads_frames_are_read_in_one_place():
+    readers = {
+        name
+        for name, module in MODULES.items()
+        if any(getattr(node, "attr", None) == "_current_frames" for node in ast.walk(module))
+    }
+    assert readers == {"frames.py"}
+
+
 def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():
     barred = {"cached_property", "set_threshold", "stack_size"}
     found = [

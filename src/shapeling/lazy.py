@@ -10,6 +10,7 @@ from importlib import import_module
 from types import FrameType, ModuleType
 from typing import Any, Final, Generic, TypeVar, cast
 
+from .frames import frames_from, innermost_frames
 from .stops import require_stack
 from .threads import at_fork, pause, thread_id
 
@@ -47,14 +48,13 @@ def import_whole(name: str) -> ModuleType:
     return import_module(name)
 
 
-def _is_importing(frame: FrameType | None) -> bool:
+def _is_importing(innermost: FrameType) -> bool:
     """Whether the engine is the one that is."""
     in_import = False
-    while frame is not None:
+    for frame in frames_from(innermost):
         in_import = in_import or frame.f_code.co_filename.startswith("<frozen importlib")
         if in_import and "__stops__" in frame.f_globals:
             return True
-        frame = frame.f_back
     return False
 
 
@@ -62,7 +62,7 @@ def _finish_imports() -> None:
     """A child would wait for ever for a module that another thread was importing."""
     give_up_at = time.monotonic() + _LONGEST_IMPORT
     while time.monotonic() < give_up_at and any(
-        _is_importing(frame) for each, frame in sys._current_frames().items() if each != thread_id()
+        _is_importing(frame) for each, frame in innermost_frames().items() if each != thread_id()
     ):
         pause(0.001)
 

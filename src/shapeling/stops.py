@@ -22,9 +22,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from types import CodeType, FrameType
 from typing import TYPE_CHECKING, Any, Final, Literal, TypeVar, cast
 
+from .frames import frames_from
 from .quota import running
 
 if TYPE_CHECKING:
@@ -92,21 +94,18 @@ def require_stack(frames: int) -> None:
         require_stack(frames - 1)
 
 
-def is_safepoint(limits: Limits, frame: FrameType | None) -> bool:
+def is_safepoint(limits: Limits, innermost: FrameType) -> bool:
     """Whether the call under `limits` may be stopped while this is its innermost frame."""
     entries = limits.entries
     if not entries or limits.host_frame is not None:
         return False
-    while frame is not None and _is_pure(frame):
-        frame = frame.f_back
-    if frame is None or _rule(frame) != "anywhere":
-        return False
-    # Whatever has called a script is ready for it to throw, so the search ends at one.
-    while not frame.f_code.co_filename.startswith(SCRIPT_PATH) and frame is not entries[-1]:
-        frame = frame.f_back
-        if frame is None or (_rule(frame) == "never" and not _is_pure(frame)):
+    for height, frame in enumerate(filterfalse(_is_pure, frames_from(innermost))):
+        if _rule(frame) == "never" or (_rule(frame) == "in calls" and not height):
             return False
-    return True
+        # Whatever has called a script is ready for it to throw, so the search ends at one.
+        if frame.f_code.co_filename.startswith(SCRIPT_PATH) or frame is entries[-1]:
+            return True
+    return False
 
 
 def _rule(frame: FrameType) -> Rule:

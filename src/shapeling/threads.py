@@ -10,8 +10,10 @@ import _thread
 import os
 import sys
 from collections.abc import Callable
-from types import BuiltinFunctionType, FrameType
+from types import BuiltinFunctionType
 from typing import TYPE_CHECKING, Any, Final
+
+from .frames import innermost_frames
 
 __stops__ = "never"
 
@@ -79,18 +81,7 @@ def are_cooperative() -> bool:
 
 def is_alone() -> bool:
     """Whether the host has no other thread."""
-    return len(sys._current_frames().keys() - _helpers) <= 1
-
-
-def stack_depths() -> dict[int, int]:
-    """The number of Python frames that each thread has."""
-    depths = {}
-    frame: FrameType | None
-    for thread, frame in sys._current_frames().items():
-        depths[thread] = 0
-        while frame is not None:
-            depths[thread], frame = depths[thread] + 1, frame.f_back
-    return depths
+    return len(innermost_frames().keys() - _helpers) <= 1
 
 
 def start_helper(work: Callable[[], None]) -> None:

@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -116,3 +117,17 @@ def test_a_long_chain_is_dropped_in_a_small_thread(link):
     thread.start()
     thread.join()
     assert ended
+
+
+@in_new_process
+def test_collections_that_switch_threads_crash_no_look_at_a_stack():
+    def request(n):
+        source = "(function f(n) { return n ? [n].map(n => f(n - 1))[0] : {} })(20);"
+        with pytest.raises(TimeLimitError):
+            shapeling.eval(f"for (var n = {n}; ; ) {source}", time_limit=0.3, memory_limit=1 << 26)
+
+    sys.setswitchinterval(1e-5)
+    gc.set_threshold(5, 1000, 1000)
+    gc.callbacks.append(lambda phase, _: time.sleep(0))  # As a finalizer that closes a file does.
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(request, range(24)))

@@ -7,6 +7,7 @@ import weakref
 import pytest
 
 from shapeling import Context, JSError, LimitError, MemoryLimitError, TimeLimitError
+from shapeling.runtime import memory_meter
 from tests.processes import in_new_process
 from tools.runaway import programs
 
@@ -46,6 +47,17 @@ def test_a_script_is_measured_at_the_end_of_its_stack():
     for _ in range(3):
         with pytest.raises(TimeLimitError):
             Context(time_limit=0.8, memory_limit=128 << 20).eval(source)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_limits_outlive_a_failure_in_the_watchdog(monkeypatch):
+    def fail(*_):
+        monkeypatch.undo()
+        raise MemoryError
+
+    monkeypatch.setattr(memory_meter, "heap_size", fail)
+    with pytest.raises(MemoryLimitError):
+        Context(memory_limit=MEMORY_LIMIT).eval("for (let list; ; ) list = { list }")
 
 
 def test_describing_a_thrown_value_is_stopped():

@@ -15,6 +15,7 @@ from itertools import islice
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any, Final
 
+from shapeling.frames import frames_from, innermost_frames, locals_of
 from shapeling.stops import SCRIPT_PATH
 
 from .limits import Limits
@@ -64,7 +65,7 @@ def stack_roots(limits: Limits) -> Iterator[object]:
     for frame in _own_frames(limits):
         code = frame.f_code
         if code.co_filename.startswith((SCRIPT_PATH, ENGINE_PATH)) and _is_script_data(frame):
-            variables = frame.f_locals
+            variables = locals_of(frame)
             yield from list(variables.values())
             # Before 3.13 this is a copy that stays with the frame, and would keep garbage alive.
             # But after each call of a trace function, CPython writes the copy back to the frame.
@@ -77,15 +78,13 @@ def _own_frames(limits: Limits) -> Iterator[FrameType]:
     entries = set(limits.entries)
     frames: list[FrameType] = []
     # A callback may have switched to another greenlet, whose frames are then the thread's.
-    frame = limits.host_frame or sys._current_frames().get(limits.thread_id)
-    while frame is not None:
+    for frame in frames_from(limits.host_frame or innermost_frames().get(limits.thread_id)):
         if frame in entries:
             yield from frames
         if frame in entries or frame.f_code is Limits.call_host.__code__:
             frames.clear()
         else:
             frames.append(frame)
-        frame = frame.f_back
 
 
 def _is_script_data(frame: FrameType) -> bool:
@@ -98,7 +97,7 @@ def _is_script_data(frame: FrameType) -> bool:
 def _shared_objects() -> set[int]:
     """Modules, and whatever has a name in one of the engine's."""
     shared = set()
-    for name, module in list(sys.modules.items()):
+    for name, module in sys.modules.copy().items():
         namespace = getattr(module, "__dict__", None) if type(module) is type(sys) else None
         if namespace is not None:
             shared.add(id(namespace))

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Final
 
 from shapeling import threads
+from shapeling.frames import depth, innermost_frames
 from shapeling.process_size import IS_EXACT, process_size
 from shapeling.quota import running
 from shapeling.signals import raise_if_from_handler
@@ -112,9 +113,14 @@ class MemoryMeter:
         self._sample()
         if self._limits.reason or not self._is_due() or not self._measuring.acquire(blocking=False):
             return
-        is_quick = self._period == _MIN_PERIOD
-        if is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME):
-            self._measuring.release()
+        is_over = True  # Also if it fails.
+        try:
+            is_quick = self._period == _MIN_PERIOD
+            is_over = is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME)
+        finally:
+            if is_over:
+                self._measuring.release()
+        if is_over:
             return
         try:
             threads.start_helper(self._judge_aside)
@@ -211,7 +217,7 @@ class MemoryMeter:
                 threads.pause(_MAX_WATCHDOG_TIME)  # Until its collection ends, no other can start.
 
         try:
-            if threads.stack_depths().get(limits.thread_id, 0) < _MAX_HELD_DEPTH:
+            if depth(innermost_frames().get(limits.thread_id)) < _MAX_HELD_DEPTH:
                 gc.callbacks.append(hold_script)
             self._sample()
             self._judge(after_measuring=release_script)

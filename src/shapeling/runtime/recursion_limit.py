@@ -11,7 +11,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
-from shapeling.threads import ThreadLocal, is_alone, stack_depths
+from shapeling.frames import depth, innermost_frames
+from shapeling.threads import ThreadLocal, is_alone
 
 __stops__ = "in calls"
 
@@ -72,5 +73,6 @@ def _call_with_limit(frames: int, function: Callable[..., T], arguments: tuple[A
         return function(*arguments)
     finally:
         # A callback may have set a limit of its own, or started a thread that is now deep.
-        if sys.getrecursionlimit() == frames and max(stack_depths().values()) < limit:
+        deepest = max(map(depth, innermost_frames().values()))
+        if sys.getrecursionlimit() == frames and deepest < limit:
             sys.setrecursionlimit(limit)

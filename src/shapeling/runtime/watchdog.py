@@ -6,10 +6,10 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from itertools import starmap
 from types import FrameType
 from typing import Any, Final, Protocol
 
+from shapeling.frames import innermost_frames
 from shapeling.quota import running
 from shapeling.signals import raise_if_from_handler
 from shapeling.stops import is_safepoint
@@ -128,15 +128,20 @@ class _Watchdog:
                     self._is_alive = False
                     return
                 self._was_idle = not self._visits
-                delay = self._visit_all()
+                try:
+                    delay = self._visit_all()
+                except Exception:  # Such as MemoryError. Every limit in the process depends on it.
+                    start_helper(self._run)
+                    raise
             self._alarm.acquire(timeout=delay)
 
     def _visit_all(self) -> float:
         now = time.monotonic()
-        for limits, due in list(self._visits.items()):
+        for limits, due in self._visits.copy().items():
             if not limits.entries:
                 del self._visits[limits]
             elif due <= now:
+                self._visits[limits] = now + _SAMPLE_INTERVAL  # If the visit fails.
                 self._visits[limits] = _visit(limits, now)
         self._wake_time = min([now + _IDLE_LIFETIME, *self._visits.values()])
         self._hurry(self._wake_time <= now)
@@ -177,15 +182,14 @@ def _visit(limits: Limits, now: float) -> float:
 def raise_at_safepoint(limits: Limits) -> bool:
     """The thread has given up the GIL, and will see the exception as soon as it takes it back."""
     thread, reason, entries = limits.thread_id, limits.reason, limits.entries
-    frame = sys._current_frames().get(thread)
+    frame = innermost_frames().get(thread)
     if _raise_in is None or reason is None or frame is None:
         return False
     instruction = frame.f_lasti
     if not is_safepoint(limits, frame):
         return False
-    # It may have run on meanwhile. CPython switches threads only at calls and back edges, and
-    # unpacking an iterator is neither, so nothing can come between this second look and the raise.
-    (frames,) = starmap(sys._current_frames, [()])
+    # It may have run on meanwhile. Nothing can come between this second look and the raise.
+    frames = innermost_frames()
     if thread in frames and frames[thread] is frame and frame.f_lasti == instruction:
         if limits.entries is entries and limits.host_frame is None:
             return bool(_raise_in(thread, reason))
