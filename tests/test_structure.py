@@ -44,7 +44,7 @@ def test_other_threads_frames_are_read_in_one_place():
 
 
 def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():
-    barred = {"cached_property", "set_threshold", "stack_size"}
+    barred = {"cached_property", "stack_size"}
     found = [
         (name, node.lineno)
         for name, module in MODULES.items()

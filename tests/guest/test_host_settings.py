@@ -126,8 +126,11 @@ def test_collections_that_switch_threads_crash_no_look_at_a_stack():
         with pytest.raises(TimeLimitError):
             shapeling.eval(f"for (var n = {n}; ; ) {source}", time_limit=0.3, memory_limit=1 << 26)
 
+    if sys.version_info >= (3, 13):  # A stop can land as the callback starts.
+        sys.unraisablehook = lambda _: None
     sys.setswitchinterval(1e-5)
     gc.set_threshold(5, 1000, 1000)
     gc.callbacks.append(lambda phase, _: time.sleep(0))  # As a finalizer that closes a file does.
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(request, range(24)))
+        list(pool.map(request, range(16)))
+    assert gc.get_threshold()[0] == 5

@@ -23,6 +23,7 @@ from shapeling.threads import (
     thread_id,
 )
 
+from .hurry import Hurry
 from .limits import Limits, TimeLimitExceeded
 
 __stops__ = "never"
@@ -30,7 +31,6 @@ __stops__ = "never"
 # Seconds, all but the last.
 _SAMPLE_INTERVAL: Final = 0.01
 _RETRY_INTERVAL: Final = 0.0001
-_HURRIED_SWITCH_INTERVAL: Final = 0.001  # Any less, and a look at a thread is itself cut short.
 _REPEAT_INTERVAL: Final = 0.05
 _IDLE_LIFETIME: Final = 1.0
 _LINES_PER_POLL: Final = 200
@@ -78,7 +78,7 @@ class _Watchdog:
         self._wake_time = math.inf
         self._is_alive = False
         self._was_idle = False
-        self._switch_interval: float | None = None  # The host's, while ours is in force.
+        self._hurry = Hurry()
 
     def watch(self, limits: Limits) -> Watcher:
         due = 0.0 if limits.reason else _next_visit(limits)
@@ -99,7 +99,7 @@ class _Watchdog:
     def unwatch(self, limits: Limits) -> None:
         with self._lock:
             self._visits.pop(limits, None)
-            self._hurry(False)
+            self._hurry.note(False)
 
     def retire_before_fork(self) -> None:
         """From 3.12 on, CPython warns a process that forks while it has another thread."""
@@ -113,7 +113,7 @@ class _Watchdog:
         pause(10 * _RETRY_INTERVAL)  # For the system to see the thread end.
 
     def restart_after_fork(self) -> None:
-        self._hurry(False)
+        self._hurry.note(False)
         inherited = [each for each in self._visits if each.thread_id == thread_id()]
         _Watchdog.__init__(self)
         for limits in inherited:
@@ -144,19 +144,8 @@ class _Watchdog:
                 self._visits[limits] = now + _SAMPLE_INTERVAL  # If the visit fails.
                 self._visits[limits] = _visit(limits, now)
         self._wake_time = min([now + _IDLE_LIFETIME, *self._visits.values()])
-        self._hurry(self._wake_time <= now)
+        self._hurry.note(self._wake_time <= now)
         return max(self._wake_time - now, _RETRY_INTERVAL)
-
-    def _hurry(self, has_missed: bool) -> None:
-        """Each look at a thread waits out CPython's switch interval, and a stop may need many."""
-        if has_missed and self._switch_interval is None:
-            if sys.getswitchinterval() > _HURRIED_SWITCH_INTERVAL:
-                self._switch_interval = sys.getswitchinterval()
-                sys.setswitchinterval(_HURRIED_SWITCH_INTERVAL)
-        elif not has_missed and self._switch_interval is not None:
-            if math.isclose(sys.getswitchinterval(), _HURRIED_SWITCH_INTERVAL):
-                sys.setswitchinterval(self._switch_interval + 1e-7)  # It truncates to microseconds.
-            self._switch_interval = None
 
 
 def _next_visit(limits: Limits) -> float:
@@ -180,7 +169,10 @@ def _visit(limits: Limits, now: float) -> float:
 
 
 def raise_at_safepoint(limits: Limits) -> bool:
-    """The thread has given up the GIL, and will see the exception as soon as it takes it back."""
+    """The thread has given up the GIL, and will see the exception when it takes it back.
+
+    From 3.13 on it goes on to the next place where it could have given it up.
+    """
     thread, reason, entries = limits.thread_id, limits.reason, limits.entries
     frame = innermost_frames().get(thread)
     if _raise_in is None or reason is None or frame is None:
