@@ -12,6 +12,15 @@ from .rounds import STOPS_PER_ROUND, THREADS, Round
 from .subject import WAYS, Subject
 
 
+def _usual_ways(is_threaded: bool) -> list[str]:
+    ways = list(WAYS)
+    if is_threaded:
+        ways.remove("signal")  # Handlers run only in the main thread.
+        if sys.version_info[:2] == (3, 12):
+            ways.remove("interrupt")  # Its trace function can crash 3.12 if other threads run.
+    return ways
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.stops", description=__doc__)
     add = parser.add_argument
@@ -27,9 +36,7 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error(f"there is no family {unknown.pop()}: choose from {', '.join(known)}")
     expected = {family: Subject().outcome(family) for family in options.families or known}
     seeds = range(options.seed, options.seed - (-options.count // STOPS_PER_ROUND))
-    # The other two set a trace function, which can crash CPython 3.12 if other threads run.
-    is_fragile = options.threads and sys.version_info[:2] == (3, 12)
-    ways = options.way or (["time-limit", "overflow"] if is_fragile else list(WAYS))
+    ways = options.way or _usual_ways(options.threads)
     rounds = [Round(seed, expected, ways) for seed in seeds]
     stops = damaged = 0
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
