@@ -30,11 +30,10 @@ def _in_one_step(read: Callable[[], T]) -> T:
     pause, look, resume = map(call, _PAUSE), map(call, (read,)), map(call, (gc.enable,))
     was_enabled, _ = pause
     try:
-        (result,) = look
+        return [*look][0]  # noqa: RUF015 (`next` is a call, and a local could hold this very frame)
     finally:
         if was_enabled:
             (_,) = resume
-    return result
 
 
 def innermost_frames() -> dict[int, FrameType]:

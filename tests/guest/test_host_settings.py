@@ -4,6 +4,7 @@ import gc
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -67,6 +68,21 @@ def test_a_collector_that_the_host_turned_off_stays_off():
     gc.callbacks.append(lambda phase, _: collections.append(phase))
     shapeling.eval("for (let i = 0; i < 100; i++) new Uint8Array(1e6).fill(1)")
     assert (gc.isenabled(), collections) == (False, [])
+
+
+@pytest.mark.parametrize("limits", [{}, {"time_limit": 60, "memory_limit": 1 << 30}])
+@in_new_process
+def test_a_call_keeps_nothing_of_its_callers_alive(limits):
+    def request():
+        local = threading.Event()
+        Context(cache=False, **limits).eval(
+            "new Uint8Array(1 << 20); for (let i = 0; i < 1e5; i++);"
+        )
+        return weakref.ref(local)
+
+    request()  # Imports leave cycles of their own.
+    gc.set_threshold(1 << 30)
+    assert request()() is None
 
 
 def test_a_trace_function_stays_set_and_goes_on_tracing():

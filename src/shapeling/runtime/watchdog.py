@@ -181,8 +181,7 @@ def raise_at_safepoint(limits: Limits) -> bool:
     if not is_safepoint(limits, frame):
         return False
     # It may have run on meanwhile. Nothing can come between this second look and the raise.
-    frames = innermost_frames()
-    if thread in frames and frames[thread] is frame and frame.f_lasti == instruction:
+    if {thread: None, **innermost_frames()}[thread] is frame and frame.f_lasti == instruction:
         if limits.entries is entries and limits.host_frame is None:
             return bool(_raise_in(thread, reason))
     return False
