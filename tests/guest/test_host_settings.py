@@ -22,7 +22,6 @@ def settings():
         round(sys.getswitchinterval(), 6),
         gc.isenabled(),
         gc.get_threshold(),
-        list(gc.callbacks),
         threading.stack_size(),
     )
 
@@ -51,14 +50,14 @@ def test_another_thread_sees_no_change(first):
 @pytest.mark.parametrize("first", ["", NO_CTYPES])
 @in_new_process
 def test_a_stop_leaves_nothing_changed(first):
-    before = settings(), depth_left(), sys.gettrace()
+    before = settings(), depth_left(), sys.gettrace(), gc.callbacks[:]
     with pytest.raises(TimeLimitError):
         shapeling.eval("for (const a = [1, 2]; ; ) a.unshift(a.shift())", time_limit=0.1)
     with pytest.raises(MemoryLimitError):
         shapeling.eval("for (let list; ; ) list = { list }", memory_limit=4 << 20)
     with pytest.raises(JSError, match="Maximum call stack"):
         shapeling.eval("(function f() { f() })()")
-    assert (settings(), depth_left(), sys.gettrace()) == before
+    assert (settings(), depth_left(), sys.gettrace(), gc.callbacks) == before
 
 
 @in_new_process

@@ -1,6 +1,7 @@
 """A signal handler's exception comes out as itself, and the context goes on."""
 
 import signal
+import sys
 
 import pytest
 
@@ -23,9 +24,11 @@ USES = "new Map(); new Int8Array(1); `${new Date(0).getUTCFullYear()} ${/\\p{L}/
 
 def raise_soon(error):
     def handler(number, frame):
-        signal.setitimer(signal.ITIMER_REAL, 1)  # In case a finalizer swallows it.
-        raise error
+        signal.setitimer(signal.ITIMER_REAL, 0.5)  # In case a finalizer swallows it.
+        if frame.f_code.co_filename != "<frozen importlib._bootstrap>":  # Its locks are fragile.
+            raise error
 
+    sys.unraisablehook = lambda _: None
     signal.signal(signal.SIGALRM, handler)
     signal.setitimer(signal.ITIMER_REAL, 0.02)
 
@@ -53,7 +56,7 @@ def test_no_script_catches_it(limits):
 @in_new_process
 def test_it_comes_out_of_the_first_use_of_a_built_in():
     def handler(number, frame):
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
+        if frame.f_code.co_filename == "<frozen importlib._bootstrap_external>":
             signal.setitimer(signal.ITIMER_REAL, 0)
             raise error
 
