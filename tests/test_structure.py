@@ -34,13 +34,22 @@ def test_a_module_that_says_nothing_is_noticed(text):
     assert declared_rule(ast.parse(text)) is None
 
 
-def test_other_threads_frames_are_read_in_one_place():
-    readers = {
-        name
+@pytest.mark.parametrize(
+    ("function", "home"),
+    [
+        ("_current_frames", "frames.py"),
+        ("set_threshold", "hurry.py"),
+        ("setswitchinterval", "hurry.py"),
+        ("setrecursionlimit", "recursion_limit.py"),
+    ],
+)
+def test_what_reaches_other_threads_is_done_in_one_place(function, home):
+    users = [
+        Path(name).name
         for name, module in MODULES.items()
-        if any(getattr(node, "attr", None) == "_current_frames" for node in ast.walk(module))
-    }
-    assert readers == {"frames.py"}
+        if any(getattr(node, "attr", None) == function for node in ast.walk(module))
+    ]
+    assert users == [home]
 
 
 def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():
@@ -52,7 +61,7 @@ def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():
         if (isinstance(node, ast.alias) and node.name == "cached_property")
         or (
             isinstance(node, ast.Attribute)
-            and getattr(node.value, "id", None) in ("functools", "gc", "threading")
+            and getattr(node.value, "id", None) in ("functools", "threading")
             and node.attr in barred
         )
     ]

@@ -100,7 +100,8 @@ def is_safepoint(limits: Limits, innermost: FrameType) -> bool:
     if not entries or limits.host_frame is not None:
         return False
     for height, frame in enumerate(filterfalse(_is_pure, frames_from(innermost))):
-        if _rule(frame) == "never" or (_rule(frame) == "in calls" and not height):
+        rule = _rule(frame)
+        if rule == "never" or (rule == "in calls" and not height):
             return False
         # Whatever has called a script is ready for it to throw, so the search ends at one.
         if frame.f_code.co_filename.startswith(SCRIPT_PATH) or frame is entries[-1]:

@@ -1,6 +1,7 @@
 """What is the host's stays as the host set it, also while a script runs."""
 
 import gc
+import os
 import sys
 import threading
 import time
@@ -149,3 +150,25 @@ def test_collections_that_switch_threads_crash_no_look_at_a_stack():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(request, range(16)))
     assert gc.get_threshold()[0] == 5
+
+
+@in_new_process
+def test_collections_that_drop_the_gil_hand_it_to_a_late_watchdog():
+    from shapeling.runtime import watchdog
+
+    def log(phase, _):
+        os.write(sink, b"collecting")
+
+    sink, handovers, pause = os.open(os.devnull, os.O_WRONLY), [], watchdog.pause
+    watchdog.pause = lambda seconds: handovers.append(pause(seconds))
+    watchdog.start_helper = lambda work: threading.Thread(target=start_late, args=[work]).start()
+
+    def start_late(work):
+        while not handovers:
+            time.sleep(0.01)
+        work()
+
+    gc.callbacks.append(log)
+    with pytest.raises(TimeLimitError):
+        shapeling.eval("for (;;) { const o = {}; o.o = o }", time_limit=0.05)
+    assert gc.callbacks == [log]

@@ -55,7 +55,7 @@ def run_with(compiler: Compiler, program: str, time_limit: float | None = None) 
         realm.agent.run_jobs()
 
     try:
-        Limits(time_limit).run(enter, run)
+        Limits(time_limit).run(lambda: enter(run))
     except TimeLimitExceeded:
         lines.append(TIMED_OUT)
     except (*ABRUPT, ParseError):

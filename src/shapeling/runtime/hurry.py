@@ -16,6 +16,11 @@ _SWITCH_INTERVAL: Final = 0.001  # Any less, and a look at a thread is itself cu
 _THRESHOLD: Final = 50_021  # No host would choose it.
 
 
+def host_watches_collections() -> bool:
+    """Whether `gc.callbacks` has an entry that is not the engine's."""
+    return any("__stops__" not in getattr(each, "__globals__", ()) for each in gc.callbacks)
+
+
 class Hurry:
     def __init__(self) -> None:
         # The host's, while ours are in force.
@@ -24,7 +29,7 @@ class Hurry:
 
     def note(self, has_missed: bool) -> None:
         self._switch_often(has_missed)
-        self._collect_seldom(has_missed and bool(gc.callbacks))
+        self._collect_seldom(has_missed and host_watches_collections())
 
     def _switch_often(self, is_wanted: bool) -> None:
         """Each look at a thread waits out the switch interval, and a stop may need many."""

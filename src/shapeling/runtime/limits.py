@@ -75,7 +75,7 @@ class Limits:
 
         return MemoryMeter(self)
 
-    def run(self, function: Callable[..., T], /, *arguments: Any) -> T:
+    def run(self, function: Callable[[], T]) -> T:
         entries, host_frame, outer = self.entries, self.host_frame, running.limits
         if entries:
             self.check()
@@ -86,10 +86,7 @@ class Limits:
             if outer is not None:  # A signal handler or a finalizer has broken into a script.
                 outer.host_frame = self.entries[-1]
             running.limits, self.host_frame = self, None
-            if self.is_set and not entries:
-                result = self._run_watched(function, arguments)
-            else:
-                result = function(*arguments)
+            result = self._run_watched(function) if self.is_set and not entries else function()
         except BaseException as error:
             if self.reason is None or not isinstance(error, Exception | Termination):
                 raise
@@ -115,15 +112,15 @@ class Limits:
         self.may_be_stopped = True
         self.deadline = math.inf if limit is None else time.monotonic() + limit
 
-    def _run_watched(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    def _run_watched(self, function: Callable[[], T]) -> T:
         if self.memory_limit is None:
             self._watch()
-            return function(*arguments)
+            return function()
         self.meter.resume()
         try:
             self._watch()
             self.is_traced = _is_traced()
-            return function(*arguments)
+            return function()
         finally:
             self.meter.pause(may_measure=self.reason is None)
 

@@ -113,16 +113,16 @@ class MemoryMeter:
         self._sample()
         if self._limits.reason or not self._is_due() or not self._measuring.acquire(blocking=False):
             return
-        is_over = True  # Also if it fails.
         try:
             is_quick = self._period == _MIN_PERIOD
-            is_over = is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME)
-        finally:
-            if is_over:
-                self._measuring.release()
-        if is_over:
+            is_done = is_quick and self._judge(give_up_at=time.monotonic() + _MAX_WATCHDOG_TIME)
+        except BaseException:
+            self._measuring.release()
+            raise
+        if is_done:
+            self._measuring.release()
             return
-        try:
+        try:  # The lock goes with the work.
             threads.start_helper(self._judge_aside)
         except RuntimeError:  # No thread is to be had.
             self._judge_aside()

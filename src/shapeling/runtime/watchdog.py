@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import sys
 import time
@@ -23,7 +24,7 @@ from shapeling.threads import (
     thread_id,
 )
 
-from .hurry import Hurry
+from .hurry import Hurry, host_watches_collections
 from .limits import Limits, TimeLimitExceeded
 
 __stops__ = "never"
@@ -32,6 +33,7 @@ __stops__ = "never"
 _SAMPLE_INTERVAL: Final = 0.01
 _RETRY_INTERVAL: Final = 0.0001
 _REPEAT_INTERVAL: Final = 0.05
+_HANDOVER_TIME: Final = 0.001  # For a waiting thread to wake and take the GIL.
 _IDLE_LIFETIME: Final = 1.0
 _LINES_PER_POLL: Final = 200
 
@@ -90,7 +92,23 @@ class _Watchdog:
                 self._is_alive = True
             elif due < self._wake_time:
                 self._wake()
+            self._wake_time = min(self._wake_time, due)
+            if host_watches_collections() and self._give_way not in gc.callbacks:
+                gc.callbacks.append(self._give_way)
         return self
+
+    def _give_way(self, phase: str, _: object) -> None:
+        """CPython never asks for the GIL from a thread that keeps dropping it for an instant.
+
+        A script that allocates fast is one, if the host's `gc.callbacks` do any I/O.
+        """
+        if time.monotonic() > self._wake_time + _SAMPLE_INTERVAL:
+            pause(_HANDOVER_TIME)
+
+    def _put_back(self) -> None:
+        self._hurry.note(False)
+        if not self._visits and self._give_way in gc.callbacks:
+            gc.callbacks.remove(self._give_way)
 
     def _wake(self) -> None:
         if self._alarm.locked():
@@ -99,7 +117,7 @@ class _Watchdog:
     def unwatch(self, limits: Limits) -> None:
         with self._lock:
             self._visits.pop(limits, None)
-            self._hurry.note(False)
+            self._put_back()
 
     def retire_before_fork(self) -> None:
         """From 3.12 on, CPython warns a process that forks while it has another thread."""
@@ -110,11 +128,12 @@ class _Watchdog:
             self._wake()
         while self._is_alive and self._was_idle:
             pause(_RETRY_INTERVAL)
-        pause(10 * _RETRY_INTERVAL)  # For the system to see the thread end.
+        pause(_HANDOVER_TIME)  # For the system to see the thread end.
 
     def restart_after_fork(self) -> None:
-        self._hurry.note(False)
         inherited = [each for each in self._visits if each.thread_id == thread_id()]
+        self._visits.clear()
+        self._put_back()
         _Watchdog.__init__(self)
         for limits in inherited:
             if limits.memory_limit is not None:
@@ -125,7 +144,8 @@ class _Watchdog:
         while True:
             with self._lock:
                 if self._was_idle and not self._visits:
-                    self._is_alive = False
+                    self._put_back()
+                    self._is_alive, self._wake_time = False, math.inf
                     return
                 self._was_idle = not self._visits
                 try:
