@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from enum import Enum
+from itertools import groupby
 from operator import itemgetter
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, Protocol
@@ -183,7 +184,8 @@ class SharedFunctionInfo:
         key = (code.co_filename, code.co_firstlineno)  # Hashing a code object is slow.
         table = self.line_tables.get(key)
         if table is None:
-            table = self.line_tables[key] = list(code.co_lines())
+            runs = groupby(code.co_lines(), itemgetter(2))  # 3.11 has an entry per instruction.
+            table = self.line_tables[key] = [next(run) for _, run in runs]
         line = table[bisect_right(table, instruction, key=itemgetter(0)) - 1][2]
         return self.literal.start if line is None else self.offsets[code.co_filename][line - 1]
 
