@@ -28,7 +28,9 @@ class Source:
 
     def _lines(self) -> list[int]:
         if not self._line_starts:
-            self._line_starts = [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
+            is_mixed = any(each in self.text for each in "\r\u2028\u2029")
+            pattern = LINE_BREAK if is_mixed else "\n"  # `re` finds a literal far sooner.
+            self._line_starts = [0, *(match.end() for match in re.finditer(pattern, self.text))]
         return self._line_starts
 
     def locate(self, offset: int) -> tuple[int, int]:
