@@ -35,21 +35,21 @@ def test_a_module_that_says_nothing_is_noticed(text):
 
 
 @pytest.mark.parametrize(
-    ("function", "home"),
+    ("function", "homes"),
     [
-        ("_current_frames", "frames.py"),
-        ("set_threshold", "hurry.py"),
-        ("setswitchinterval", "hurry.py"),
-        ("setrecursionlimit", "recursion_limit.py"),
+        ("_current_frames", ["frames.py"]),
+        ("set_threshold", ["garbage.py", "hurry.py"]),
+        ("setswitchinterval", ["hurry.py"]),
+        ("setrecursionlimit", ["recursion_limit.py"]),
     ],
 )
-def test_what_reaches_other_threads_is_done_in_one_place(function, home):
+def test_what_reaches_other_threads_is_kept_in_its_place(function, homes):
     users = [
         Path(name).name
         for name, module in MODULES.items()
         if any(getattr(node, "attr", None) == function for node in ast.walk(module))
     ]
-    assert users == [home]
+    assert sorted(users) == homes
 
 
 def test_no_module_uses_what_a_fork_or_another_thread_would_suffer_from():

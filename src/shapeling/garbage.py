@@ -1,7 +1,8 @@
 """Helps CPython's collector, which counts objects and not their bytes.
 
-Its settings are the host's. As in V8, large allocations also lead to a collection, and a parse,
-which makes many objects and no garbage, does without any if nobody else could need one.
+As in V8, allocating many bytes also leads to a collection. The host's code always runs under the
+host's settings. While there is no other thread, a parse, which makes many objects and no garbage,
+does without collections, and a script has fewer of the costly ones.
 """
 
 from __future__ import annotations
@@ -20,6 +21,11 @@ T = TypeVar("T")
 _MIN_BUDGET: Final = 32 << 20
 # Allocating this many bytes takes a few seconds, which pay for one second of collecting.
 _BYTES_PER_SECOND: Final = 5 << 30
+# New objects from one collection of the middle generation to the next: CPython's default from 3.13
+# on, and three times that of earlier releases.
+_MIDDLE_INTERVAL: Final = 22_000
+_MAX_SPACING: Final = 3  # Over a threshold that the host has chosen.
+_MAX_RESUMES: Final = 100  # In one call. Each takes about as long as the callback before it.
 
 
 class _Pressure:
@@ -49,6 +55,45 @@ class _Pressure:
 
 
 note_allocation: Final = _Pressure().add
+
+
+class _Spacing:
+    """Full collections take most of the time of a script that builds a large heap.
+
+    They are counted in middle ones, so spacing those spaces both. Most garbage dies young, and is
+    collected as soon as ever.
+    """
+
+    def __init__(self) -> None:
+        self._host_threshold = self._threshold = 0  # Ours is 0 while the host's is in force.
+        self._resumes = 0
+
+    def begin(self) -> None:
+        self._resumes = 0
+        self.resume()
+
+    def resume(self) -> None:
+        self._resumes += 1
+        young, middle, _ = gc.get_threshold()
+        # `Hurry` may be changing the thresholds of a host that has callbacks.
+        if young and not self._threshold and not gc.callbacks and self._resumes <= _MAX_RESUMES:
+            wanted = min(_MIDDLE_INTERVAL // young - 1, _MAX_SPACING * middle)
+            if wanted > middle and is_alone():
+                self._host_threshold, self._threshold = middle, wanted
+                gc.set_threshold(young, wanted)
+
+    def end(self) -> bool:
+        """Returns whether it had begun."""
+        if not self._threshold:
+            return False
+        young, middle, _ = gc.get_threshold()
+        if middle == self._threshold:  # Or a signal handler has set another.
+            gc.set_threshold(young, self._host_threshold)
+        self._threshold = 0
+        return True
+
+
+spacing: Final = _Spacing()
 
 
 def without_collections(function: Callable[..., T], *arguments: Any) -> T:

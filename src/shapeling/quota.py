@@ -18,8 +18,10 @@ __stops__ = "anywhere"
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Smaller allocations are left to the meter. A hot path tests a length against this before it calls.
-LARGE: Final = 1 << 16
+# The collector is told of a longer string or list, which it would count as one small object.
+# A hot path tests a length against this before it calls.
+SIZABLE: Final = 1 << 9
+LARGE: Final = 1 << 16  # Smaller allocations are left to the meter.
 # A shortcut whose result has a size that is costly to tell is taken if it cannot be above this.
 MAX_UNCHECKED: Final = 1 << 22
 POINTER_SIZE: Final = 8
@@ -38,9 +40,10 @@ running: Final = _Thread()
 
 def reserve(size: int) -> None:
     """Call before one step allocates `size` bytes. It ends the script if they do not fit."""
-    if size > LARGE and (limits := running.limits) is not None:
+    if size > SIZABLE and (limits := running.limits) is not None:
         note_allocation(size)
-        limits.reserve(size)
+        if size > LARGE:
+            limits.reserve(size)
 
 
 def reserve_list(length: int, item_size: int = 0) -> None:
@@ -50,15 +53,16 @@ def reserve_list(length: int, item_size: int = 0) -> None:
 
 def reserve_text(length: int, parts: Iterable[str]) -> None:
     """For a string made of the characters in `parts`, the widest of which sets its width."""
-    if length > LARGE:
-        reserve(2 * length if is_limited() and not all(map(str.isascii, parts)) else length)
+    is_wide = length > LARGE and is_limited() and not all(map(str.isascii, parts))
+    reserve(2 * length if is_wide else length)
 
 
 def counted(copy: T) -> T:
-    """Call on a large copy. A loop makes several before the watchdog gets its turn."""
+    """Call on a sizable copy. A loop makes several before the watchdog gets its turn."""
     if (limits := running.limits) is not None:
         note_allocation(size := sys.getsizeof(copy))
-        limits.count(size)
+        if size > LARGE:
+            limits.count(size)
     return copy
 
 
@@ -66,7 +70,7 @@ def collect(values: Iterable[T]) -> list[T]:
     """`list(values)`, but in a local, where the memory limit sees it grow."""
     collected: list[T] = []
     collected += values
-    return counted(collected) if len(collected) > LARGE else collected
+    return counted(collected) if len(collected) > SIZABLE else collected
 
 
 def is_limited() -> bool:

@@ -61,6 +61,36 @@ def test_a_stop_leaves_nothing_changed(first):
     assert (settings(), depth_left(), sys.gettrace(), gc.callbacks) == before
 
 
+def middle_collections(work):
+    gc.collect()
+    before = gc.get_stats()[1]["collections"]
+    work()
+    return gc.get_stats()[1]["collections"] - before
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="Its own default is as seldom.")
+@in_new_process
+def test_a_script_has_fewer_old_collections_only_while_it_is_alone():
+    context = Context()
+    context.globals["log"] = len
+    build = context.eval("() => { log(''); for (var a = []; a.length < 3e5; ) a.push({ a }) }")
+    alone = middle_collections(build)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(int).result()
+        in_company = middle_collections(build)
+    assert 0 < 2 * alone < in_company
+
+
+@in_new_process
+def test_a_callback_has_the_hosts_thresholds_and_may_change_them():
+    before, seen, context = gc.get_threshold(), [], Context()
+    context.globals["look"] = lambda: seen.append(gc.get_threshold())
+    context.globals["change"] = lambda: gc.set_threshold(500, 4, 6)
+    context.globals["nest"] = lambda: shapeling.eval("0")
+    context.eval("look(); nest(); look(); change(); look()")
+    assert [*seen, gc.get_threshold()] == [before, before, (500, 4, 6), (500, 4, 6)]
+
+
 @in_new_process
 def test_a_collector_that_the_host_turned_off_stays_off():
     collections = []

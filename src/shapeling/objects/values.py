@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from shapeling.quota import LARGE, reserve, reserve_text
+from shapeling.quota import LARGE, SIZABLE, reserve, reserve_text
 
 if TYPE_CHECKING:
     from .object import JSObject
@@ -108,7 +108,7 @@ class ConsString:
                 pending.append(node.second)
                 node = node.first
             pieces.append(node)
-        if self.length > LARGE:
+        if self.length > SIZABLE:
             reserve_text(self.length, pieces)
         flat = "".join(pieces)
         self.first, self.second = flat, ""  # One line, so that no limit comes between the two.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final
 from weakref import ref
 
 from shapeling.objects.object import JSObject, instance_class
-from shapeling.quota import LARGE, reserve
+from shapeling.quota import SIZABLE, reserve
 from shapeling.stops import atomic
 
 from .exceptions import PendingError, range_error, type_error
@@ -25,7 +25,7 @@ def allocate_bytes(byte_length: int) -> memoryview:
     """https://tc39.es/ecma262/#sec-createbytedatablock"""
     try:
         if byte_length <= MAX_BYTE_LENGTH:
-            if byte_length > LARGE:
+            if byte_length > SIZABLE:
                 reserve(byte_length)
             return memoryview(bytearray(byte_length))
     except MemoryError:

@@ -24,7 +24,7 @@ from shapeling.objects.properties import (
 )
 from shapeling.objects.shifted import flattened
 from shapeling.objects.values import Key, Value
-from shapeling.quota import LARGE, reserve_list
+from shapeling.quota import SIZABLE, reserve_list
 from shapeling.stops import atomic
 
 from .conversions import to_number, to_uint32
@@ -60,7 +60,7 @@ class JSArray(JSObject):
         """False if an element that cannot be deleted is in the way."""
         elements = flattened(self)
         if type(elements) is list and length <= max(MAX_FAST_LENGTH, self.length):
-            if length > LARGE:
+            if length > SIZABLE:
                 reserve_list(2 * (length - len(elements)))
             if self.map.heap.is_tracking:
                 elements_capacity(self)

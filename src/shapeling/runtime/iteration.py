@@ -10,7 +10,7 @@ from shapeling.objects.caches import load_cached
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
-from shapeling.quota import LARGE, collect, reserve_list
+from shapeling.quota import SIZABLE, collect, reserve_list
 
 from .arrays import JSArray
 from .exceptions import ABRUPT, type_error
@@ -189,7 +189,7 @@ def iterable_to_list(realm: Realm, iterable: Value, text: str | None = None) -> 
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         elements = iterable.elements
         if type(elements) is list and None not in elements:
-            if len(elements) > LARGE:
+            if len(elements) > SIZABLE:
                 reserve_list(2 * len(elements))  # Whoever spreads it makes another copy.
             return elements[:]  # type: ignore[return-value]
     return collect(get_iterator(realm, iterable, text))

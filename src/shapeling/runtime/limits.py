@@ -13,6 +13,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
+from shapeling.garbage import spacing
 from shapeling.lazy import lazy_attribute
 from shapeling.quota import running
 from shapeling.threads import thread_id
@@ -86,6 +87,7 @@ class Limits:
             if outer is not None:  # A signal handler or a finalizer has broken into a script.
                 outer.host_frame = self.entries[-1]
             running.limits, self.host_frame = self, None
+            spacing.begin()
             result = self._run_watched(function) if self.is_set and not entries else function()
         except BaseException as error:
             if self.reason is None or not isinstance(error, Exception | Termination):
@@ -97,6 +99,7 @@ class Limits:
             if not entries and (watcher := self.watcher) is not None:
                 self.watcher = None
                 watcher.unwatch(self)
+            spacing.end()
         if self.reason is not None:
             # From 3.13 on, a stop can land as a trace function starts, and CPython then drops it.
             if self._host_trace is not None and sys.gettrace() is None:
@@ -177,6 +180,7 @@ class Limits:
         try:
             running.limits, self.host_frame = None, sys._getframe()
             self.host_calls += 1
+            was_spaced = spacing.end()
             result = function(*arguments)
         except Exception:
             self.check()
@@ -188,6 +192,8 @@ class Limits:
             if self._host_trace is not None and sys.gettrace() is None:
                 self._host_trace = None  # A debugger has let go.
         self.check()
+        if was_spaced:
+            spacing.resume()
         return result
 
 

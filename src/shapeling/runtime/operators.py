@@ -24,7 +24,7 @@ from shapeling.objects.values import (
     Symbol,
     Value,
 )
-from shapeling.quota import LARGE, counted
+from shapeling.quota import LARGE, SIZABLE, counted
 
 from .conversions import (
     to_boolean,
@@ -60,7 +60,7 @@ def concat(a: String, b: String) -> String:
 
 
 def join_strings(pieces: Sequence[str]) -> str:
-    if (length := sum(map(len, pieces))) > LARGE:
+    if (length := sum(map(len, pieces))) > SIZABLE:
         require_string_length(length, pieces)
     return "".join(pieces)
 

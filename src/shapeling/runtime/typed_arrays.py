@@ -10,7 +10,7 @@ from shapeling.objects.named import close_named, find_named
 from shapeling.objects.object import instance_class
 from shapeling.objects.properties import NONE, Property, PropertyDescriptor
 from shapeling.objects.values import Key, Name, Value, undefined
-from shapeling.quota import LARGE, NUMBER_SIZE, reserve, reserve_list
+from shapeling.quota import NUMBER_SIZE, SIZABLE, reserve, reserve_list
 
 from .array_buffers import (
     BackingStore,
@@ -162,7 +162,7 @@ def typed_array_class(realm: Realm, kind: ElementType) -> type[JSTypedArray]:
 
 def create_typed_array(realm: Realm, kind: ElementType, items: memoryview | bytes) -> JSTypedArray:
     """An array with a copy of the bytes."""
-    if len(items) > LARGE:
+    if len(items) > SIZABLE:
         reserve(memoryview(items).nbytes)
     created = typed_array_class(realm, kind)()
     created.own(realm, kind, memoryview(bytearray(items)))

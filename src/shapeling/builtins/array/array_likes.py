@@ -18,7 +18,7 @@ from shapeling.objects.values import (
     index_key,
     undefined,
 )
-from shapeling.quota import LARGE, collect, reserve_list
+from shapeling.quota import SIZABLE, collect, reserve_list
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_length, to_object
 from shapeling.runtime.exceptions import type_error
@@ -144,7 +144,7 @@ def require_array_length(length: int) -> int:
 def array_create(realm: Realm, length: int) -> JSArray:
     """https://tc39.es/ecma262/#sec-arraycreate"""
     if length <= MAX_FAST_LENGTH:
-        if length > LARGE:
+        if length > SIZABLE:
             reserve_list(length)
         return realm.create_array([None] * length)
     array = realm.create_array([])

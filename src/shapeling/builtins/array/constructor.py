@@ -7,7 +7,7 @@ from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
-from shapeling.quota import LARGE, collect, reserve_list
+from shapeling.quota import SIZABLE, collect, reserve_list
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import to_object, to_uint32
 from shapeling.runtime.exceptions import type_error
@@ -51,7 +51,7 @@ def construct_array(callee: Builtin, new_target: JSCallable, *values: Value) -> 
         return array
     length = values[0]
     if type(length) is int and 0 <= length <= MAX_FAST_LENGTH:
-        if length > LARGE:
+        if length > SIZABLE:
             reserve_list(length)
         array.elements = [None] * length
         array.length = length

@@ -8,7 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.quota import LARGE, counted, reserve_list
+from shapeling.quota import SIZABLE, counted, reserve_list
 from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
 from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
@@ -54,7 +54,7 @@ def slice_(
         elements = fast_elements(realm, this)
         if elements is not None and type(low) is int and type(high) is int:
             part = elements[low:high]
-            return realm.create_array(part if len(part) <= LARGE else counted(part))
+            return realm.create_array(part if len(part) <= SIZABLE else counted(part))
     source, length = this_array_like(callee, this)
     first = relative_index(start, length)
     final = max(first, relative_index(end, length, length))
@@ -80,7 +80,7 @@ def _concat_plain(realm: Realm, items: tuple[Value, ...]) -> list[Value | None] 
     gathered: list[Value | None] = []
     for item in items:
         if type(item) is array_class and type(item.elements) is list:
-            if item.length > LARGE:
+            if item.length > SIZABLE:
                 reserve_list(item.length)
             gathered += item.elements
         elif isinstance(item, JSObject):

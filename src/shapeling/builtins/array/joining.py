@@ -16,7 +16,7 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.quota import LARGE, is_limited, reserve_text
+from shapeling.quota import LARGE, SIZABLE, is_limited, reserve_text
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.exceptions import type_error
 from shapeling.runtime.functions import Builtin
@@ -88,7 +88,7 @@ def join(callee: Builtin, this: Value, separator: Value = undefined, *_: Value) 
     texts = _primitive_texts(elements) if elements is not None and len(elements) == length else None
     if texts is None:
         return join_elements(callee.realm, source, length, glue, to_string)
-    if (size := sum(map(len, texts)) + len(glue) * (length - 1)) > LARGE:
+    if (size := sum(map(len, texts)) + len(glue) * (length - 1)) > SIZABLE:
         require_string_length(size, chain((glue,), texts))
     return glue.join(texts)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Final
 
+from shapeling.garbage import note_allocation
 from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
@@ -51,6 +52,7 @@ _negative_zero_decoder = json.JSONDecoder(
 
 def parse_json(realm: Realm, text: str) -> Value:
     """https://tc39.es/ecma262/#sec-ParseJSON"""
+    note_allocation(len(text))
     if (len(text) <= LARGE or _is_quick(realm, text)) and _is_shallow(text):
         try:
             data = _scan(text)

@@ -22,7 +22,7 @@ from shapeling.objects.values import (
     string_key,
     undefined,
 )
-from shapeling.quota import LARGE
+from shapeling.quota import LARGE, SIZABLE
 from shapeling.runtime.arrays import JSArray
 from shapeling.runtime.conversions import clamp_integer, to_number, to_string
 from shapeling.runtime.exceptions import PendingError, type_error
@@ -146,7 +146,7 @@ class JsonStringifier:
             if size >= MAX_STRING_LENGTH:
                 raise invalid_string_length()
             parts.append(text)
-        if size > LARGE:
+        if size > SIZABLE:
             require_string_length(size, parts)
         return parts
 
@@ -172,7 +172,7 @@ class JsonStringifier:
             if size >= MAX_STRING_LENGTH:
                 raise invalid_string_length()
             parts.append(text)
-        if size > LARGE:
+        if size > SIZABLE:
             require_string_length(size, parts)
         return parts
 

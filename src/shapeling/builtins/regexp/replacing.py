@@ -8,7 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, index_key, undefined
-from shapeling.quota import LARGE, MAX_UNCHECKED, reserve_text
+from shapeling.quota import MAX_UNCHECKED, SIZABLE, reserve_text
 from shapeling.runtime.conversions import clamp_integer, to_object, to_string
 from shapeling.runtime.exceptions import range_error
 from shapeling.runtime.functions import Builtin
@@ -125,7 +125,7 @@ def _replace_matches(
         pieces.append(text)
         copied = end
     pieces.append(subject[copied:])
-    if length > LARGE:
+    if length > SIZABLE:
         reserve_text(length, pieces)
     return "".join(pieces)
 

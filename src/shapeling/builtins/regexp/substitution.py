@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
-from shapeling.quota import LARGE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
+from shapeling.quota import SIZABLE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
 from shapeling.runtime.conversions import to_string
 from shapeling.runtime.messages import invalid_string_length
 
@@ -78,6 +78,6 @@ def get_substitution(
         if length > MAX_STRING_LENGTH:
             raise invalid_string_length()
         pieces.append(part)
-    if length > LARGE:
+    if length > SIZABLE:
         reserve_text(length, pieces)
     return "".join(pieces)

@@ -25,6 +25,7 @@ from shapeling.quota import (
     LARGE,
     MAX_UNCHECKED,
     POINTER_SIZE,
+    SIZABLE,
     STRING_SIZE,
     is_limited,
     reserve,
@@ -156,7 +157,7 @@ def _replace_text(text: str, search: str, replacement: str | JSCallable, every: 
         copied = position + len(search)
         position = text.find(search, copied if search else copied + 1) if every else -1
     pieces.append(text[copied:])
-    if length > LARGE:
+    if length > SIZABLE:
         require_string_length(length, pieces)
     return "".join(pieces)
 

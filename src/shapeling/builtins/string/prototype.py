@@ -20,7 +20,7 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.quota import LARGE, counted, reserve_text
+from shapeling.quota import SIZABLE, counted, reserve_text
 from shapeling.runtime.conversions import (
     clamp_integer,
     relative_index,
@@ -190,7 +190,7 @@ def _checked(text: str) -> str:
     """For results that can be only a few times longer than the receiver."""
     if len(text) > MAX_STRING_LENGTH:
         raise invalid_string_length()
-    return text if len(text) <= LARGE else counted(text)
+    return text if len(text) <= SIZABLE else counted(text)
 
 
 def _padding(text: str, max_length: Value, fill: Value) -> str:
@@ -198,7 +198,7 @@ def _padding(text: str, max_length: Value, fill: Value) -> str:
     missing = to_length(max_length) - len(text)
     if missing <= 0 or not (filler := " " if fill is undefined else to_string(fill)):
         return ""
-    if len(text) + missing > LARGE:
+    if len(text) + missing > SIZABLE:
         require_string_length(len(text) + missing, (text, filler))
     return (filler * -(-missing // len(filler)))[:missing]
 
@@ -228,7 +228,7 @@ def repeat(callee: Builtin, this: Value, count: Value = 0, *_: Value) -> Value:
     times = count if type(count) is int else to_integer_or_infinity(count)
     if not 0 <= times < INFINITY:
         raise range_error(f"Invalid count value: {describe(count)}")
-    if len(text) * times > LARGE:
+    if len(text) * times > SIZABLE:
         require_string_length(len(text) * int(times), (text,))
     return text and text * int(times)
 
@@ -245,7 +245,7 @@ def slice_(
         part = text[start:]
     else:
         part = text[start : end if type(end) is int else relative_index(end, len(text))]
-    return part if len(part) <= LARGE else counted(part)
+    return part if len(part) <= SIZABLE else counted(part)
 
 
 @string_prototype.method("startsWith", length=1)
@@ -274,7 +274,7 @@ def substr(
     elif type(length) is not int or length < 0:
         length = clamp_integer(length, 0, len(text))
     part = text[start : start + length]
-    return part if len(part) <= LARGE else counted(part)
+    return part if len(part) <= SIZABLE else counted(part)
 
 
 @string_prototype.method("substring", length=2)
@@ -290,21 +290,21 @@ def substring(
     elif type(end) is not int or end < 0:
         end = clamp_integer(end, 0, len(text))
     part = text[start:end] if start <= end else text[end:start]
-    return part if len(part) <= LARGE else counted(part)
+    return part if len(part) <= SIZABLE else counted(part)
 
 
 @string_prototype.method("toLowerCase", length=0)
 def to_lower_case(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.tolowercase"""
     text = this if type(this) is str else this_string(callee, this)
-    return text.lower() if text.isascii() and len(text) <= LARGE else _checked(to_lower(text))
+    return text.lower() if text.isascii() and len(text) <= SIZABLE else _checked(to_lower(text))
 
 
 @string_prototype.method("toUpperCase", length=0)
 def to_upper_case(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.touppercase"""
     text = this if type(this) is str else this_string(callee, this)
-    return text.upper() if text.isascii() and len(text) <= LARGE else _checked(to_upper(text))
+    return text.upper() if text.isascii() and len(text) <= SIZABLE else _checked(to_upper(text))
 
 
 @string_prototype.method("toString", length=0)
@@ -332,7 +332,7 @@ def _declare_trim(name: str, strip: Callable[[str, str], str]) -> None:
     def trim(callee: Builtin, this: Value, *_: Value) -> Value:
         """https://tc39.es/ecma262/#sec-trimstring"""
         part = strip(this if type(this) is str else this_string(callee, this), WHITESPACE)
-        return part if len(part) <= LARGE else counted(part)
+        return part if len(part) <= SIZABLE else counted(part)
 
 
 _declare_trim("trim", str.strip)
