@@ -8,6 +8,7 @@ does without collections, and a script has fewer of the costly ones.
 from __future__ import annotations
 
 import gc
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
@@ -102,6 +103,14 @@ def without_collections(function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)
     try:
         gc.disable()
-        return function(*arguments)
+        result = function(*arguments)
+        if _is_much_of_the_heap(gc.get_count()[0]) and gc.get_threshold()[0]:
+            gc.collect()  # One pass over a large tree, and not one for each generation.
+        return result
     finally:
         gc.enable()
+
+
+def _is_much_of_the_heap(objects: int) -> bool:
+    """Enough for CPython to start a full collection soon in any case."""
+    return objects > _MIDDLE_INTERVAL and objects > sys.getallocatedblocks() // 4
