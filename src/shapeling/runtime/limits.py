@@ -141,10 +141,13 @@ class Limits:
             self.reason = reason
             self._watch()
 
+    def stop_if_late(self) -> None:
+        if time.monotonic() >= self.deadline:
+            self.stop(TimeLimitExceeded)
+
     def check(self) -> None:
         """Raise here and now if the call has to end."""
-        if self.reason is None and time.monotonic() >= self.deadline:
-            self.stop(TimeLimitExceeded)
+        self.stop_if_late()
         if self.reason is not None:
             raise self.reason
 

@@ -221,6 +221,7 @@ class MemoryMeter:
                 gc.callbacks.append(hold_script)
             self._sample()
             self._judge(after_measuring=release_script)
+            limits.stop_if_late()
             raise_at_safepoint(limits)  # The script might get a turn before the watchdog.
         finally:
             release_script()

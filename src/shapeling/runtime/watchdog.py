@@ -176,10 +176,9 @@ def _next_visit(limits: Limits) -> float:
 
 def _visit(limits: Limits, now: float) -> float:
     """Returns the time of the next visit."""
-    if now >= limits.deadline:
-        limits.stop(TimeLimitExceeded)
-    if limits.reason is None and limits.memory_limit is not None:
+    if now < limits.deadline and limits.reason is None and limits.memory_limit is not None:
         limits.meter.poll_from_watchdog()
+    limits.stop_if_late()  # The script may have had a long turn since `now`.
     if limits.reason is None:
         return _next_visit(limits)
     if limits.host_frame is not None:
