@@ -8,7 +8,7 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.quota import SIZABLE, counted, reserve_list
+from shapeling.quota import LARGE, SIZABLE, counted, reserve_list
 from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
 from shapeling.runtime.exceptions import range_error, type_error
 from shapeling.runtime.functions import Builtin
@@ -80,14 +80,14 @@ def _concat_plain(realm: Realm, items: tuple[Value, ...]) -> list[Value | None] 
     gathered: list[Value | None] = []
     for item in items:
         if type(item) is array_class and type(item.elements) is list:
-            if item.length > SIZABLE:
+            if item.length > LARGE:
                 reserve_list(item.length)
             gathered += item.elements
         elif isinstance(item, JSObject):
             return None
         else:
             gathered.append(item)
-    return gathered
+    return gathered if len(gathered) <= SIZABLE else counted(gathered)
 
 
 def _is_concat_spreadable(item: JSObject) -> bool:
