@@ -93,7 +93,7 @@ class Subject(Context):
         def deliver(frame: FrameType) -> None:
             if not running.is_atomic:
                 sys.settrace(None)
-                handler(0, frame)
+                handler(0, sys._getframe())  # A real one is given the frame just below it.
 
         return self._inject(family, rng, deliver)
 
