@@ -14,7 +14,9 @@ ON_THREADS = ["--threads", "--way=time-limit", "--way=overflow"]
 
 @pytest.mark.parametrize("options", [["--count", "200"], ["--count", "100", *ON_THREADS]])
 def test_stops_do_no_damage(options):
-    assert re.fullmatch(r"\d{2,} stops, 0 with damage\n", run_python("-m", "tools.stops", *options))
+    # Before the result, CPython may report a finalizer that it could not call on a full stack.
+    result = run_python("-m", "tools.stops", *options).splitlines()[-1]
+    assert re.fullmatch(r"\d{2,} stops, 0 with damage", result)
 
 
 def test_the_families_use_every_global():
