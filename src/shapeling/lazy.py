@@ -10,6 +10,7 @@ from importlib import import_module
 from types import FrameType, ModuleType
 from typing import Any, Final, Generic, TypeVar, cast
 
+from .declarations import is_the_engines
 from .frames import frames_from, innermost_frames
 from .stops import require_stack
 from .threads import at_fork, pause, thread_id
@@ -53,7 +54,7 @@ def _is_importing(innermost: FrameType) -> bool:
     in_import = False
     for frame in frames_from(innermost):
         in_import = in_import or frame.f_code.co_filename.startswith("<frozen importlib")
-        if in_import and "__stops__" in frame.f_globals:
+        if in_import and is_the_engines(frame.f_globals):
             return True
     return False
 

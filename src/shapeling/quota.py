@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .runtime.limits import Limits
 
 __stops__ = "anywhere"
+__holds__ = "support"
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])

@@ -9,6 +9,7 @@ from shapeling.objects.object import JSObject
 from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
+__holds__ = "values"
 
 _TYPED_ARRAYS: Final = (
     "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "

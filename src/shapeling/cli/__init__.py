@@ -1,3 +1,4 @@
 """The `shapeling` command."""
 
 __stops__ = "in calls"
+__holds__ = "nothing"

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Final
 
 __stops__ = "in calls"
+__holds__ = "nothing"
 
 __all__ = ["install"]
 

@@ -4,5 +4,6 @@ from .dump import dump_python
 from .tiers import Compiler
 
 __stops__ = "anywhere"
+__holds__ = "support"
 
 __all__ = ["Compiler", "dump_python"]

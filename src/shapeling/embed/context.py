@@ -30,6 +30,7 @@ from .realms import create_realm
 from .sources import read_source
 
 __stops__ = "in calls"
+__holds__ = "nothing"
 
 
 class Context:

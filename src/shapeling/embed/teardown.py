@@ -12,6 +12,7 @@ from functools import partial
 from types import CellType, FunctionType, GeneratorType, MemberDescriptorType, MethodType
 from typing import Any, Final
 
+from shapeling.declarations import holding, is_the_engines
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString
 from shapeling.runtime.realm import Realm
@@ -62,8 +63,8 @@ def _held_by(holder: Any) -> Iterable[object] | None:
         names = holder.__globals__
         if "__shared__" in names:
             return (names,)
-        return (holder.__closure__ or ()) if "__stops__" in names else None
+        return (holder.__closure__ or ()) if is_the_engines(names) else None
     if kind is type:
         return vars(holder).values() if "map" in vars(holder) else None
-    is_ours = str(kind.__module__).startswith("shapeling.") and not issubclass(kind, Handle)
+    is_ours = holding(kind.__module__) != "nothing" and not issubclass(kind, Handle)
     return gc.get_referents(holder) if is_ours or kind in _HOLDERS else None

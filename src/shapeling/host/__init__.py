@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
+__holds__ = "values"
+__explained__ = False
 
 TIME_ORIGIN: Final = "time origin"  # Its key in `realm.data`.
 

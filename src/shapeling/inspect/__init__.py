@@ -16,6 +16,7 @@ from .queries import Protectors, describe, have_same_map, protectors
 from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
 
 __stops__ = "anywhere"
+__holds__ = "support"
 
 __all__ = [
     "CacheEntry",

@@ -16,6 +16,7 @@ from types import CellType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from weakref import ref
 
+from shapeling.declarations import holding
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.feedback import FeedbackVector, Site
 from shapeling.objects.function import JSCallable
@@ -75,9 +76,6 @@ MAX_NAME_LENGTH: Final = 1024
 
 _VALUES: Final = (JSObject, str, float, ConsString, Symbol, BigInt, Oddball)
 _CONTAINERS: Final = (list, tuple, dict, set, deque, CellType, GeneratorType, MethodType, partial)
-_ENGINE_PACKAGES: Final = tuple(
-    f"shapeling.{name}." for name in ("objects", "runtime", "builtins", "host")
-)
 # These lead to the whole realm, or hold nothing but caches.
 _OPAQUE: Final = (Realm, Agent, PrototypeInfo, FeedbackVector, Site, AccessorInfo)
 _NOT_INTERNAL_SLOTS: Final = frozenset((*JSObject.__slots__, *SLOT_NAMES))
@@ -254,10 +252,10 @@ def _is_listed(thing: object) -> bool:
     if isinstance(thing, _VALUES):
         return True
     if isinstance(thing, FunctionType):
-        return bool(thing.__closure__) and str(thing.__module__).startswith(_ENGINE_PACKAGES)
+        return bool(thing.__closure__) and holding(thing.__module__) == "values"
     if isinstance(thing, _CONTAINERS):
         return isinstance(thing, _Node) or bool(thing)
-    return type(thing).__module__.startswith(_ENGINE_PACKAGES) and not isinstance(thing, _OPAQUE)
+    return holding(type(thing).__module__) == "values" and not isinstance(thing, _OPAQUE)
 
 
 def _numbered(things: Iterable[object], kind: str = "hidden") -> Iterator[Edge]:

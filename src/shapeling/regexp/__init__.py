@@ -1,3 +1,4 @@
 """ECMAScript regular expressions over strings of UTF-16 code units."""
 
 __stops__ = "anywhere"
+__holds__ = "support"

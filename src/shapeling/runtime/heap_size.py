@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import re
 import sys
 import weakref
@@ -15,14 +14,14 @@ from itertools import islice
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType, MethodType
 from typing import Any, Final
 
+from shapeling.declarations import holding, is_the_engines
 from shapeling.frames import frames_from, innermost_frames, locals_of
-from shapeling.stops import SCRIPT_PATH
 
 from .limits import Limits
 
 __stops__ = "never"
+__holds__ = "nothing"
 
-ENGINE_PATH: Final = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _ALIGNMENT: Final = 16
 _BATCH_SIZE: Final = 4096
 _ROUNDS_PER_CHECK: Final = 4
@@ -45,17 +44,11 @@ _PYTHON_TYPES: Final[dict[type, int]] = {
     FunctionType: _FUNCTION,
     CodeType: _CODE,
 }
-# What these hold is the host's, or is the measurement's own.
-_NOT_SCRIPT_DATA: Final = (
-    *("shapeling.cli", "shapeling.compat", "shapeling.embed.context", "shapeling.runtime.limits"),
-    *("shapeling.runtime.memory_meter", __name__),
-)
 
 
 class _Treatments(dict[type, int]):
     def __missing__(self, kind: type) -> int:
-        module = str(kind.__module__)
-        if not module.startswith("shapeling.") or module.startswith(_NOT_SCRIPT_DATA):
+        if holding(kind.__module__) == "nothing":
             return self.setdefault(kind, _SKIP)
         return self.setdefault(kind, _MAPPING if issubclass(kind, dict) else _FOLLOW)
 
@@ -64,7 +57,7 @@ def stack_roots(limits: Limits) -> Iterator[object]:
     """The locals of the call that is running."""
     for frame in _own_frames(limits):
         code = frame.f_code
-        if code.co_filename.startswith((SCRIPT_PATH, ENGINE_PATH)) and _is_script_data(frame):
+        if _holds_script_data(frame):
             variables = locals_of(frame)
             yield from list(variables.values())
             # Before 3.13 this is a copy that stays with the frame, and would keep garbage alive.
@@ -87,11 +80,12 @@ def _own_frames(limits: Limits) -> Iterator[FrameType]:
             frames.append(frame)
 
 
-def _is_script_data(frame: FrameType) -> bool:
-    """The embedding's frames are left out as well, since they hold the host's arguments."""
-    module = str(frame.f_globals.get("__name__"))
-    is_function = bool(frame.f_code.co_flags & _CO_OPTIMIZED)
-    return is_function and not module.startswith(("shapeling.embed", *_NOT_SCRIPT_DATA))
+def _holds_script_data(frame: FrameType) -> bool:
+    names, is_function = frame.f_globals, frame.f_code.co_flags & _CO_OPTIMIZED
+    if not is_function or not is_the_engines(names):
+        return False
+    is_generated = "__name__" not in names
+    return is_generated or holding(names["__name__"]) in ("values", "support")
 
 
 def _shared_objects() -> set[int]:
@@ -101,7 +95,7 @@ def _shared_objects() -> set[int]:
         namespace = getattr(module, "__dict__", None) if type(module) is type(sys) else None
         if namespace is not None:
             shared.add(id(namespace))
-            if name.startswith("shapeling") or name == "builtins":
+            if is_the_engines(namespace) or name == "builtins":
                 shared.update(map(id, list(namespace.values())))
     return shared
 
@@ -151,7 +145,7 @@ def heap_size(roots: list[Any], enough: int, must_end: Callable[[], bool]) -> in
                 pending += dict.keys(each)  # The collector skips those that are strings.
                 followed.append(each)
             elif treatment == _FUNCTION:
-                if not each.__code__.co_filename.startswith((SCRIPT_PATH, ENGINE_PATH)):
+                if not is_the_engines(each.__globals__):
                     continue
                 followed.append(each)
             elif treatment == _CODE:

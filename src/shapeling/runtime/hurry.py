@@ -10,6 +10,8 @@ import math
 import sys
 from typing import Final
 
+from shapeling.declarations import is_the_engines
+
 __stops__ = "never"
 
 _SWITCH_INTERVAL: Final = 0.001  # Any less, and a look at a thread is itself cut short.
@@ -18,7 +20,7 @@ _THRESHOLD: Final = 50_021  # No host would choose it.
 
 def host_watches_collections() -> bool:
     """Whether `gc.callbacks` has an entry that is not the engine's."""
-    return any("__stops__" not in getattr(each, "__globals__", ()) for each in gc.callbacks)
+    return not all(is_the_engines(getattr(each, "__globals__", {})) for each in gc.callbacks)
 
 
 class Hurry:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .realm import Realm
 
 __stops__ = "anywhere"
+__explained__ = False
 
 B = TypeVar("B", bound=CallBehavior)
 Setup = Callable[["Realm", Any], None]

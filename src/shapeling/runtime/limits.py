@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .watchdog import Watcher
 
 __stops__ = "in calls"
+__holds__ = "nothing"
 
 T = TypeVar("T")
 

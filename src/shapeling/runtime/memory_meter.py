@@ -23,6 +23,7 @@ from .limits import Interrupted, Limits, MemoryLimitExceeded
 from .watchdog import raise_at_safepoint
 
 __stops__ = "never"
+__holds__ = "nothing"
 
 # Close to the limit, the heap is measured again whenever the process has grown by this part of it.
 _STEP: Final = 1 / 8

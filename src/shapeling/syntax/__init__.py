@@ -9,3 +9,4 @@ A layer declares as abstract the few methods that it needs from those above it.
 """
 
 __stops__ = "anywhere"
+__holds__ = "support"

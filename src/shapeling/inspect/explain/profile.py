@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from weakref import WeakKeyDictionary
 
 from shapeling import Context
+from shapeling.declarations import is_explained
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject
@@ -24,8 +25,6 @@ from .samples import Sample, take_sample
 __stops__ = "anywhere"
 
 MAX_NAMES: Final = 8
-# What these do while a script runs is the engine setting itself up.
-_ENGINE_SETUP: Final = ("shapeling.runtime.intrinsics", "shapeling.host.")
 
 
 class Origin(NamedTuple):
@@ -118,7 +117,7 @@ def _running_script() -> Origin | None:
         shared = frame.f_globals.get("__shared__")
         if shared is not None and frame.f_code.co_filename in shared.offsets:
             return Origin(shared, shared.source_offset(frame.f_code, frame.f_lasti), computed)
-        if frame.f_globals.get("__name__", "").startswith(_ENGINE_SETUP):
+        if not is_explained(frame.f_globals.get("__name__")):
             return None
         computed = computed or frame.f_code is KeyedStoreRecorder.store.__code__
         frame = frame.f_back
