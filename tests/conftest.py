@@ -14,7 +14,7 @@ def pytest_configure():
 
 
 def pytest_unconfigure():
-    from shapeling.compiler.code_cache import code_cache
+    from shapeling.compiler.cache.code_cache import code_cache
 
     code_cache.clear()
     shutil.rmtree(_cache_folder)

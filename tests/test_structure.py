@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 import shapeling
-from shapeling.stops import Rule
+from shapeling.limits.stops import Rule
 
 PACKAGE = Path(shapeling.__file__).parent
 MODULES = {

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Final
 
 import shapeling
-from shapeling.process_size import process_size
+from shapeling.limits.process_size import process_size
 
 LIMIT: Final = 128 << 20
 CONTEXTS: Final = 10_000

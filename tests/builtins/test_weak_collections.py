@@ -6,8 +6,8 @@ import pytest
 
 import shapeling
 from shapeling.embed.realms import create_realm
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.entry import enter
+from shapeling.limits.cpython.entry import enter
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
 

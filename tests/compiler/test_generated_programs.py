@@ -4,8 +4,8 @@ from unittest.mock import patch
 
 import pytest
 
-from shapeling.compiler import expressions
-from shapeling.compiler.arithmetic import divide
+from shapeling.compiler.lowering import expressions
+from shapeling.compiler.lowering.arithmetic import divide
 from tools.differential.comparison import baseline, differences
 from tools.differential.engines import UNCAUGHT
 from tools.differential.generator import generate

@@ -9,7 +9,7 @@ from tools.differential.comparison import differences
 from tools.differential.engines import Node, run_in_mode
 from tools.differential.modes import MODES
 
-MATRICES = Path(__file__).parents[1] / "compiler" / "matrices"
+MATRICES = Path(__file__).parents[1] / "compiler" / "lowering" / "matrices"
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import weakref
 import pytest
 
 from shapeling import Context, JSError, LimitError, MemoryLimitError, TimeLimitError
-from shapeling.runtime import memory_meter
+from shapeling.limits import memory_meter
 from tests.processes import in_new_process
 from tools.runaway import programs
 

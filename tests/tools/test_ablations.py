@@ -9,7 +9,7 @@ PROBE = """
 import sys
 import shapeling
 from benchmarks.ablations import REMOVALS
-from shapeling.runtime.property_sites import LoadSite
+from shapeling.runtime.sites.properties import LoadSite
 
 slow_loads, load = [], LoadSite.load
 LoadSite.load = lambda *arguments: slow_loads.append(1) or load(*arguments)

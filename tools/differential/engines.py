@@ -11,13 +11,13 @@ from typing import Final, Self
 
 from shapeling.compiler import Compiler
 from shapeling.embed.realms import create_realm
+from shapeling.limits.cpython.entry import enter
+from shapeling.limits.limits import Limits, TimeLimitExceeded
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Symbol, Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.entry import enter
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.limits import Limits, TimeLimitExceeded
-from shapeling.runtime.messages import type_of
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.errors.messages import type_of
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source
 

@@ -8,12 +8,14 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, Final
 from unittest.mock import patch
 
-from shapeling.compiler import Compiler, functions, inference, lowering
-from shapeling.compiler.inference import ANY, Type
-from shapeling.compiler.lowering import Lowering, Operand
+from shapeling.compiler import Compiler
+from shapeling.compiler.lowering import functions, inference
+from shapeling.compiler.lowering import state as lowering
+from shapeling.compiler.lowering.inference import ANY, Type
+from shapeling.compiler.lowering.state import Lowering, Operand
 from shapeling.objects import feedback
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
-from shapeling.runtime.closures import Entry, SharedFunctionInfo
+from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
 from shapeling.syntax import nodes
 
 MODES: Final = {

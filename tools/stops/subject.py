@@ -11,9 +11,9 @@ from types import FrameType
 from typing import Any, Final
 
 from shapeling import Context, InterruptError, TimeLimitError
-from shapeling.quota import running
-from shapeling.runtime.limits import Interrupted
-from shapeling.stops import is_safepoint
+from shapeling.limits.limits import Interrupted
+from shapeling.limits.quota import running
+from shapeling.limits.stops import is_safepoint
 
 from .injection import Injection
 from .verifier import require, verify_heap

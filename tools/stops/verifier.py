@@ -11,7 +11,7 @@ from shapeling.objects.maps import Map
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.shifted import ShiftedElements
-from shapeling.runtime.arrays import JSArray
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.realm import Realm
 
 

@@ -13,17 +13,17 @@ from queue import Empty, Queue, SimpleQueue
 from typing import Final
 
 from shapeling.embed.realms import create_realm
+from shapeling.limits.cpython.entry import enter
 from shapeling.objects.function import CallBehavior, JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, null, undefined
-from shapeling.runtime.array_buffers import BackingStore, JSArrayBuffer, create_array_buffer
-from shapeling.runtime.conversions import clamp_integer, to_string
-from shapeling.runtime.entry import enter
-from shapeling.runtime.errors import error_header, thrown_value
-from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import call, require_callable
+from shapeling.runtime.errors.error_objects import error_header, thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.array_buffers import BackingStore, JSArrayBuffer, create_array_buffer
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import clamp_integer, to_string
+from shapeling.runtime.operations.objects import call, require_callable
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source

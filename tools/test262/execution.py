@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shapeling.embed.faults import describe_fault
+from shapeling.limits.cpython.entry import enter
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.entry import enter
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT, Throw
-from shapeling.runtime.messages import constructor_name, describe, get_data_property
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT, Throw
+from shapeling.runtime.errors.messages import constructor_name, describe, get_data_property
 from shapeling.runtime.modules import load_module
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script

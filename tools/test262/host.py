@@ -14,11 +14,11 @@ from shapeling.embed.realms import create_realm
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.agent import Agent
-from shapeling.runtime.array_buffers import detach_array_buffer
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import syntax_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import syntax_error, type_error
+from shapeling.runtime.exotics.array_buffers import detach_array_buffer
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.modules import ModuleLoader, set_module_loader
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source

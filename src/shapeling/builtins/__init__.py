@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from shapeling.lazy import import_whole
+from shapeling.limits.lazy import import_whole
 from shapeling.objects.object import JSObject
 from shapeling.runtime.realm import Realm
 

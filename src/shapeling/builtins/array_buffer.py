@@ -5,10 +5,14 @@ from __future__ import annotations
 import mmap
 from typing import Final
 
+from shapeling.limits.cpython.signals import raise_if_from_handler
+from shapeling.limits.cpython.threads import process_lock
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.array_buffers import (
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.exotics.array_buffers import (
     MAX_BYTE_LENGTH,
     BackingStore,
     JSArrayBuffer,
@@ -18,18 +22,14 @@ from shapeling.runtime.array_buffers import (
     create_array_buffer,
     detached_buffer,
 )
-from shapeling.runtime.conversions import relative_index, to_index
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.conversions import relative_index, to_index
+from shapeling.runtime.operations.objects import (
     construct,
     ordinary_create_from_constructor,
     species_constructor,
 )
-from shapeling.signals import raise_if_from_handler
-from shapeling.threads import process_lock
 
 __stops__ = "anywhere"
 

@@ -2,16 +2,16 @@
 
 from shapeling.objects import symbols
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.async_functions import Awaiting, start_async
-from shapeling.runtime.async_generators import JSAsyncGenerator
-from shapeling.runtime.errors import create_error
-from shapeling.runtime.exceptions import GeneratorReturn, Throw
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.generators import Abrupt
+from shapeling.runtime.coroutines.async_functions import Awaiting, start_async
+from shapeling.runtime.coroutines.async_generators import JSAsyncGenerator
+from shapeling.runtime.coroutines.generators import Abrupt
+from shapeling.runtime.coroutines.promises import rejected_promise
+from shapeling.runtime.errors.error_objects import create_error
+from shapeling.runtime.errors.exceptions import GeneratorReturn, Throw
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import get_method
-from shapeling.runtime.promises import rejected_promise
+from shapeling.runtime.operations.objects import get_method
 
 from .function_kinds import declare_function_kind
 

@@ -7,13 +7,13 @@ from shapeling.numeric.printing import bigint_to_string, number_to_string
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, BigInt, Value, undefined
-from shapeling.runtime.conversions import to_bigint, to_index, to_primitive
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operators import MAX_BIGINT_BITS
-from shapeling.runtime.sizes import require_string_length
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import to_bigint, to_index, to_primitive
+from shapeling.runtime.operations.long_strings import require_string_length
+from shapeling.runtime.operations.operators import MAX_BIGINT_BITS
 
 from .locale_options import LocaleOptions, format_number
 from .number import to_radix

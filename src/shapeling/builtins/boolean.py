@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_boolean
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations import ordinary_create_from_constructor
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import to_boolean
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

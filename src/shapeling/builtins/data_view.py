@@ -9,14 +9,18 @@ from typing import Any, Final
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import INFINITY, Value, undefined
-from shapeling.runtime.array_buffers import JSArrayBuffer, JSArrayBufferView, detached_buffer
-from shapeling.runtime.conversions import to_index
-from shapeling.runtime.element_types import ELEMENT_TYPES, UINT8_CLAMPED, ElementType
-from shapeling.runtime.exceptions import PendingError, range_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import PendingError, range_error, type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.exotics.array_buffers import (
+    JSArrayBuffer,
+    JSArrayBufferView,
+    detached_buffer,
+)
+from shapeling.runtime.exotics.element_types import ELEMENT_TYPES, UINT8_CLAMPED, ElementType
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operations import ordinary_create_from_constructor
+from shapeling.runtime.operations.conversions import to_index
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 __stops__ = "anywhere"
 

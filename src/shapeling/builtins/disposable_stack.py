@@ -9,13 +9,17 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.async_functions import Awaiting, start_async
-from shapeling.runtime.disposal import DisposeCapability
-from shapeling.runtime.exceptions import reference_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.coroutines.async_functions import Awaiting, start_async
+from shapeling.runtime.errors.exceptions import reference_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import call, ordinary_create_from_constructor, require_callable
+from shapeling.runtime.operations.disposal import DisposeCapability
+from shapeling.runtime.operations.objects import (
+    call,
+    ordinary_create_from_constructor,
+    require_callable,
+)
 
 __stops__ = "anywhere"
 

@@ -1,7 +1,7 @@
 """https://tc39.es/ecma262/#sec-eval-x"""
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.scripts import perform_eval
 

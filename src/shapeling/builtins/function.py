@@ -10,15 +10,20 @@ from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import CONSTANT, DONT_ENUM, FROZEN, AccessorPair
 from shapeling.objects.values import INFINITY, ConsString, Number, Oddball, Value, undefined
-from shapeling.runtime.conversions import to_integer_or_infinity, to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin, JSBoundFunction, JSFunction, function_text
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import cannot_apply, not_a_function
+from shapeling.runtime.errors.stack_traces import hidden_from_traces
+from shapeling.runtime.functions.function_objects import (
+    Builtin,
+    JSBoundFunction,
+    JSFunction,
+    function_text,
+)
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import cannot_apply, not_a_function
-from shapeling.runtime.operations import call_with, create_list_from_array_like
-from shapeling.runtime.operators import ordinary_has_instance
+from shapeling.runtime.operations.conversions import to_integer_or_infinity, to_string
+from shapeling.runtime.operations.objects import call_with, create_list_from_array_like
+from shapeling.runtime.operations.operators import ordinary_has_instance
 from shapeling.runtime.scripts import create_dynamic_function
-from shapeling.runtime.stack_traces import hidden_from_traces
 
 if TYPE_CHECKING:
     from shapeling.objects.function import CallBehavior

@@ -1,12 +1,12 @@
 """https://tc39.es/ecma262/#sec-properties-of-generator-prototype"""
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import GeneratorReturn, Throw
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.generators import Abrupt, JSGenerator
+from shapeling.runtime.coroutines.generators import Abrupt, JSGenerator
+from shapeling.runtime.errors.exceptions import GeneratorReturn, Throw
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import create_iterator_result
-from shapeling.runtime.messages import incompatible_receiver
+from shapeling.runtime.operations.iteration import create_iterator_result
 
 from .function_kinds import declare_function_kind
 

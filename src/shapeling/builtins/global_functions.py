@@ -6,12 +6,12 @@ from functools import cache
 
 from shapeling.numeric import parsing
 from shapeling.objects.values import Value, undefined
-from shapeling.re_patterns import any_number_of
-from shapeling.runtime.conversions import to_int32, to_number, to_string
-from shapeling.runtime.exceptions import uri_error
-from shapeling.runtime.functions import Builtin
+from shapeling.regexp.re_patterns import any_number_of
+from shapeling.runtime.errors.exceptions import uri_error
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.sizes import convert_in_chunks
+from shapeling.runtime.operations.conversions import to_int32, to_number, to_string
+from shapeling.runtime.operations.long_strings import convert_in_chunks
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 __stops__ = "anywhere"

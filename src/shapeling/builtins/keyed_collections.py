@@ -7,11 +7,11 @@ from typing import TypeVar
 from shapeling.objects.function import CallBehavior, JSCallable
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.iteration import iterate
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import ordinary_create_from_constructor
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.iteration import iterate
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.values import ConsString, Value, null, undefined
-from shapeling.re_patterns import any_number_of
-from shapeling.runtime.conversions import to_boolean, to_number, to_object, to_string
-from shapeling.runtime.exceptions import range_error, type_error
+from shapeling.regexp.re_patterns import any_number_of
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.operations.conversions import to_boolean, to_number, to_object, to_string
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

@@ -9,11 +9,11 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, Oddball, Value, undefined
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.iteration import native_next
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import require_callable
+from shapeling.runtime.operations.iteration import native_next
+from shapeling.runtime.operations.objects import require_callable
 from shapeling.runtime.realm import Realm
 
 from .keyed_collections import add_entries, allocate_collection, allocate_plain, has_original_adder

@@ -6,13 +6,13 @@ from struct import Struct
 from typing import Any, Final
 
 from shapeling.objects.values import INFINITY, NAN, Number, Value, undefined
-from shapeling.runtime.conversions import to_number, to_uint32
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import iterate
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operators import exponentiate_numbers
+from shapeling.runtime.operations.conversions import to_number, to_uint32
+from shapeling.runtime.operations.iteration import iterate
+from shapeling.runtime.operations.operators import exponentiate_numbers
 
 __stops__ = "anywhere"
 

@@ -19,12 +19,12 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.runtime.conversions import to_integer_or_infinity, to_number, to_numeric
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations import ordinary_create_from_constructor
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import to_integer_or_infinity, to_number, to_numeric
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 from .locale_options import LocaleOptions, format_number
 

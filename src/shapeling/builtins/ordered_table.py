@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, ConsString, Value
-from shapeling.runtime.iteration import NativeIterator
+from shapeling.runtime.operations.iteration import NativeIterator
 
 __stops__ = "anywhere"
 

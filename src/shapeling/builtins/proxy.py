@@ -5,9 +5,9 @@ from __future__ import annotations
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.exotics.proxies import proxy_create
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor
-from shapeling.runtime.proxies import proxy_create
 
 __stops__ = "anywhere"
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Final
 from weakref import ref
 
-from shapeling.threads import at_fork
+from shapeling.limits.cpython.threads import at_fork
 
 __stops__ = "anywhere"
 

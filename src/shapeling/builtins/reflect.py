@@ -5,18 +5,21 @@ from __future__ import annotations
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, key_value, null, undefined
-from shapeling.runtime.conversions import to_property_key
-from shapeling.runtime.descriptors import from_property_descriptor, to_property_descriptor
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import called_on_non_object, cannot_apply
+from shapeling.runtime.errors.stack_traces import hidden_from_traces
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import called_on_non_object, cannot_apply
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.conversions import to_property_key
+from shapeling.runtime.operations.descriptors import (
+    from_property_descriptor,
+    to_property_descriptor,
+)
+from shapeling.runtime.operations.objects import (
     call_with,
     create_list_from_array_like,
     require_constructor,
     to_prototype,
 )
-from shapeling.runtime.stack_traces import hidden_from_traces
 
 __stops__ = "anywhere"
 

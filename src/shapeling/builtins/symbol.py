@@ -7,12 +7,12 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, READ_ONLY
 from shapeling.objects.values import Symbol, Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import describe
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import to_string
 
 __stops__ = "anywhere"
 

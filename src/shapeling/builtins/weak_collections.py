@@ -14,11 +14,11 @@ from shapeling.objects.annex import Annex, annex_of
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import require_callable
+from shapeling.runtime.operations.objects import require_callable
 
 from .keyed_collections import add_entries, add_values, allocate_collection
 from .weak_ref import Target, can_be_held_weakly

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import TypeAlias, TypeGuard
 from weakref import WeakKeyDictionary, ref
 
+from shapeling.limits.stops import stops
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Symbol, Value, undefined
 from shapeling.runtime.agent import Agent
-from shapeling.runtime.exceptions import PendingError, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import PendingError, type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operations import ordinary_create_from_constructor
-from shapeling.stops import stops
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 __stops__ = "anywhere"
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Final
 
 from shapeling.host.formatting import inspect_value
+from shapeling.limits.cpython.entry import enter
 from shapeling.objects.values import ConsString
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.entry import enter
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax import nodes
 from shapeling.syntax.source import ParseError, Source

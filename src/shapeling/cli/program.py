@@ -13,9 +13,9 @@ from shapeling.embed.turns import CallLimits
 from shapeling.host import modules
 from shapeling.host.process import ProcessExit
 from shapeling.objects.values import Value
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.operations import call
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.objects import call
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16

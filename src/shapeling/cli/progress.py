@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, Final, TextIO
 
-from shapeling.runtime.closures import Entry, SharedFunctionInfo
+from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
 from shapeling.syntax.source import Goal, Source
 from shapeling.unicode.utf16 import from_utf16
 

@@ -7,7 +7,7 @@ from shapeling.embed.errors import JSError
 from shapeling.embed.faults import describe_fault
 from shapeling.embed.handles import Handle
 from shapeling.objects.values import Value
-from shapeling.runtime.errors import JSErrorObject
+from shapeling.runtime.errors.error_objects import JSErrorObject
 from shapeling.syntax.source import ParseError
 from shapeling.unicode.utf16 import to_utf16
 

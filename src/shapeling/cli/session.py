@@ -11,8 +11,8 @@ from typing import Any, Self, TypeVar
 import shapeling
 from shapeling.host import modules
 from shapeling.host.process import install_process
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.syntax.source import ParseError
 
 from .files import as_text

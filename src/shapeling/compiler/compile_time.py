@@ -6,7 +6,7 @@ import time
 from functools import cache
 from typing import Final
 
-from shapeling.quota import LARGE, running
+from shapeling.limits.quota import LARGE, running
 
 __stops__ = "anywhere"
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from shapeling.runtime.closures import Entry
+from shapeling.runtime.functions.closures import Entry
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
 from shapeling.syntax.outlines import top_level
 
-from .lowering import Options
+from .lowering.state import Options
 from .tiers import Tier, translate
 
 __stops__ = "anywhere"

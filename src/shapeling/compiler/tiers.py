@@ -7,28 +7,28 @@ from collections.abc import Callable, Hashable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, Final, Literal, TypeAlias
 
-from shapeling.garbage import without_collections
+from shapeling.limits.cpython.garbage import without_collections
 from shapeling.objects.feedback import Site
 from shapeling.objects.values import undefined
-from shapeling.runtime.closures import Entry, SharedFunctionInfo
-from shapeling.runtime.loop_sites import LoopSite
+from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
 from shapeling.runtime.scripts import Script
+from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, literal_of
 from shapeling.syntax.parse import Grammar
 from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Goal, Source
 
-from . import literals  # noqa: F401 (it registers its handlers)
-from .code_cache import code_cache, eval_cache
+from .cache.code_cache import code_cache, eval_cache
 from .compile_time import require_time_to_compile
-from .functions import lower_function, lower_loop, lower_program
-from .helpers import HELPER_MODULES, helper
-from .inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
-from .lowering import Lowering, Options
+from .lowering import literals  # noqa: F401 (it registers its handlers)
+from .lowering.functions import lower_function, lower_loop, lower_program
+from .lowering.helpers import HELPER_MODULES, helper
+from .lowering.inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
+from .lowering.state import Lowering, Options
+from .lowering.variables import local_name
 from .output import Compiled, Listing
 from .trees import Trees
-from .variables import local_name
 
 __stops__ = "anywhere"
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from shapeling.runtime.closures import SharedFunctionInfo
+from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, ScopeOutliner, top_level
 from shapeling.syntax.reparse import reparse_function
 from shapeling.syntax.scopes import Scope
 
+from .cache.script_code import ScriptCode
 from .output import Found, LoopPlace
-from .script_code import ScriptCode
 
 __stops__ = "anywhere"
 

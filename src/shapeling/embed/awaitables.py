@@ -17,8 +17,8 @@ from contextvars import Context, copy_context
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
-from shapeling import threads
-from shapeling.runtime.promises import JSPromise, new_promise
+from shapeling.limits.cpython import threads
+from shapeling.runtime.coroutines.promises import JSPromise, new_promise
 
 from .callbacks import error_from_exception
 from .event_loop import Wait, running_loop

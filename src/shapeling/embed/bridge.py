@@ -6,17 +6,17 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeVar
 
+from shapeling.limits.cpython.entry import enter, has_small_stack
+from shapeling.limits.limits import Interrupted, MemoryLimitExceeded, TimeLimitExceeded
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.entry import enter, has_small_stack
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.iteration import NativeIterator
-from shapeling.runtime.limits import Interrupted, MemoryLimitExceeded, TimeLimitExceeded
-from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.proxies import JSProxy
+from shapeling.runtime.coroutines.promises import JSPromise
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.proxies import JSProxy
+from shapeling.runtime.operations.iteration import NativeIterator
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.source import ParseError
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from shapeling.limits.cpython.signals import is_from_signal_handler
 from shapeling.objects.named import add_named
 from shapeling.objects.object import allocate
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Value
-from shapeling.runtime.errors import JSErrorObject, record_stack
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.functions import Builtin
-from shapeling.signals import is_from_signal_handler
+from shapeling.runtime.errors.error_objects import JSErrorObject, record_stack
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
 from .arguments import count_parameters

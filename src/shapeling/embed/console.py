@@ -7,9 +7,9 @@ from typing import TextIO
 
 from shapeling.host.formatting import inspect_value
 from shapeling.objects.values import Value
-from shapeling.runtime.errors import JSErrorObject, error_header
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.messages import describe
+from shapeling.runtime.errors.error_objects import JSErrorObject, error_header
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.errors.messages import describe
 from shapeling.unicode.utf16 import from_utf16
 
 __stops__ = "in calls"

@@ -13,8 +13,8 @@ from shapeling.host import install_globals, modules
 from shapeling.host.console import install_console
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.operations import call_with, get_v
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.operations.objects import call_with, get_v
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source

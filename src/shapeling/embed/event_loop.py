@@ -12,8 +12,8 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Final
 
-from shapeling import threads
-from shapeling.runtime.promises import JSPromise
+from shapeling.limits.cpython import threads
+from shapeling.runtime.coroutines.promises import JSPromise
 
 from .errors import LimitError, interrupt_error, time_limit_error
 from .turns import NO_LIMITS, CallLimits

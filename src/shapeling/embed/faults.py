@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from shapeling.signals import is_from_signal_handler
+from shapeling.limits.cpython.signals import is_from_signal_handler
 
 __stops__ = "anywhere"
 

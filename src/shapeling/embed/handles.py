@@ -18,18 +18,22 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.values import Key, Value, index_key, undefined
-from shapeling.runtime.async_iteration import get_async_iterator
-from shapeling.runtime.conversions import to_boolean
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.iteration import IteratorRecord, get_iterator, require_iterator_result
-from shapeling.runtime.operations import (
+from shapeling.runtime.coroutines.async_iteration import get_async_iterator
+from shapeling.runtime.coroutines.promises import to_native_promise
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.operations.conversions import to_boolean
+from shapeling.runtime.operations.iteration import (
+    IteratorRecord,
+    get_iterator,
+    require_iterator_result,
+)
+from shapeling.runtime.operations.objects import (
     call,
     construct,
     delete_property_or_throw,
     length_of_array_like,
     set_or_throw,
 )
-from shapeling.runtime.promises import to_native_promise
 from shapeling.unicode.utf16 import from_utf16
 
 from .previews import preview

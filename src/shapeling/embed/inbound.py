@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
-from shapeling.runtime.operations import call, construct
+from shapeling.runtime.operations.objects import call, construct
 
 from .arguments import type_name
 from .callbacks import create_callback
@@ -88,8 +88,8 @@ class InboundCopier:
         if callable(value):
             return create_callback(self._bridge, value)
         if isinstance(value, bytes | bytearray | memoryview):
-            from shapeling.runtime.element_types import UINT8
-            from shapeling.runtime.typed_arrays import create_typed_array
+            from shapeling.runtime.exotics.element_types import UINT8
+            from shapeling.runtime.exotics.typed_arrays import create_typed_array
 
             self.size += len(content := bytes(value))
             return create_typed_array(self._realm, UINT8, content)

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from shapeling.limits.quota import reserve_list
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key
-from shapeling.quota import reserve_list
-from shapeling.runtime.errors import JSErrorObject
-from shapeling.runtime.exceptions import range_error
-from shapeling.runtime.operations import length_of_array_like
-from shapeling.runtime.proxies import is_array
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.errors.error_objects import JSErrorObject
+from shapeling.runtime.errors.exceptions import range_error
+from shapeling.runtime.exotics.proxies import is_array
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.objects import length_of_array_like
 from shapeling.unicode.utf16 import from_utf16
 
 from .primitives import primitive_to_python
@@ -69,11 +69,11 @@ class OutboundCopier:
         from shapeling.builtins.date import JSDate
         from shapeling.builtins.map import JSMap
         from shapeling.builtins.set import JSSet
-        from shapeling.runtime.arguments import JSArguments
-        from shapeling.runtime.array_buffers import JSArrayBuffer, JSArrayBufferView
-        from shapeling.runtime.element_types import UINT8
-        from shapeling.runtime.proxies import JSProxy
-        from shapeling.runtime.typed_arrays import JSTypedArray
+        from shapeling.runtime.exotics.arguments import JSArguments
+        from shapeling.runtime.exotics.array_buffers import JSArrayBuffer, JSArrayBufferView
+        from shapeling.runtime.exotics.element_types import UINT8
+        from shapeling.runtime.exotics.proxies import JSProxy
+        from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 
         if isinstance(value, JSProxy):
             self._unfilled.append((self._fill_from_properties, value))

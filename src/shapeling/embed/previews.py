@@ -10,11 +10,11 @@ from shapeling.objects.keys import enumerable_names
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorInfo, AccessorPair
 from shapeling.objects.values import ConsString, Key, Value
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.errors import JSErrorObject, error_header
-from shapeling.runtime.messages import constructor_name, describe, get_data_property
-from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.proxies import JSProxy
+from shapeling.runtime.coroutines.promises import JSPromise
+from shapeling.runtime.errors.error_objects import JSErrorObject, error_header
+from shapeling.runtime.errors.messages import constructor_name, describe, get_data_property
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.proxies import JSProxy
 from shapeling.unicode.utf16 import from_utf16
 
 __stops__ = "anywhere"

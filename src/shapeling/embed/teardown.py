@@ -12,7 +12,7 @@ from functools import partial
 from types import CellType, FunctionType, GeneratorType, MemberDescriptorType, MethodType
 from typing import Any, Final
 
-from shapeling.declarations import holding, is_the_engines
+from shapeling.limits.declarations import holding, is_the_engines
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString
 from shapeling.runtime.realm import Realm

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import create_error
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.messages import constructor_name, describe
+from shapeling.runtime.errors.error_objects import create_error
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.errors.messages import constructor_name, describe
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.syntax.source import ParseError
 from shapeling.unicode.utf16 import from_utf16
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Final, NamedTuple, TypeVar
 
-from shapeling import threads
+from shapeling.limits.cpython import threads
 
 from .errors import time_limit_error
 

@@ -8,10 +8,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.promises import JSPromise
-from shapeling.stops import stops
+from shapeling.limits.stops import stops
+from shapeling.runtime.coroutines.promises import JSPromise
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT
 
 from . import handles
 from .errors import JSError

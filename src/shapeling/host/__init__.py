@@ -6,7 +6,7 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from shapeling.lazy import import_whole
+from shapeling.limits.lazy import import_whole
 
 if TYPE_CHECKING:
     from shapeling.objects.object import JSObject

@@ -5,12 +5,12 @@ from __future__ import annotations
 import binascii
 import re
 
+from shapeling.limits.quota import reserve
 from shapeling.objects.values import MAX_STRING_LENGTH, Value
-from shapeling.quota import reserve
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import invalid_string_length
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.operations.conversions import to_string
 
 from .dom_exception import dom_exception
 from .errors import missing_arguments

@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from shapeling.limits.quota import reserve
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import ConsString, Value, undefined
-from shapeling.quota import reserve
-from shapeling.runtime.conversions import to_boolean, to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.stack_traces import capture_stack, format_stack
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.operations import create_list_from_array_like
-from shapeling.runtime.stack_traces import capture_stack, format_stack
+from shapeling.runtime.operations.conversions import to_boolean, to_string
+from shapeling.runtime.operations.objects import create_list_from_array_like
 from shapeling.unicode.utf16 import from_utf16
 
 from .formatting.specifiers import format_arguments

@@ -7,9 +7,9 @@ from typing import Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.typed_arrays import JSTypedArray
 
 from .dom_exception import dom_exception
 from .interfaces import Interface

@@ -8,10 +8,10 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, READ_ONLY
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import JSErrorObject, record_stack
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.error_objects import JSErrorObject, record_stack
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
 
 from .interfaces import Interface
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Oddball, Value
-from shapeling.runtime.errors import create_error
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.messages import constructor_name, describe, get_data_property, type_of
-from shapeling.runtime.stack_traces import format_stack
+from shapeling.runtime.errors.error_objects import create_error
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.errors.messages import constructor_name, describe, get_data_property, type_of
+from shapeling.runtime.errors.stack_traces import format_stack
 
 from .formatting import format_primitive
 

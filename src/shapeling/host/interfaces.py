@@ -9,9 +9,9 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations import ordinary_create_from_constructor
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 from .errors import coded_error, invalid_this
 

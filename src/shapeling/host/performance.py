@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 
 from . import TIME_ORIGIN

@@ -14,11 +14,11 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import BigInt, ConsString, Oddball, Value, undefined
-from shapeling.runtime.conversions import to_int32, to_number
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.operations import call_with
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.operations.conversions import to_int32, to_number
+from shapeling.runtime.operations.objects import call_with
 from shapeling.unicode.utf16 import to_utf16
 
 from . import host_intrinsic
@@ -135,15 +135,13 @@ def _create_argv(realm: Realm) -> JSObject:
     return realm.create_array([to_utf16(argument) for argument in _process(realm).argv])
 
 
-process_object.members.update(
-    argv=(_create_argv, NONE),
-    env=(lambda realm: realm.create_object(), NONE),
-    # With no `node` in it, libraries do not look for Node's modules.
-    versions=(lambda realm: realm.create_object(), NONE),
-    stdout=(partial(_create_stream, "stdout"), NONE),
-    stderr=(partial(_create_stream, "stderr"), NONE),
-    hrtime=(_create_hrtime, NONE),
-)
+process_object.member("argv", _create_argv, NONE)
+process_object.member("env", lambda realm: realm.create_object(), NONE)
+# With no `node` in it, libraries do not look for Node's modules.
+process_object.member("versions", lambda realm: realm.create_object(), NONE)
+process_object.member("stdout", partial(_create_stream, "stdout"), NONE)
+process_object.member("stderr", partial(_create_stream, "stderr"), NONE)
+process_object.member("hrtime", _create_hrtime, NONE)
 process_object.value("platform", sys.platform, NONE)
 
 

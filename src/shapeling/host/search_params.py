@@ -7,19 +7,24 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import quote_plus, unquote_to_bytes
 
+from shapeling.limits.quota import reserve
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import is_enumerable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, key_value, null, undefined
-from shapeling.quota import reserve
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import NativeIterator, iterable_to_list, iterate, native_next
-from shapeling.runtime.operations import get_method
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.iteration import (
+    NativeIterator,
+    iterable_to_list,
+    iterate,
+    native_next,
+)
+from shapeling.runtime.operations.objects import get_method
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .errors import coded_error, function_argument, invalid_this, missing_arguments

@@ -14,24 +14,24 @@ from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import ConsString, Oddball, Symbol, Value, string_key, undefined
-from shapeling.runtime.array_buffers import (
+from shapeling.runtime.errors.error_objects import JSErrorObject, record_stack
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.array_buffers import (
     BackingStore,
     JSArrayBuffer,
     JSArrayBufferView,
     allocate_bytes,
     create_array_buffer,
 )
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import JSErrorObject, record_stack
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, typed_array_class
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper, wrap_primitive
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import iterable_to_list
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import construct
-from shapeling.runtime.typed_arrays import JSTypedArray, typed_array_class
-from shapeling.runtime.wrappers import JSPrimitiveWrapper, wrap_primitive
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.iteration import iterable_to_list
+from shapeling.runtime.operations.objects import construct
 
 from .dom_exception import JSDOMException, create_dom_exception, dom_exception
 from .errors import invalid_argument, missing_arguments

@@ -1,7 +1,7 @@
 """Strings as the web's interfaces take them."""
 
 from shapeling.objects.values import Value
-from shapeling.runtime.conversions import to_string
+from shapeling.runtime.operations.conversions import to_string
 
 __stops__ = "anywhere"
 

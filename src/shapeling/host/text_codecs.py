@@ -6,16 +6,16 @@ import codecs
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
+from shapeling.limits.quota import reserve
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Value, undefined
-from shapeling.quota import reserve
-from shapeling.runtime.array_buffers import JSArrayBuffer, JSArrayBufferView
-from shapeling.runtime.conversions import to_boolean, to_string
-from shapeling.runtime.element_types import UINT8
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import invalid_string_length
-from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.runtime.errors.messages import invalid_string_length
+from shapeling.runtime.exotics.array_buffers import JSArrayBuffer, JSArrayBufferView
+from shapeling.runtime.exotics.element_types import UINT8
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_string
 from shapeling.unicode.utf16 import to_utf16
 
 from .errors import coded_error, invalid_argument, string_argument

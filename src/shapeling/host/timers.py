@@ -10,10 +10,10 @@ from weakref import WeakValueDictionary
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_number
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.operations import call_with
+from shapeling.runtime.operations.conversions import to_number
+from shapeling.runtime.operations.objects import call_with
 
 from .errors import function_argument
 

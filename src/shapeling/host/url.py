@@ -10,8 +10,8 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, null, undefined
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import Throw
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
 from . import search_params

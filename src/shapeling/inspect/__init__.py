@@ -7,12 +7,12 @@
 """
 
 from shapeling.objects.kinds import ElementsKind, Representation
-from shapeling.runtime.inline_caches import InlineCacheState
 
 from .context import Context
 from .feedback import CacheEntry, FeedbackSlot
 from .heap import heap_snapshot
 from .queries import Protectors, describe, have_same_map, protectors
+from .v8_model.inline_caches import InlineCacheState
 from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
 
 __stops__ = "anywhere"

@@ -10,8 +10,8 @@ from shapeling.objects.observer import Observer
 from shapeling.runtime.realm import Realm
 
 from .natives import install_natives
-from .recording import RecordingCompiler
-from .tracking import start_tracking
+from .v8_model.recording import RecordingCompiler
+from .v8_model.tracking import start_tracking
 
 __stops__ = "anywhere"
 

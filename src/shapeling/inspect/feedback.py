@@ -6,16 +6,12 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
-from shapeling.runtime.closures import SharedFunctionInfo
-from shapeling.runtime.functions import Builtin, JSFunction
-from shapeling.runtime.inline_caches import Handler, InlineCacheState, Location, Shape
-from shapeling.runtime.recording_sites import (
-    CallRecorder,
-    DefineRecorder,
-    PropertyRecorder,
-    Recorder,
-)
+from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.unicode.utf16 import from_utf16
+
+from .v8_model.inline_caches import Handler, InlineCacheState, Location, Shape
+from .v8_model.recorders import CallRecorder, DefineRecorder, PropertyRecorder, Recorder
 
 __stops__ = "anywhere"
 

@@ -16,7 +16,7 @@ from types import CellType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from weakref import ref
 
-from shapeling.declarations import holding
+from shapeling.limits.declarations import holding
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.feedback import FeedbackVector, Site
 from shapeling.objects.function import JSCallable
@@ -29,12 +29,12 @@ from shapeling.objects.prototypes import PrototypeInfo
 from shapeling.objects.shifted import flattened
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
 from shapeling.runtime.agent import Agent
-from shapeling.runtime.array_buffers import BackingStore
-from shapeling.runtime.closures import SharedFunctionInfo
-from shapeling.runtime.functions import Builtin, JSFunction
-from shapeling.runtime.messages import constructor_name
+from shapeling.runtime.errors.messages import constructor_name
+from shapeling.runtime.exotics.array_buffers import BackingStore
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.runtime.realm import Realm
-from shapeling.runtime.typed_arrays import JSTypedArray
 
 if TYPE_CHECKING:
     from shapeling.embed.context import Context

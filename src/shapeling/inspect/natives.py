@@ -13,8 +13,8 @@ from shapeling.objects.modes import info_if_prototype, migrate_slow_to_fast
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import CONSTANT, Property
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.realm import Realm
 
 from .views import elements_kind, summarize, view_object

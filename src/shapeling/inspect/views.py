@@ -24,11 +24,11 @@ from shapeling.objects.properties import (
     Stored,
 )
 from shapeling.objects.values import BigInt, ConsString, Name, PrivateName
-from shapeling.runtime.arguments import JSArguments
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.functions import JSFunction
-from shapeling.runtime.messages import constructor_name, describe
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.errors.messages import constructor_name, describe
+from shapeling.runtime.exotics.arguments import JSArguments
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import JSFunction
 from shapeling.unicode.utf16 import from_utf16
 
 from .feedback import FeedbackSlot, feedback_slots

@@ -5,7 +5,7 @@ CPython does each operator in one call, which for millions of digits lasts minut
 
 from typing import Final
 
-from shapeling.quota import reserve
+from shapeling.limits.quota import reserve
 
 __stops__ = "anywhere"
 

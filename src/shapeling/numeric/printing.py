@@ -2,7 +2,7 @@
 
 import math
 
-from shapeling.quota import LARGE, reserve
+from shapeling.limits.quota import LARGE, reserve
 
 from .bigints import divide, power
 

@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
-from shapeling.quota import LARGE, NUMBER_SIZE, reserve_list
+from shapeling.limits.quota import LARGE, NUMBER_SIZE, reserve_list
 
 from .annex import annex_of
 from .descriptors import restricted_attributes
@@ -186,7 +186,8 @@ def _make_room(holder: JSObject, index: int) -> Rule | None:
         return Rule.INDEX_GAP
     is_tracking, grown = holder.map.heap.is_tracking, grown_capacity(index + 1)
     # With no capacity to go by, counting is paid for by doing it only at powers of two.
-    if grown > MAX_UNCHECKED_CAPACITY and (is_tracking or index ^ capacity > capacity):
+    passes_power_of_two = index.bit_length() > capacity.bit_length()
+    if grown > MAX_UNCHECKED_CAPACITY and (is_tracking or passes_power_of_two):
         if is_sparse(_used(holder.elements), grown):  # type: ignore[arg-type]
             return Rule.SPARSE_GROWTH
     if is_tracking:

@@ -2,7 +2,7 @@
 
 Fast paths record nothing. Once a function's slow paths have run often enough, it is compiled
 again to suit what they saw. Under inspection there are no fast paths, and each slot also keeps an
-inline cache (runtime/inline_caches.py).
+inline cache.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from shapeling.quota import LARGE, STRING_SIZE, reserve_list
+from shapeling.limits.quota import LARGE, STRING_SIZE, reserve_list
 
 from .dictionary import NumberDictionary
 from .modes import make_prototypes_fast

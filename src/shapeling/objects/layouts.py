@@ -12,7 +12,7 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
-from shapeling.lazy import unique
+from shapeling.limits.lazy import unique
 
 from .values import Value
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from shapeling.stops import atomic
+from shapeling.limits.stops import atomic
 
 from .kinds import TAGGED, ElementsKind, Representation
 from .maps import Map

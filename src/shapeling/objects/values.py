@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from shapeling.quota import LARGE, SIZABLE, reserve, reserve_text
+from shapeling.limits.quota import LARGE, SIZABLE, reserve, reserve_text
 
 if TYPE_CHECKING:
     from .object import JSObject

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from shapeling.quota import cache_if_short
+from shapeling.limits.quota import cache_if_short
 
 from .charsets import EVERYTHING, NOT_LINE_TERMINATORS, WORD
 from .classes import MAX_NESTING, ClassParser

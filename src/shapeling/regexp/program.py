@@ -7,8 +7,8 @@ from itertools import starmap
 from operator import sub
 from re import _compiler  # type: ignore[attr-defined]
 
-from shapeling.lazy import lazy_attribute
-from shapeling.quota import cache_if_short, is_limited, may_be_interrupted, reserve
+from shapeling.limits.lazy import lazy_attribute
+from shapeling.limits.quota import cache_if_short, is_limited, may_be_interrupted, reserve
 from shapeling.unicode.utf16 import splits_pair
 
 from .backtracker import Backtracker, BacktrackerMatch

@@ -10,10 +10,9 @@ from itertools import count
 from math import inf
 from typing import Any, Final
 
+from shapeling.limits.limits import Limits
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Symbol
-
-from .limits import Limits
 
 __stops__ = "anywhere"
 

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from shapeling.objects import symbols
 from shapeling.objects.function import CallBehavior, ConstructBehavior
 from shapeling.objects.modes import migrate_slow_to_fast, normalize_properties, prototype_info_of
 from shapeling.objects.named import lazy_property
 from shapeling.objects.object import JSObject, allocate
-from shapeling.objects.properties import (
-    CONSTANT,
-    DONT_ENUM,
-    READ_ONLY,
-    AccessorPair,
-    Stored,
-)
+from shapeling.objects.properties import CONSTANT, DONT_ENUM, READ_ONLY, AccessorPair, Stored
 from shapeling.objects.values import Name, Value, undefined
 
-from .functions import Builtin, function_name
-from .messages import requires_new
+from .errors.messages import requires_new
+from .functions.function_objects import Builtin, function_name
 
 if TYPE_CHECKING:
     from .realm import Realm
@@ -32,7 +27,24 @@ __explained__ = False
 B = TypeVar("B", bound=CallBehavior)
 Setup = Callable[["Realm", Any], None]
 
-declarations: dict[str, Intrinsic] = {}
+_declarations: Final[dict[str, Intrinsic]] = {}
+# The globals of the module that declared each intrinsic, and each member of one.
+_declarers: Final[dict[tuple[Name, ...], dict[str, Any]]] = {}
+
+
+def _claim(*name: Name) -> None:
+    """Refuse a second declaration of a name, which would silently replace the first."""
+    frame = sys._getframe(1)
+    while frame.f_code.co_name != "<module>" and frame.f_back is not None:
+        frame = frame.f_back
+    declarer, first = frame.f_globals, _declarers.get(name)
+    # An import that Ctrl-C has cut short runs again, with new globals.
+    if first is not None and (first is declarer or first["__name__"] != declarer["__name__"]):
+        spelling = ".".join(map(function_name, name))
+        raise ValueError(
+            f"The intrinsic {spelling} is declared twice, first in {first['__name__']}"
+        )
+    _declarers[name] = declarer
 
 
 class Intrinsic:
@@ -44,7 +56,8 @@ class Intrinsic:
         prototype: str | None = "Object.prototype",
         instance_type: type[JSObject] = JSObject,
     ) -> None:
-        declarations[name] = self
+        _claim(name)
+        _declarations[name] = self
         self.name = name
         self.prototype = prototype
         self.instance_type = instance_type
@@ -62,7 +75,7 @@ class Intrinsic:
                 function = realm.create_function(behavior, name, length)
                 return realm.intrinsics.setdefault(f"{self.name}.{name}", function)
 
-            self.members[key] = (make, attributes)
+            self.member(key, make, attributes)
             return behavior
 
         return record
@@ -74,6 +87,9 @@ class Intrinsic:
         return partial(self._accessor, key, "set")
 
     def _accessor(self, key: Name, kind: str, behavior: B) -> B:
+        _claim(self.name, key, kind)
+        if key not in self._accessors:
+            _claim(self.name, key)
         halves = self._accessors.setdefault(key, {})
         halves[kind] = behavior
 
@@ -90,7 +106,7 @@ class Intrinsic:
         return behavior
 
     def value(self, key: Name, value: Value, attributes: int = CONSTANT) -> None:
-        self.members[key] = (lambda _: value, attributes)
+        self.member(key, lambda _: value, attributes)
 
     def reference(self, key: Name, intrinsic: str, attributes: int = DONT_ENUM) -> None:
         """A property whose value is another intrinsic, which is not made until it is read."""
@@ -98,6 +114,11 @@ class Intrinsic:
         def make(realm: Realm) -> Stored:
             return lazy_property(key, lambda: realm.intrinsics[intrinsic])
 
+        self.member(key, make, attributes)
+
+    def member(self, key: Name, make: Callable[[Realm], Stored], attributes: int) -> None:
+        """A property whose value each realm makes with `make`."""
+        _claim(self.name, key)
         self.members[key] = (make, attributes)
 
     def to_string_tag(self, tag: str) -> None:
@@ -157,7 +178,10 @@ def finish_prototype(prototype: JSObject) -> None:
 
 
 class Constructor(Intrinsic):
-    """A constructor, linked both ways with the intrinsic that is its `prototype` property."""
+    """A constructor, linked both ways with the intrinsic that is its `prototype` property.
+
+    The link back is left as it is if that intrinsic has declared its own `constructor`.
+    """
 
     def __init__(
         self,
@@ -173,7 +197,8 @@ class Constructor(Intrinsic):
         self.setup(self._fill_slots)
         if instances is not None:
             self.reference("prototype", instances.name, CONSTANT)
-            instances.reference("constructor", name)
+            if "constructor" not in instances.members:
+                instances.reference("constructor", name)
 
     def call(self, behavior: B) -> B:
         """`behavior(callee, this, *arguments)`. Without one, a call without `new` is an error."""
@@ -225,8 +250,8 @@ class Intrinsics(dict[str, JSObject]):
 
     def __missing__(self, name: str) -> JSObject:
         self._declare(name.partition(".")[0])  # Even if it is known: a thread may be part way.
-        if name in declarations:
-            return declarations[name].create(self._realm)
+        if name in _declarations:
+            return _declarations[name].create(self._realm)
         owner = name[: name.index(".[")] if name.endswith("]") else name.rpartition(".")[0]
         if owner and owner not in self:
             self.__missing__(owner)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
-from shapeling.lazy import lazy_attribute
+from shapeling.limits.lazy import lazy_attribute
 from shapeling.objects.dictionary import NameDictionary
 from shapeling.objects.function import CallBehavior
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES, classless_layout
@@ -29,13 +29,13 @@ from shapeling.objects.values import (
 )
 
 from .agent import Agent
-from .arrays import JSArray
-from .functions import Builtin
-from .global_environment import GlobalEnvironment
+from .environments.global_environment import GlobalEnvironment
+from .exotics.arrays import JSArray
+from .functions.function_objects import Builtin
 from .intrinsics import Intrinsics
 
 if TYPE_CHECKING:
-    from .closures import Compiler
+    from .functions.closures import Compiler
 
 __stops__ = "anywhere"
 

@@ -12,12 +12,12 @@ from shapeling.syntax.nodes import Program
 from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, ParseError, Source
 
-from .closures import SharedFunctionInfo
-from .conversions import to_string
-from .exceptions import syntax_error
-from .functions import JSFunction
-from .operations import get_prototype_from_constructor
-from .sizes import require_string_length
+from .errors.exceptions import syntax_error
+from .functions.closures import SharedFunctionInfo
+from .functions.function_objects import JSFunction
+from .operations.conversions import to_string
+from .operations.long_strings import require_string_length
+from .operations.objects import get_prototype_from_constructor
 
 if TYPE_CHECKING:
     from .realm import Realm

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Final, NamedTuple
 
-from shapeling.garbage import without_collections
+from shapeling.limits.cpython.garbage import without_collections
 
 from .modules import ModuleParser
 from .nodes import ExpressionStatement, Function, Program

@@ -10,7 +10,7 @@ import sys
 from typing import Any, TypeAlias
 
 from shapeling.numeric.parsing import digits_to_integer, integer_to_number, narrow
-from shapeling.re_patterns import any_number_of
+from shapeling.regexp.re_patterns import any_number_of
 from shapeling.unicode.utf16 import code_point_at, from_code_point
 
 __stops__ = "anywhere"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from shapeling.quota import reserve
+from shapeling.limits.quota import reserve
 
 from .properties import binary_property
 from .ranges import contains

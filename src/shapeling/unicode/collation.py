@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from shapeling.quota import cache_if_short
+from shapeling.limits.quota import cache_if_short
 
 from .normalization import normalize
 from .utf16 import from_utf16

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Final
 
+from shapeling.limits.quota import SIZABLE, collect, reserve_list
 from shapeling.objects import symbols
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
@@ -18,15 +19,14 @@ from shapeling.objects.values import (
     index_key,
     undefined,
 )
-from shapeling.quota import SIZABLE, collect, reserve_list
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_length, to_object
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import called_on_nullish, invalid_array_length
-from shapeling.runtime.operations import create_data_property_or_throw, get_if_present
-from shapeling.runtime.proxies import is_array
-from shapeling.runtime.wrappers import JSStringWrapper
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import called_on_nullish, invalid_array_length
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.proxies import is_array
+from shapeling.runtime.exotics.wrappers import JSStringWrapper
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_length, to_object
+from shapeling.runtime.operations.objects import create_data_property_or_throw, get_if_present
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

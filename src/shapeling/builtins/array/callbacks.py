@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, index_key, undefined
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.functions.function_objects import Builtin
 
 from .array_likes import (
     NOT_STORED,

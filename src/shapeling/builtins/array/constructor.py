@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
+from shapeling.limits.quota import SIZABLE, collect, reserve_list
 from shapeling.objects import symbols
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
-from shapeling.quota import SIZABLE, collect, reserve_list
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_object, to_uint32
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import invalid_array_length
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.proxies import JSProxy, is_array
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor
-from shapeling.runtime.iteration import get_iterator_from_method, iterable_to_list
-from shapeling.runtime.messages import invalid_array_length
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.conversions import to_object, to_uint32
+from shapeling.runtime.operations.iteration import get_iterator_from_method, iterable_to_list
+from shapeling.runtime.operations.objects import (
     get_v,
     length_of_array_like,
     ordinary_create_from_constructor,
     require_callable,
     set_or_throw,
 )
-from shapeling.runtime.proxies import JSProxy, is_array
 
 from .array_likes import create_with, define_element
 from .prototype import array_prototype

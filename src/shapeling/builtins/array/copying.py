@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shapeling.limits.quota import LARGE, SIZABLE, counted, reserve_list
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.quota import LARGE, SIZABLE, counted, reserve_list
-from shapeling.runtime.conversions import relative_index, to_boolean, to_integer_or_infinity
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import length_of_array_like, set_or_throw
-from shapeling.runtime.proxies import is_array
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.proxies import is_array
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import (
+    relative_index,
+    to_boolean,
+    to_integer_or_infinity,
+)
+from shapeling.runtime.operations.objects import length_of_array_like, set_or_throw
 
 from .array_likes import (
     array_species,

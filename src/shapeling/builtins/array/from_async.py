@@ -3,12 +3,16 @@
 from shapeling.objects.function import is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, index_key, undefined
-from shapeling.runtime.async_functions import Awaiting, start_async
-from shapeling.runtime.async_iteration import async_close, async_step, find_async_iterator
-from shapeling.runtime.conversions import to_object
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import (
+from shapeling.runtime.coroutines.async_functions import Awaiting, start_async
+from shapeling.runtime.coroutines.async_iteration import (
+    async_close,
+    async_step,
+    find_async_iterator,
+)
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_object
+from shapeling.runtime.operations.objects import (
     construct,
     create_data_property_or_throw,
     length_of_array_like,

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Literal
 
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, index_key
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_length, to_object
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import NativeIterator, native_next
-from shapeling.runtime.messages import incompatible_receiver
+from shapeling.runtime.operations.conversions import to_length, to_object
+from shapeling.runtime.operations.iteration import NativeIterator, native_next
 
 from .prototype import array_prototype
 
@@ -55,7 +55,7 @@ class JSArrayIterator(NativeIterator):
 
 def _current_length(target: JSObject) -> int:
     if target.exotic:
-        from shapeling.runtime.typed_arrays import JSTypedArray
+        from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 
         if isinstance(target, JSTypedArray):
             return target.validate("Array Iterator.prototype.next")

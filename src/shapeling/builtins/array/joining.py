@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from shapeling.limits.quota import LARGE, SIZABLE, is_limited, reserve_text
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import (
@@ -16,12 +17,11 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.quota import LARGE, SIZABLE, is_limited, reserve_text
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import invoke
-from shapeling.runtime.sizes import require_string_length
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.long_strings import require_string_length
+from shapeling.runtime.operations.objects import invoke
 
 from ..object import object_to_string
 from .array_likes import fast_elements, occupied, this_array_like, this_object

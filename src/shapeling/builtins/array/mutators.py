@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapeling.limits.quota import LARGE
 from shapeling.objects.object import JSObject
 from shapeling.objects.shifted import MIN_SHIFTED_LENGTH, ShiftedElements
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
-from shapeling.quota import LARGE
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import clamp_integer, relative_index
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import delete_property_or_throw, set_or_throw
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import clamp_integer, relative_index
+from shapeling.runtime.operations.objects import delete_property_or_throw, set_or_throw
 
 from .array_likes import (
     array_species,

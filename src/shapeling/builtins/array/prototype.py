@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from shapeling.objects import symbols
 from shapeling.objects.properties import DONT_ENUM, NONE, READ_ONLY
 from shapeling.objects.prototypes import ELEMENTS
-from shapeling.runtime.arrays import JSArray
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.intrinsics import Intrinsic
 
 if TYPE_CHECKING:

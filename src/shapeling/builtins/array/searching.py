@@ -7,9 +7,13 @@ from typing import Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, index_key, undefined
-from shapeling.runtime.conversions import clamp_integer, relative_index, to_integer_or_infinity
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operators import is_strictly_equal
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import (
+    clamp_integer,
+    relative_index,
+    to_integer_or_infinity,
+)
+from shapeling.runtime.operations.operators import is_strictly_equal
 
 from .array_likes import element_if_present, fast_elements, occupied, this_array_like
 from .prototype import array_prototype

@@ -11,16 +11,16 @@ import heapq
 from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar
 
+from shapeling.limits.quota import NUMBER_SIZE, collect, is_limited, reserve_list
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, index_key, undefined
-from shapeling.quota import NUMBER_SIZE, collect, is_limited, reserve_list
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_number, to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import set_or_throw
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_number, to_string
+from shapeling.runtime.operations.objects import set_or_throw
 from shapeling.runtime.realm import Realm
 
 from .array_likes import (

@@ -7,20 +7,16 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from shapeling.limits.cpython.threads import process_lock
 from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects.values import BigInt, Value, undefined
-from shapeling.runtime.conversions import (
-    to_bigint,
-    to_index,
-    to_integer_or_infinity,
-)
-from shapeling.runtime.element_types import UINT8_CLAMPED
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.element_types import UINT8_CLAMPED
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import describe
-from shapeling.runtime.typed_arrays import JSTypedArray
-from shapeling.threads import process_lock
+from shapeling.runtime.operations.conversions import to_bigint, to_index, to_integer_or_infinity
 
 __stops__ = "anywhere"
 

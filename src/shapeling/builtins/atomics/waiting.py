@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from shapeling.limits.cpython.threads import Alarm
+from shapeling.limits.stops import atomic, stops
 from shapeling.objects.values import INFINITY, Value, undefined
 from shapeling.runtime.agent import Agent
-from shapeling.runtime.conversions import to_integer_or_infinity, to_number
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.promises import JSPromise, new_promise
+from shapeling.runtime.coroutines.promises import JSPromise, new_promise
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_integer_or_infinity, to_number
 from shapeling.runtime.realm import Realm
-from shapeling.runtime.typed_arrays import JSTypedArray
-from shapeling.stops import atomic, stops
-from shapeling.threads import Alarm
 
 from .operations import (
     atomics,

@@ -6,10 +6,10 @@ from time import time_ns
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, ConsString, Number, Value, undefined
-from shapeling.runtime.conversions import to_number, to_primitive, to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor
-from shapeling.runtime.operations import ordinary_create_from_constructor
+from shapeling.runtime.operations.conversions import to_number, to_primitive, to_string
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
 from .calendar import make_date, make_full_year, time_clip
 from .formatting import date_time_string

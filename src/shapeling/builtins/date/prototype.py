@@ -3,24 +3,24 @@
 import math
 from collections.abc import Callable, Sequence
 
-from shapeling.builtins.locale_options import LocaleOptions
 from shapeling.numeric.parsing import narrow
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, READ_ONLY
 from shapeling.objects.values import NAN, Number, Value, null, undefined
-from shapeling.runtime.conversions import (
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.operations.conversions import (
     ordinary_to_primitive,
     to_number,
     to_object,
     to_primitive,
 )
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operations import invoke
+from shapeling.runtime.operations.objects import invoke
 
+from ..locale_options import LocaleOptions
 from . import formatting, locale
 from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_time
 from .instance import JSDate

@@ -7,7 +7,7 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
-from shapeling.signals import raise_if_from_handler
+from shapeling.limits.cpython.signals import raise_if_from_handler
 
 from .calendar import DAYS_PER_CYCLE, MS_PER_DAY, MS_PER_MINUTE, days_from_civil
 

@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 from shapeling.objects.properties import CONSTANT
 from shapeling.objects.values import Value, null, undefined
-from shapeling.runtime.errors import JSCallSite
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.error_objects import JSCallSite
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.stack_traces import CallSite
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.stack_traces import CallSite
 
 __stops__ = "anywhere"
 

@@ -9,15 +9,15 @@ from shapeling.objects.named import add_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, NONE
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import JSErrorObject, install_stack, record_stack
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin, JSFunction
+from shapeling.runtime.errors.error_objects import JSErrorObject, install_stack, record_stack
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.iteration import iterable_to_list
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operations import get_if_present, ordinary_create_from_constructor
-from shapeling.runtime.operators import concat
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.iteration import iterable_to_list
+from shapeling.runtime.operations.objects import get_if_present, ordinary_create_from_constructor
+from shapeling.runtime.operations.operators import concat
 
 __stops__ = "anywhere"
 

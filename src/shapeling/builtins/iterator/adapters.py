@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Final
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_boolean, to_number
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, quote
-from shapeling.runtime.operations import require_callable
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe, quote
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_number
+from shapeling.runtime.operations.objects import require_callable
 
 from .helper import create_helper, get_iterator_flattenable
 from .prototype import iterator_prototype, open_receiver, require_count

@@ -6,22 +6,24 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import (
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver, not_iterable
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Constructor, Intrinsic
+from shapeling.runtime.operations.iteration import (
     IteratorRecord,
     create_iterator_result,
     get_iterator_from_method,
 )
-from shapeling.runtime.messages import describe, incompatible_receiver, not_iterable
-from shapeling.runtime.operations import call, get_method, ordinary_create_from_constructor
-from shapeling.runtime.operators import ordinary_has_instance
+from shapeling.runtime.operations.objects import call, get_method, ordinary_create_from_constructor
+from shapeling.runtime.operations.operators import ordinary_has_instance
 
 from .helper import create_helper, get_iterator_flattenable, require_object
-from .prototype import iterator_constructor
+from .prototype import iterator_prototype
 
 __stops__ = "anywhere"
+
+iterator_constructor = Constructor("Iterator", length=0, instances=iterator_prototype)
 
 wrapper_prototype = Intrinsic("WrapForValidIteratorPrototype", "Iterator.prototype")
 

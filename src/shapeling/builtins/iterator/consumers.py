@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from shapeling.limits.quota import collect
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import INFINITY, Value, undefined
-from shapeling.quota import collect
-from shapeling.runtime.conversions import to_boolean
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.iteration import IteratorRecord
-from shapeling.runtime.messages import quote
-from shapeling.runtime.operations import require_callable
-from shapeling.runtime.operators import is_strictly_equal
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import quote
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean
+from shapeling.runtime.operations.iteration import IteratorRecord
+from shapeling.runtime.operations.objects import require_callable
+from shapeling.runtime.operations.operators import is_strictly_equal
 
 from .helper import require_object
 from .prototype import iterator_prototype, open_receiver, require_count

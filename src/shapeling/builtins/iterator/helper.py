@@ -8,19 +8,19 @@ from typing import Literal
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.values import ConsString, Value, undefined
-from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.generators import already_running
+from shapeling.runtime.coroutines.generators import already_running
+from shapeling.runtime.errors.exceptions import ABRUPT, type_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import (
+from shapeling.runtime.operations.iteration import (
     IteratorRecord,
     NativeIterator,
     create_iterator_result,
     get_iterator_from_method,
     native_next,
 )
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import get_method
+from shapeling.runtime.operations.objects import get_method
 from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"

@@ -8,12 +8,16 @@ from typing import TypeVar
 
 from shapeling.objects import symbols
 from shapeling.objects.values import INFINITY, MAX_SAFE_INTEGER, Name, Value, undefined
-from shapeling.runtime.exceptions import ABRUPT, range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.iteration import IteratorRecord, iterator_close
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import create_data_property_or_throw, get_method, set_or_throw
+from shapeling.runtime.errors.exceptions import ABRUPT, range_error, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.operations.iteration import IteratorRecord, iterator_close
+from shapeling.runtime.operations.objects import (
+    create_data_property_or_throw,
+    get_method,
+    set_or_throw,
+)
 
 from .helper import require_object
 
@@ -22,7 +26,6 @@ __stops__ = "anywhere"
 T = TypeVar("T")
 
 iterator_prototype = Intrinsic("Iterator.prototype")
-iterator_constructor = Constructor("Iterator", length=0, instances=iterator_prototype)
 for _protector in ("array_iterator", "map_iterator", "set_iterator", "string_iterator"):
     iterator_prototype.protect(_protector, "return")
 

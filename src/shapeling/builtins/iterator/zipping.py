@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from shapeling.objects.keys import is_enumerable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Key, Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.iteration import IteratorRecord, get_iterator
-from shapeling.runtime.messages import quote
+from shapeling.runtime.errors.exceptions import ABRUPT, type_error
+from shapeling.runtime.errors.messages import quote
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.iteration import IteratorRecord, get_iterator
 
+from .constructor import iterator_constructor
 from .helper import close_all, create_helper, get_iterator_flattenable, require_object
-from .prototype import iterator_constructor
 
 __stops__ = "anywhere"
 

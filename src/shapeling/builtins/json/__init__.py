@@ -5,10 +5,10 @@ from shapeling.objects.named import change_prototype
 from shapeling.objects.object import allocate
 from shapeling.objects.properties import FROZEN
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import syntax_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import syntax_error
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.operations.conversions import to_string
 
 from .parser import WHITESPACE, JsonParser
 from .reading import parse_json, revive_json

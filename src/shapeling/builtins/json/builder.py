@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from shapeling.limits.quota import reserve_list
 from shapeling.objects.elements import is_sparse, normalize_elements
 from shapeling.objects.layouts import slots_filler
 from shapeling.objects.named import normalize_properties
@@ -14,7 +15,6 @@ from shapeling.objects.observer import Rule
 from shapeling.objects.properties import NONE
 from shapeling.objects.prototypes import TRANSITIONS
 from shapeling.objects.values import Value, string_key
-from shapeling.quota import reserve_list
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from shapeling.numeric.parsing import narrow
 from shapeling.objects.values import Value, null
-from shapeling.re_patterns import any_number_of
-from shapeling.runtime.exceptions import PendingError, syntax_error
+from shapeling.regexp.re_patterns import any_number_of
+from shapeling.runtime.errors.exceptions import PendingError, syntax_error
 
 from .builder import ObjectMakers
 

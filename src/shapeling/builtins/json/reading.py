@@ -8,17 +8,17 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Final
 
-from shapeling.garbage import note_allocation
+from shapeling.limits.cpython.garbage import note_allocation
+from shapeling.limits.quota import LARGE
 from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import Value, index_key, null, string_key, undefined
-from shapeling.quota import LARGE
-from shapeling.runtime.functions import JSFunction
-from shapeling.runtime.operations import length_of_array_like
-from shapeling.runtime.proxies import is_array
+from shapeling.runtime.exotics.proxies import is_array
+from shapeling.runtime.functions.function_objects import JSFunction
+from shapeling.runtime.operations.objects import length_of_array_like
 
 from .builder import ObjectMakers
 from .parser import JsonParser, ParseRecord

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from json.encoder import encode_basestring
 from typing import TYPE_CHECKING, Any, Final
 
+from shapeling.limits.quota import LARGE, SIZABLE
 from shapeling.numeric.printing import number_to_string
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
@@ -22,15 +23,14 @@ from shapeling.objects.values import (
     string_key,
     undefined,
 )
-from shapeling.quota import LARGE, SIZABLE
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import clamp_integer, to_number, to_string
-from shapeling.runtime.exceptions import PendingError, type_error
-from shapeling.runtime.messages import constructor_name, invalid_string_length, type_of
-from shapeling.runtime.operations import get_v, length_of_array_like
-from shapeling.runtime.proxies import is_array
-from shapeling.runtime.sizes import require_string_length
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.errors.exceptions import PendingError, type_error
+from shapeling.runtime.errors.messages import constructor_name, invalid_string_length, type_of
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.proxies import is_array
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import clamp_integer, to_number, to_string
+from shapeling.runtime.operations.long_strings import require_string_length
+from shapeling.runtime.operations.objects import get_v, length_of_array_like
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

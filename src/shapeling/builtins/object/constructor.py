@@ -17,20 +17,20 @@ from shapeling.objects.named import add_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import FROZEN, NONE, SEALED, same_value
 from shapeling.objects.values import Key, Oddball, Symbol, Value, null, undefined
-from shapeling.runtime.conversions import to_object, to_property_key
-from shapeling.runtime.descriptors import (
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import called_on_non_object, called_on_nullish, describe
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Constructor
+from shapeling.runtime.operations.conversions import to_object, to_property_key
+from shapeling.runtime.operations.descriptors import (
     from_property_descriptor,
     has_integrity_level,
     prevent_extensions_or_throw,
     set_integrity_level,
     to_property_descriptor,
 )
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Constructor
-from shapeling.runtime.iteration import iterate
-from shapeling.runtime.messages import called_on_non_object, called_on_nullish, describe
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.iteration import iterate
+from shapeling.runtime.operations.objects import (
     define_property_or_throw,
     ordinary_create_from_constructor,
     require_callable,

@@ -9,14 +9,14 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.properties import PropertyDescriptor
 from shapeling.objects.prototypes import ELEMENTS
 from shapeling.objects.values import ConsString, Oddball, Value, null, undefined
-from shapeling.runtime.conversions import to_object, to_property_key, to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import called_on_nullish, describe, operation_refused
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import called_on_nullish, describe, operation_refused
-from shapeling.runtime.operations import define_property_or_throw, invoke
-from shapeling.runtime.operators import inherits_from
-from shapeling.runtime.wrappers import JSPrimitiveWrapper
+from shapeling.runtime.operations.conversions import to_object, to_property_key, to_string
+from shapeling.runtime.operations.objects import define_property_or_throw, invoke
+from shapeling.runtime.operations.operators import inherits_from
 
 __stops__ = "anywhere"
 
@@ -142,7 +142,7 @@ def property_is_enumerable(
 
 def _builtin_tag(target: JSObject) -> str:
     if target.exotic:
-        from shapeling.runtime.proxies import is_array
+        from shapeling.runtime.exotics.proxies import is_array
 
         if is_array(target, "Object.prototype.toString"):
             return "Array"

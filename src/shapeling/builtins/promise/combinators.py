@@ -9,16 +9,16 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.named import add_named
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.errors import create_error, thrown_value
-from shapeling.runtime.exceptions import ABRUPT, Throw, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.iteration import iterate
-from shapeling.runtime.operations import invoke
-from shapeling.runtime.promises import (
+from shapeling.runtime.coroutines.promises import (
     has_original_species,
     new_promise_capability,
     to_native_promise,
 )
+from shapeling.runtime.errors.error_objects import create_error, thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT, Throw, type_error
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.iteration import iterate
+from shapeling.runtime.operations.objects import invoke
 from shapeling.runtime.realm import Realm
 
 from .constructor import promise_constructor, require_object_receiver

@@ -4,23 +4,23 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Constructor
-from shapeling.runtime.messages import describe
-from shapeling.runtime.operations import (
-    call_with,
-    ordinary_create_from_constructor,
-    require_callable,
-)
-from shapeling.runtime.promises import (
+from shapeling.runtime.coroutines.promises import (
     JSPromise,
     create_resolving_functions,
     new_promise,
     new_promise_capability,
     promise_resolve,
     rejected_promise,
+)
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Constructor
+from shapeling.runtime.operations.objects import (
+    call_with,
+    ordinary_create_from_constructor,
+    require_callable,
 )
 
 from .prototype import promise_prototype

@@ -3,12 +3,7 @@
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import Throw, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import invoke, species_constructor
-from shapeling.runtime.promises import (
+from shapeling.runtime.coroutines.promises import (
     JSPromise,
     ThenReaction,
     has_original_species,
@@ -16,6 +11,11 @@ from shapeling.runtime.promises import (
     new_promise_capability,
     promise_resolve,
 )
+from shapeling.runtime.errors.exceptions import Throw, type_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.operations.objects import invoke, species_constructor
 
 __stops__ = "anywhere"
 

@@ -9,11 +9,11 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import ordinary_create_from_constructor, set_or_throw
-from shapeling.runtime.operators import join_strings
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.objects import ordinary_create_from_constructor, set_or_throw
+from shapeling.runtime.operations.operators import join_strings
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .instances import JSRegExp, is_regexp, regexp_constructor, regexp_state

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from shapeling.lazy import lazy_attribute
+from shapeling.limits.lazy import lazy_attribute
+from shapeling.limits.quota import LARGE
 from shapeling.numeric.parsing import integer_to_number
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
@@ -13,13 +14,12 @@ from shapeling.objects.named import prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, NONE, SlotAccessor
 from shapeling.objects.values import Value, null, undefined
-from shapeling.quota import LARGE
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_boolean, to_length, to_string
-from shapeling.runtime.exceptions import syntax_error, type_error
+from shapeling.runtime.errors.exceptions import syntax_error, type_error
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import set_or_throw
+from shapeling.runtime.operations.conversions import to_boolean, to_length, to_string
+from shapeling.runtime.operations.objects import set_or_throw
 from shapeling.unicode.utf16 import splits_pair
 
 if TYPE_CHECKING:

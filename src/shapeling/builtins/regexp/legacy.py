@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import incompatible_receiver
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
 
 from .instances import RegExpState, regexp_constructor, regexp_state
 

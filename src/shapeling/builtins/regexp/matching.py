@@ -11,12 +11,12 @@ from shapeling.objects import symbols
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import same_value
 from shapeling.objects.values import Value, index_key, null, undefined
-from shapeling.runtime.conversions import to_length, to_string, to_uint32
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import NativeIterator, native_next
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.conversions import to_length, to_string, to_uint32
+from shapeling.runtime.operations.iteration import NativeIterator, native_next
+from shapeling.runtime.operations.objects import (
     construct,
     length_of_array_like,
     set_or_throw,

@@ -8,12 +8,12 @@ from typing import Any, Final
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, null, undefined
-from shapeling.re_patterns import any_number_of
-from shapeling.runtime.conversions import to_boolean, to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operators import join_strings
+from shapeling.regexp.re_patterns import any_number_of
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_string
+from shapeling.runtime.operations.operators import join_strings
 
 from .constructor import regexp_initialize
 from .instances import (

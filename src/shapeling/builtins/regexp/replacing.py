@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shapeling.limits.quota import MAX_UNCHECKED, SIZABLE, reserve_text
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, index_key, undefined
-from shapeling.quota import MAX_UNCHECKED, SIZABLE, reserve_text
-from shapeling.runtime.conversions import clamp_integer, to_object, to_string
-from shapeling.runtime.exceptions import range_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import invalid_string_length
-from shapeling.runtime.operations import MAX_ARGUMENTS, call_with, length_of_array_like
-from shapeling.runtime.operators import join_strings
+from shapeling.runtime.errors.exceptions import range_error
+from shapeling.runtime.errors.messages import invalid_string_length
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import clamp_integer, to_object, to_string
+from shapeling.runtime.operations.objects import MAX_ARGUMENTS, call_with, length_of_array_like
+from shapeling.runtime.operations.operators import join_strings
 
 from .instances import (
     JSRegExp,

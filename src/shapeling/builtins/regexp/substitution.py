@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
+from shapeling.limits.quota import SIZABLE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
-from shapeling.quota import SIZABLE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.messages import invalid_string_length
+from shapeling.runtime.errors.messages import invalid_string_length
+from shapeling.runtime.operations.conversions import to_string
 
 __stops__ = "anywhere"
 

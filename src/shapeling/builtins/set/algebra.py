@@ -8,11 +8,11 @@ from typing import Any
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_boolean, to_integer_or_infinity, to_number
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.iteration import IteratorRecord
-from shapeling.runtime.messages import describe
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_integer_or_infinity, to_number
+from shapeling.runtime.operations.iteration import IteratorRecord
 from shapeling.runtime.realm import Realm
 
 from ..ordered_table import key_to_value, table_key

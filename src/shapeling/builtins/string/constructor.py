@@ -11,14 +11,17 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.prototypes import ELEMENTS
 from shapeling.objects.values import ConsString, Oddball, Symbol, Value, index_key, undefined
-from shapeling.runtime.conversions import to_number, to_object, to_string, to_uint32
-from shapeling.runtime.exceptions import range_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import range_error
+from shapeling.runtime.errors.messages import called_on_nullish, describe
+from shapeling.runtime.exotics.wrappers import JSStringWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.messages import called_on_nullish, describe
-from shapeling.runtime.operations import length_of_array_like, ordinary_create_from_constructor
-from shapeling.runtime.operators import join_strings
-from shapeling.runtime.wrappers import JSStringWrapper
+from shapeling.runtime.operations.conversions import to_number, to_object, to_string, to_uint32
+from shapeling.runtime.operations.objects import (
+    length_of_array_like,
+    ordinary_create_from_constructor,
+)
+from shapeling.runtime.operations.operators import join_strings
 from shapeling.unicode.utf16 import to_utf16
 
 if TYPE_CHECKING:

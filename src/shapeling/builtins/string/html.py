@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operators import join_strings
-from shapeling.runtime.sizes import convert_in_chunks
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.long_strings import convert_in_chunks
+from shapeling.runtime.operations.operators import join_strings
 
 from .constructor import string_prototype, this_string
 

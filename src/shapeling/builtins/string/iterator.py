@@ -9,10 +9,10 @@ from typing import Final
 from shapeling.objects import symbols
 from shapeling.objects.object import allocate
 from shapeling.objects.values import Value
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
-from shapeling.runtime.iteration import NativeIterator, native_next
-from shapeling.runtime.messages import incompatible_receiver
+from shapeling.runtime.operations.iteration import NativeIterator, native_next
 
 from .constructor import string_prototype, this_string
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.builtins.locale_options import LocaleOptions
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
 from shapeling.unicode.collation import Collation, sort_key
 
+from ..locale_options import LocaleOptions
 from .constructor import string_prototype, this_string
 from .prototype import to_lower_case, to_upper_case
 

@@ -4,7 +4,28 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeling.builtins.regexp import (
+from shapeling.limits.quota import (
+    LARGE,
+    MAX_UNCHECKED,
+    POINTER_SIZE,
+    SIZABLE,
+    STRING_SIZE,
+    is_limited,
+    reserve,
+    reserve_list,
+)
+from shapeling.objects import symbols
+from shapeling.objects.function import JSCallable
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Symbol, Value, undefined
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.errors.messages import invalid_string_length
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.long_strings import require_string_length
+from shapeling.runtime.operations.objects import call_with, get_method, invoke
+
+from ..regexp import (
     NO_LIMIT,
     get_substitution,
     is_regexp,
@@ -17,27 +38,6 @@ from shapeling.builtins.regexp import (
     split_limit,
     split_pristine,
 )
-from shapeling.objects import symbols
-from shapeling.objects.function import JSCallable
-from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Symbol, Value, undefined
-from shapeling.quota import (
-    LARGE,
-    MAX_UNCHECKED,
-    POINTER_SIZE,
-    SIZABLE,
-    STRING_SIZE,
-    is_limited,
-    reserve,
-    reserve_list,
-)
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import invalid_string_length
-from shapeling.runtime.operations import call_with, get_method, invoke
-from shapeling.runtime.sizes import require_string_length
-
 from .constructor import require_coercible, string_prototype, this_string
 
 __stops__ = "anywhere"

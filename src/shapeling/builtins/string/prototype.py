@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from shapeling.builtins.regexp import is_regexp
+from shapeling.limits.quota import SIZABLE, counted, reserve_text
 from shapeling.numeric.parsing import WHITESPACE
 from shapeling.objects.values import (
     INFINITY,
@@ -20,8 +20,11 @@ from shapeling.objects.values import (
     Value,
     undefined,
 )
-from shapeling.quota import SIZABLE, counted, reserve_text
-from shapeling.runtime.conversions import (
+from shapeling.runtime.errors.exceptions import range_error, type_error
+from shapeling.runtime.errors.messages import describe, invalid_string_length
+from shapeling.runtime.exotics.wrappers import JSStringWrapper
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import (
     clamp_integer,
     relative_index,
     to_integer_or_infinity,
@@ -29,15 +32,12 @@ from shapeling.runtime.conversions import (
     to_number,
     to_string,
 )
-from shapeling.runtime.exceptions import range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, invalid_string_length
-from shapeling.runtime.operators import concat
-from shapeling.runtime.sizes import convert_in_chunks, require_string_length
-from shapeling.runtime.wrappers import JSStringWrapper
+from shapeling.runtime.operations.long_strings import convert_in_chunks, require_string_length
+from shapeling.runtime.operations.operators import concat
 from shapeling.unicode import utf16
 from shapeling.unicode.case import to_lower, to_upper
 
+from ..regexp import is_regexp
 from .constructor import string_prototype, this_string
 
 __stops__ = "anywhere"

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import require_callable
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.objects import require_callable
 
 from .creation import species_create, store_values, validate_typed_array
 from .prototype import typed_array_prototype

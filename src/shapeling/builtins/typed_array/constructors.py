@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+from shapeling.limits.quota import collect
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
-from shapeling.quota import collect
-from shapeling.runtime.array_buffers import JSArrayBuffer
-from shapeling.runtime.conversions import to_object
-from shapeling.runtime.element_types import ELEMENT_TYPES, ElementType
-from shapeling.runtime.exceptions import type_error
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.exceptions import type_error
+from shapeling.runtime.exotics.array_buffers import JSArrayBuffer
+from shapeling.runtime.exotics.element_types import ELEMENT_TYPES, ElementType
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, typed_array_class
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.iteration import get_iterator_from_method, iterable_to_list
-from shapeling.runtime.operations import (
+from shapeling.runtime.operations.conversions import to_object
+from shapeling.runtime.operations.iteration import get_iterator_from_method, iterable_to_list
+from shapeling.runtime.operations.objects import (
     get_method,
     length_of_array_like,
     ordinary_create_from_constructor,
@@ -22,7 +23,6 @@ from shapeling.runtime.operations import (
     require_constructor,
 )
 from shapeling.runtime.realm import Realm
-from shapeling.runtime.typed_arrays import JSTypedArray, typed_array_class
 
 from .creation import (
     allocate_items,

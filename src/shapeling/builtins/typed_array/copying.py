@@ -7,14 +7,18 @@ from bisect import bisect_left, bisect_right
 from math import copysign
 from typing import Any
 
+from shapeling.limits.quota import LARGE, NUMBER_SIZE, reserve_list
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import NAN, Value, undefined
-from shapeling.quota import LARGE, NUMBER_SIZE, reserve_list
-from shapeling.runtime.conversions import relative_index, to_integer_or_infinity, to_object
-from shapeling.runtime.exceptions import PendingError, range_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.operations import length_of_array_like
-from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.runtime.errors.exceptions import PendingError, range_error
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import (
+    relative_index,
+    to_integer_or_infinity,
+    to_object,
+)
+from shapeling.runtime.operations.objects import length_of_array_like
 
 from ..array import require_comparator, sort_natively, sort_with
 from .creation import (

@@ -8,20 +8,20 @@ from typing import Any
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
-from shapeling.runtime.array_buffers import (
+from shapeling.runtime.errors.exceptions import PendingError, range_error, type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.exotics.array_buffers import (
     MAX_BYTE_LENGTH,
     JSArrayBuffer,
     allocate_bytes,
     detached_buffer,
 )
-from shapeling.runtime.conversions import to_integer_or_infinity
-from shapeling.runtime.element_types import UINT8_CLAMPED, ElementType
-from shapeling.runtime.exceptions import PendingError, range_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.operations import construct, species_constructor
+from shapeling.runtime.exotics.element_types import UINT8_CLAMPED, ElementType
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, typed_array_class
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_integer_or_infinity
+from shapeling.runtime.operations.objects import construct, species_constructor
 from shapeling.runtime.realm import Realm
-from shapeling.runtime.typed_arrays import JSTypedArray, typed_array_class
 
 __stops__ = "anywhere"
 

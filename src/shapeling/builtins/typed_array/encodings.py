@@ -6,21 +6,16 @@ import re
 from binascii import a2b_base64, b2a_base64
 from typing import Final, NamedTuple
 
+from shapeling.limits.quota import reserve
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import (
-    MAX_SAFE_INTEGER,
-    ConsString,
-    Value,
-    undefined,
-)
-from shapeling.quota import reserve
-from shapeling.runtime.conversions import to_boolean, to_string
-from shapeling.runtime.element_types import UINT8
-from shapeling.runtime.exceptions import syntax_error, type_error
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import describe, incompatible_receiver
-from shapeling.runtime.sizes import require_string_length
-from shapeling.runtime.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Value, undefined
+from shapeling.runtime.errors.exceptions import syntax_error, type_error
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
+from shapeling.runtime.exotics.element_types import UINT8
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray, create_typed_array
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_string
+from shapeling.runtime.operations.long_strings import require_string_length
 
 from .constructors import DECLARATIONS
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapeling.limits.quota import MAX_UNCHECKED, is_limited
 from shapeling.objects import symbols
 from shapeling.objects.object import allocate
 from shapeling.objects.values import MAX_STRING_LENGTH, Value, undefined
-from shapeling.quota import MAX_UNCHECKED, is_limited
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.errors.messages import incompatible_receiver
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic, reads_slot
-from shapeling.runtime.messages import incompatible_receiver
-from shapeling.runtime.operations import invoke
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.objects import invoke
 
 from ..array import JSArrayIterator, Kind, create_array_iterator, join_elements
 from .creation import validate_typed_array

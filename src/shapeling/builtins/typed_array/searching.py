@@ -8,11 +8,15 @@ from math import isnan
 from operator import indexOf
 from typing import Any
 
+from shapeling.limits.quota import LARGE
 from shapeling.objects.values import BigInt, Value, undefined
-from shapeling.quota import LARGE
-from shapeling.runtime.conversions import clamp_integer, relative_index, to_integer_or_infinity
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import (
+    clamp_integer,
+    relative_index,
+    to_integer_or_infinity,
+)
 
 from .creation import validate_typed_array
 from .prototype import typed_array_prototype

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from shapeling.re_patterns import any_number_of
+from shapeling.regexp.re_patterns import any_number_of
 
 __stops__ = "in calls"
 

@@ -9,10 +9,10 @@ from typing import Final
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorPair
 from shapeling.objects.values import Key, Oddball, Value, string_key
-from shapeling.runtime.errors import JSErrorObject
-from shapeling.runtime.exceptions import ABRUPT
+from shapeling.runtime.errors.error_objects import JSErrorObject
+from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.exotics.proxies import JSProxy
 from shapeling.runtime.modules import JSModuleNamespace
-from shapeling.runtime.proxies import JSProxy
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.tokens import KEYWORDS
 from shapeling.unicode.utf16 import from_utf16, to_utf16

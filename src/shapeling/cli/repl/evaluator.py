@@ -8,10 +8,10 @@ from typing import Any, Final
 from shapeling.host.formatting import inspect_value
 from shapeling.objects.properties import PropertyDescriptor
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.async_functions import Awaiting, start_async
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT
-from shapeling.runtime.promises import JSPromise
+from shapeling.runtime.coroutines.async_functions import Awaiting, start_async
+from shapeling.runtime.coroutines.promises import JSPromise
+from shapeling.runtime.errors.error_objects import thrown_value
+from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.runtime.scripts import run_script
 from shapeling.syntax.source import ParseError
 

@@ -10,7 +10,9 @@ from functools import partial
 from itertools import count
 from typing import Any, Final, Self
 
-from shapeling.embed.arguments import (
+from shapeling.limits.cpython.signals import is_from_signal_handler
+
+from ..arguments import (
     check_hook,
     check_memory_limit,
     check_text,
@@ -18,10 +20,8 @@ from shapeling.embed.arguments import (
     count_parameters,
     type_name,
 )
-from shapeling.embed.errors import JSError, LimitError, interrupt_error, time_limit_error
-from shapeling.embed.turns import NO_LIMITS, CallLimits, Turns
-from shapeling.signals import is_from_signal_handler
-
+from ..errors import JSError, LimitError, interrupt_error, time_limit_error
+from ..turns import NO_LIMITS, CallLimits, Turns
 from . import wire
 from .failures import describe_failure, rebuild_failure
 from .process import Child
@@ -116,7 +116,7 @@ class IsolatedContext:
 
     def run_file(self, path: str | os.PathLike[str]) -> Any:
         """Like `eval`, for a UTF-8 file, which this process reads."""
-        from shapeling.embed.sources import read_source
+        from ..sources import read_source
 
         source = read_source(path)
         return self.eval(source.text, filename=source.filename)
@@ -245,7 +245,7 @@ class _Globals(MutableMapping[str, Any]):
 
 def _write(sink: Callable[[str, str], object] | None, level: object, text: object) -> None:
     if sink is None:
-        from shapeling.embed.console import print_message as sink
+        from ..console import print_message as sink
     assert sink is not None
     sink(check_text("level", level), check_text("text", text))
 
@@ -254,7 +254,7 @@ def _report(hook: Callable[[JSError], object] | None, description: object) -> No
     error = rebuild_failure(description)
     if isinstance(error, JSError):
         if hook is None:
-            from shapeling.embed.unhandled import create_logging_hook
+            from ..unhandled import create_logging_hook
 
             hook = create_logging_hook()
         hook(error)

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, cast
 
-from shapeling.embed.errors import (
-    InterruptError,
-    JSError,
-    JSSyntaxError,
-    MemoryLimitError,
-    TimeLimitError,
-)
-
+from ..errors import InterruptError, JSError, JSSyntaxError, MemoryLimitError, TimeLimitError
 from .wire import ProtocolError
 
 __stops__ = "in calls"

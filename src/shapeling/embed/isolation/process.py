@@ -14,7 +14,7 @@ from typing import Any, Final
 from weakref import WeakSet
 
 import shapeling
-from shapeling.threads import at_fork
+from shapeling.limits.cpython.threads import at_fork
 
 from . import wire
 

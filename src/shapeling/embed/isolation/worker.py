@@ -12,10 +12,9 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, Any, Final, NoReturn
 
-from shapeling.embed.context import Context, call_for_plain_data
-from shapeling.embed.errors import JSError, MemoryLimitError
-from shapeling.embed.handles import Handle
-
+from ..context import Context, call_for_plain_data
+from ..errors import JSError, MemoryLimitError
+from ..handles import Handle
 from . import wire
 from .failures import describe_failure, rebuild_failure
 

@@ -8,9 +8,9 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import INFINITY, Symbol, Value, null, undefined
-from shapeling.runtime.conversions import to_boolean, to_number, to_string
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import get_data_property
+from shapeling.runtime.errors.messages import get_data_property
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_boolean, to_number, to_string
 from shapeling.unicode.utf16 import to_utf16
 
 from . import inspect_value

@@ -19,18 +19,18 @@ from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, AccessorPair
 from shapeling.objects.values import BigInt, Key, PrivateName, Symbol, Value
-from shapeling.runtime.arguments import JSArguments
-from shapeling.runtime.array_buffers import JSArrayBuffer
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import JSErrorObject
-from shapeling.runtime.exceptions import PendingError
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import get_data_property, type_of
+from shapeling.runtime.coroutines.promises import JSPromise
+from shapeling.runtime.errors.error_objects import JSErrorObject
+from shapeling.runtime.errors.exceptions import PendingError
+from shapeling.runtime.errors.messages import get_data_property, type_of
+from shapeling.runtime.exotics.arguments import JSArguments
+from shapeling.runtime.exotics.array_buffers import JSArrayBuffer
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper, JSStringWrapper
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.modules import JSModuleNamespace
-from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.typed_arrays import JSTypedArray
-from shapeling.runtime.wrappers import JSPrimitiveWrapper, JSStringWrapper
+from shapeling.runtime.operations.conversions import to_string
 
 from ..interfaces import PlatformObject
 from .custom import custom_view

@@ -10,11 +10,11 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import ConsString, Key, Oddball, Value, undefined
-from shapeling.runtime.errors import error_header
-from shapeling.runtime.functions import JSClassConstructor
-from shapeling.runtime.messages import describe, get_data_property
-from shapeling.runtime.proxies import JSProxy
-from shapeling.runtime.typed_arrays import JSTypedArray
+from shapeling.runtime.errors.error_objects import error_header
+from shapeling.runtime.errors.messages import describe, get_data_property
+from shapeling.runtime.exotics.proxies import JSProxy
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
+from shapeling.runtime.functions.function_objects import JSClassConstructor
 
 __stops__ = "anywhere"
 

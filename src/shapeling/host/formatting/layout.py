@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 
-from shapeling.quota import reserve
+from shapeling.limits.quota import reserve
 from shapeling.unicode.utf16 import from_utf16
 
 __stops__ = "anywhere"

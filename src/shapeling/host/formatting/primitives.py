@@ -4,7 +4,7 @@ import math
 import re
 
 from shapeling.objects.values import BigInt, ConsString, Key, Symbol, Value
-from shapeling.runtime.messages import describe
+from shapeling.runtime.errors.messages import describe
 
 from .layout import BREAK_LENGTH, plural
 

@@ -7,16 +7,16 @@ from collections import deque
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from shapeling.limits.quota import reserve
 from shapeling.numeric.parsing import parse_float, parse_int
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import BigInt, ConsString, Symbol, Value
-from shapeling.quota import reserve
-from shapeling.runtime.conversions import to_number, to_string
-from shapeling.runtime.exceptions import PendingError
-from shapeling.runtime.functions import Builtin
-from shapeling.runtime.messages import get_data_property
+from shapeling.runtime.errors.exceptions import PendingError
+from shapeling.runtime.errors.messages import get_data_property
+from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.operations.conversions import to_number, to_string
 from shapeling.unicode.utf16 import from_utf16
 
 from ..interfaces import PlatformObject

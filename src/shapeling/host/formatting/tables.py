@@ -8,7 +8,7 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key
-from shapeling.runtime.arrays import JSArray
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.unicode.utf16 import from_utf16
 
 from . import inspect_value

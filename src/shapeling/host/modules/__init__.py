@@ -13,7 +13,7 @@ from shapeling.runtime.modules import defer_module_loader, module_loader
 if TYPE_CHECKING:
     from shapeling.objects.function import JSCallable
     from shapeling.objects.values import Value
-    from shapeling.runtime.promises import JSPromise
+    from shapeling.runtime.coroutines.promises import JSPromise
     from shapeling.runtime.realm import Realm
     from shapeling.syntax.source import Source
 

@@ -6,22 +6,22 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shapeling.host.errors import coded_error, invalid_argument, string_argument
-from shapeling.host.interfaces import refuse_construction
+from shapeling.limits.stops import stops
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Key, Value, null, string_key, undefined
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.exotics.arrays import JSArray
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations import create_list_from_array_like, get_v
-from shapeling.stops import stops
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.objects import create_list_from_array_like, get_v
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+from ..errors import coded_error, invalid_argument, string_argument
+from ..interfaces import refuse_construction
 from .files import ModuleError
-from .finder import Found
+from .finder import ResolvedModule
 from .specifiers import url_to_path
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ Constructor("Module", 0, Intrinsic("Module.prototype")).construct(refuse_constru
 
 class JSCommonJSModule(JSObject):
     __slots__ = ("found", "parent")
-    found: Found
+    found: ResolvedModule
     parent: JSCommonJSModule | None
 
 
@@ -45,13 +45,15 @@ class CommonJS:
         self._loader = loader
         self._realm = loader.realm
         self._cache = self._realm.object_create(None)  # Scripts may change it.
-        self._resolved: dict[tuple[Found | None, str], Found] = {}
+        self._resolved: dict[tuple[ResolvedModule | None, str], ResolvedModule] = {}
         self._main: Value = undefined
 
     def require(self, specifier: str, parent: JSCommonJSModule | None) -> Value:
         return self.load(self._resolve(specifier, parent, parent.found if parent else None), parent)
 
-    def load(self, found: Found, parent: JSCommonJSModule | None, is_main: bool = False) -> Value:
+    def load(
+        self, found: ResolvedModule, parent: JSCommonJSModule | None, is_main: bool = False
+    ) -> Value:
         """The module's exports. It runs unless it is in the cache."""
         if found.format == "builtin":
             return self._loader.builtin_exports(found)
@@ -86,7 +88,7 @@ class CommonJS:
             module.set("exports", loader.require_es_module(found))
 
     def _create_module(
-        self, found: Found, parent: JSCommonJSModule | None, is_main: bool = False
+        self, found: ResolvedModule, parent: JSCommonJSModule | None, is_main: bool = False
     ) -> JSCommonJSModule:
         realm, files = self._realm, self._loader.finder.files
         folder = os.path.dirname(found.name)
@@ -132,7 +134,7 @@ class CommonJS:
             if not os.path.isabs(name):
                 expected = "a file URL or an absolute path"
                 raise invalid_argument(callee.realm, "filename", expected, place)
-            found = Found(name, None, name)
+            found = ResolvedModule(name, None, name)
         return self._create_module(found, None).get("require")
 
     def _call_require(
@@ -161,11 +163,13 @@ class CommonJS:
         base = self._loader.finder.folder_of(None)
         folders = (from_utf16(to_string(path)) for path in create_list_from_array_like(paths))
         places = [os.path.join(os.path.normpath(os.path.join(base, each)), "") for each in folders]
-        return self._resolve(specifier, module, *(Found(each, None, each) for each in places)).key
+        return self._resolve(
+            specifier, module, *(ResolvedModule(each, None, each) for each in places)
+        ).key
 
     def _resolve(
-        self, specifier: str, parent: JSCommonJSModule | None, *referrers: Found | None
-    ) -> Found:
+        self, specifier: str, parent: JSCommonJSModule | None, *referrers: ResolvedModule | None
+    ) -> ResolvedModule:
         if not specifier:
             message = "The argument 'id' must be a non-empty string. Received ''"
             raise coded_error(self._realm, "TypeError", "ERR_INVALID_ARG_VALUE", message)

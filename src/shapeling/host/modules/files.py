@@ -7,11 +7,12 @@ import os
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from shapeling.host.sources import decode_source
-from shapeling.quota import reserve
-from shapeling.signals import raise_if_from_handler
+from shapeling.limits.cpython.signals import raise_if_from_handler
+from shapeling.limits.quota import reserve
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16
+
+from ..sources import decode_source
 
 __stops__ = "anywhere"
 

@@ -6,10 +6,10 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
-from shapeling.host.sources import decode_source
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+from ..sources import decode_source
 from .files import Files, ModuleError
 from .resolution import ImportResolver, RequireResolver
 from .specifiers import (
@@ -35,7 +35,7 @@ _NO_ROOT: Final = " (no module_root is set, so no file can be read)"
 
 
 @dataclass(eq=False)
-class Found:
+class ResolvedModule:
     """A module that has been resolved. Its name and its path are Python text."""
 
     name: str
@@ -62,9 +62,9 @@ class Finder:
         self._settings = settings
         self._builtins = builtins
         self.files = None if settings.root is None else Files(settings.root)
-        self.known: dict[str, Found] = {}
+        self.known: dict[str, ResolvedModule] = {}
 
-    def for_require(self, specifier: str, referrer: Found | None) -> Found | None:
+    def for_require(self, specifier: str, referrer: ResolvedModule | None) -> ResolvedModule | None:
         if found := self._without_files(specifier, referrer):
             return found
         if self.files is not None:
@@ -78,7 +78,7 @@ class Finder:
         self._refuse_builtin(specifier)
         return None
 
-    def for_import(self, specifier: str, referrer: Found | None) -> Found:
+    def for_import(self, specifier: str, referrer: ResolvedModule | None) -> ResolvedModule:
         scheme = match[0].lower() if (match := URL_SCHEME.match(specifier)) else None
         if scheme == "data:":
             return self.known.get(specifier) or self._data(specifier)
@@ -115,7 +115,7 @@ class Finder:
         """What to add to the message when a module is not found."""
         return _NO_ROOT if self.files is None else ""
 
-    def referrer(self, filename: str) -> Found | None:
+    def referrer(self, filename: str) -> ResolvedModule | None:
         """The module, or the classic script under the root, that has this source name."""
         name = from_utf16(filename)
         if name in self.known or self.files is None:
@@ -124,12 +124,12 @@ class Finder:
             path = self.files.find(os.path.abspath(name))
         except ModuleError:
             return None
-        return Found(path, None, path) if path else None
+        return ResolvedModule(path, None, path) if path else None
 
-    def folder_of(self, found: Found | None) -> str:
+    def folder_of(self, found: ResolvedModule | None) -> str:
         return os.path.dirname(found.path) if found and found.path else self._settings.base
 
-    def file(self, path: str, suffix: str = "") -> Found:
+    def file(self, path: str, suffix: str = "") -> ResolvedModule:
         assert self.files is not None
         if path + suffix not in self.known:
             extension = os.path.splitext(path)[1]
@@ -138,17 +138,17 @@ class Finder:
                 scope = self.files.package_scope(os.path.dirname(path))
                 if scope and scope.fields.get("type") in ("module", "commonjs"):
                     format = scope.fields["type"]
-            self.known[path + suffix] = Found(path + suffix, format, path)
+            self.known[path + suffix] = ResolvedModule(path + suffix, format, path)
         return self.known[path + suffix]
 
-    def given(self, source: Source) -> Found:
+    def given(self, source: Source) -> ResolvedModule:
         name = from_utf16(source.filename)
-        found = self.known[name] = Found(
+        found = self.known[name] = ResolvedModule(
             name, _FORMATS.get(os.path.splitext(name)[1]), None, source
         )
         return found
 
-    def read(self, found: Found) -> Source:
+    def read(self, found: ResolvedModule) -> Source:
         if found.source is not None:
             return found.source
         assert self.files is not None and found.path is not None
@@ -157,7 +157,9 @@ class Finder:
     def _conditions(self, kind: str) -> frozenset[str]:
         return self._settings.conditions | {kind, "module-sync"}
 
-    def _without_files(self, specifier: str, referrer: Found | None) -> Found | None:
+    def _without_files(
+        self, specifier: str, referrer: ResolvedModule | None
+    ) -> ResolvedModule | None:
         name = f"node:{specifier}" if specifier in NODE_BUILTINS else specifier
         between_files = referrer and referrer.path and (is_path(name) or name.startswith("#"))
         if not between_files:
@@ -167,12 +169,12 @@ class Finder:
             if found := self._ask_hook(joined):
                 return found
         if name in self._builtins:
-            return self.known.setdefault(name, Found(name, "builtin"))
+            return self.known.setdefault(name, ResolvedModule(name, "builtin"))
         if specifier.startswith("node:"):
             self._refuse_builtin(specifier)
         return None
 
-    def _ask_hook(self, name: str) -> Found | None:
+    def _ask_hook(self, name: str) -> ResolvedModule | None:
         hook = self._settings.hook
         if hook is None:
             return None
@@ -188,13 +190,13 @@ class Finder:
             raise ModuleError("ERR_INVALID_RETURN_VALUE", message, "TypeError")
         return self.given(Source(to_utf16(text.removeprefix("\ufeff")), to_utf16(name)))
 
-    def _data(self, url: str) -> Found:
+    def _data(self, url: str) -> ResolvedModule:
         format, data = read_data_url(url)
         try:
             source = decode_source(data, url)
         except UnicodeError as error:
             raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
-        found = self.known[url] = Found(url, format, None, source)
+        found = self.known[url] = ResolvedModule(url, format, None, source)
         return found
 
     def _refuse_builtin(self, specifier: str) -> None:

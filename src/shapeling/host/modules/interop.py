@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, string_key, undefined
-from shapeling.runtime.exceptions import ABRUPT, Throw
+from shapeling.runtime.errors.exceptions import ABRUPT, Throw
 from shapeling.runtime.modules import Module, Status, Unresolved
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest
 

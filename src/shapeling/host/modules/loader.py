@@ -8,14 +8,13 @@ from contextlib import contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from shapeling.host.errors import coded_error
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.exceptions import PendingError, Throw
-from shapeling.runtime.functions import Builtin
+from shapeling.runtime.coroutines.promises import JSPromise, new_promise
+from shapeling.runtime.errors.exceptions import PendingError, Throw
+from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.modules import (
     Module,
     ModuleLoader,
@@ -23,16 +22,17 @@ from shapeling.runtime.modules import (
     early_error,
     import_request,
 )
-from shapeling.runtime.operations import call
-from shapeling.runtime.promises import JSPromise, new_promise
+from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.objects import call
 from shapeling.runtime.scripts import compile_commonjs
 from shapeling.syntax.nodes import ModuleRequest
 from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+from ..errors import coded_error
 from .commonjs import CommonJS
 from .files import ModuleError
-from .finder import Finder, Found
+from .finder import Finder, ResolvedModule
 from .interop import ExportsModule, evaluate_now
 from .specifiers import is_path, path_to_url, split_suffix, url_to_path
 
@@ -55,8 +55,8 @@ class NodeLoader(ModuleLoader):
             self._builtins["node:process"] = process
         self.finder = Finder(settings, self._builtins)
         self.commonjs = CommonJS(self)
-        self._main: Found | None = None
-        self._compiled: dict[Found, JSCallable] = {}  # Imported, and not yet run.
+        self._main: ResolvedModule | None = None
+        self._compiled: dict[ResolvedModule, JSCallable] = {}  # Imported, and not yet run.
 
     def thrown(self, error: ModuleError) -> Throw:
         return coded_error(self.realm, error.kind, error.code, to_utf16(error.message))
@@ -88,7 +88,7 @@ class NodeLoader(ModuleLoader):
         promise.resolve(undefined)
         return promise
 
-    def _find_main(self, path: str) -> Found:
+    def _find_main(self, path: str) -> ResolvedModule:
         specifier = path if is_path(path) else f"./{path}"
         if found := self.finder.for_require(specifier, None):
             return found
@@ -103,7 +103,7 @@ class NodeLoader(ModuleLoader):
         with self.throwing():
             return self.finder.read(self._known(name))
 
-    def _known(self, name: str) -> Found:
+    def _known(self, name: str) -> ResolvedModule:
         return self.finder.known[from_utf16(name)]
 
     def create_module(self, realm: Realm, name: str, kind: str | None) -> Module:
@@ -120,11 +120,11 @@ class NodeLoader(ModuleLoader):
         load = partial(self.commonjs.load, found, None)
         return ExportsModule(realm, name, self._export_names(found, set()), load)
 
-    def _load_json(self, found: Found) -> Callable[[], Value]:
+    def _load_json(self, found: ResolvedModule) -> Callable[[], Value]:
         value = self.commonjs.load(found, None)  # A fault in it must stop the whole graph.
         return lambda: value
 
-    def _parse(self, found: Found) -> bool:
+    def _parse(self, found: ResolvedModule) -> bool:
         """Whether it is an ES module, which is then in `modules`. Else it is in `_compiled`.
 
         https://nodejs.org/api/packages.html#syntax-detection
@@ -152,27 +152,27 @@ class NodeLoader(ModuleLoader):
         # The reading that got further is the one that was meant.
         raise early_error(self.realm, max(errors, key=lambda error: error.offset))
 
-    def compile_commonjs(self, found: Found) -> JSCallable | None:
+    def compile_commonjs(self, found: ResolvedModule) -> JSCallable | None:
         """The function that runs a CommonJS module, or None for an ES module."""
         if found.name.endswith(".node"):
             message = f"Cannot load native addon '{found.key}'"
             raise coded_error(self.realm, "Error", "ERR_DLOPEN_DISABLED", message)
         return None if self._parse(found) else self._compiled.pop(found)
 
-    def require_es_module(self, found: Found) -> Value:
+    def require_es_module(self, found: ResolvedModule) -> Value:
         module = self.modules[found.key, None]
         self.load_and_link(module)
         with self.throwing():
             return evaluate_now(module, found.name)
 
-    def parse_json(self, found: Found) -> Value:
+    def parse_json(self, found: ResolvedModule) -> Value:
         text = self.read(found.key).text
         try:
             return call(self.realm.intrinsics["JSON.parse"], undefined, text)
         except PendingError as error:
             raise PendingError(error.kind, f"{found.key}: {error.message}") from None
 
-    def _export_names(self, found: Found, seen: set[Found]) -> set[str]:
+    def _export_names(self, found: ResolvedModule, seen: set[ResolvedModule]) -> set[str]:
         from .export_names import find_exports
 
         seen.add(found)
@@ -186,7 +186,7 @@ class NodeLoader(ModuleLoader):
                 pass  # Running the module will tell, if it gets that far.
         return names
 
-    def builtin_exports(self, found: Found) -> JSObject:
+    def builtin_exports(self, found: ResolvedModule) -> JSObject:
         return self._builtins[found.name]()
 
     def _node_module(self) -> JSObject:
@@ -205,7 +205,12 @@ class NodeLoader(ModuleLoader):
         return properties
 
     def _to_url(
-        self, referrer: Found, callee: Builtin, this: Value, given: Value = undefined, *_: Value
+        self,
+        referrer: ResolvedModule,
+        callee: Builtin,
+        this: Value,
+        given: Value = undefined,
+        *_: Value,
     ) -> Value:
         """`import.meta.resolve`, for which a path need not lead to a file."""
         specifier = from_utf16(to_string(given))
@@ -217,7 +222,7 @@ class NodeLoader(ModuleLoader):
         return to_utf16(path_to_url(path).removesuffix("/") + "/" * path.endswith(os.sep) + suffix)
 
 
-def _check_format(found: Found, kind: str | None) -> None:
+def _check_format(found: ResolvedModule, kind: str | None) -> None:
     extension = os.path.splitext(found.path or "")[1]
     if found.format is None and extension not in ("", ".js"):
         code = "ERR_UNKNOWN_FILE_EXTENSION"

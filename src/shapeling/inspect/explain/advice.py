@@ -8,9 +8,9 @@ from typing import Final, NamedTuple
 from shapeling.objects.maps import Map
 from shapeling.objects.observer import Rule
 from shapeling.objects.values import Key, Name
-from shapeling.runtime.inline_caches import MAX_POLYMORPHISM, Shape
-from shapeling.runtime.recording_sites import OBJECT_KEY
 
+from ..v8_model.inline_caches import MAX_POLYMORPHISM, Shape
+from ..v8_model.recorders import OBJECT_KEY
 from .model import Cause, Position
 from .wording import added_keys, class_name, key_text, listing, member_text, plural, quote, shorten
 

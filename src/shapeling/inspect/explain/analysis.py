@@ -8,17 +8,17 @@ from collections import Counter
 from itertools import islice
 from typing import Any, Final
 
-from shapeling.inspect.feedback import site_span
 from shapeling.objects.maps import Map
-from shapeling.runtime.closures import SharedFunctionInfo
-from shapeling.runtime.inline_caches import InlineCacheState, Shape
-from shapeling.runtime.recording_sites import OBJECT_KEY, PropertyRecorder
+from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax.scopes import ScopeKind
 from shapeling.syntax.source import Source
 
+from ..feedback import site_span
+from ..v8_model.inline_caches import InlineCacheState, Shape
+from ..v8_model.recorders import OBJECT_KEY, PropertyRecorder
 from .advice import Advice, Evidence, advise, advise_on_keys, fix_for_rule
 from .differences import first_difference
-from .model import Cause, Fall, Position, Report, SeenMap, Site, Summary
+from .model import Cause, Fall, Position, Report, SeenMap, SiteFinding, Summary
 from .profile import FallRecord, Profile, SiteRecord
 from .wording import key_text, printable, shape_label, shorten
 
@@ -79,7 +79,7 @@ class Analysis:
             self._labels[shape] = shape_label(shape)
         return self._labels[shape]
 
-    def _site(self, site: PropertyRecorder, record: SiteRecord) -> Site:
+    def _site(self, site: PropertyRecorder, record: SiteRecord) -> SiteFinding:
         shared, state = site.shared, site.cache.state
         start, end = site_span(site)
         place = self.position(shared, start)
@@ -94,7 +94,7 @@ class Analysis:
         if state is not InlineCacheState.MONOMORPHIC or slow:
             cause, advice = self._diagnose(record, seen, slow)
         state_name: Any = state.name.lower()
-        return Site(
+        return SiteFinding(
             place.file,
             place.line,
             place.column,
@@ -167,7 +167,7 @@ class Analysis:
         )
 
 
-def _rank(finding: Site | Fall) -> tuple[int, str, int, int]:
+def _rank(finding: SiteFinding | Fall) -> tuple[int, str, int, int]:
     return -finding.slow_accesses, finding.file, finding.line, finding.column
 
 

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from shapeling.objects.descriptors import Descriptor
 from shapeling.objects.maps import Map
 from shapeling.objects.properties import AccessorPair
-from shapeling.runtime.inline_caches import Shape
 
+from ..v8_model.inline_caches import Shape
 from .model import Difference
 from .wording import attribute_letters, class_name, key_text, plural
 

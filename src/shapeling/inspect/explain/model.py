@@ -54,7 +54,9 @@ class SeenMap:
 
 
 @dataclass(frozen=True)
-class Site(Position):
+class SiteFinding(Position):
+    """A property access that was slow, and why."""
+
     length: int
     function: str
     kind: str
@@ -95,7 +97,7 @@ class Summary:
 @dataclass(frozen=True)
 class Report:
     summary: Summary
-    sites: tuple[Site, ...]  # The slow ones, slowest first.
+    sites: tuple[SiteFinding, ...]  # The slow ones, slowest first.
     dictionary_falls: tuple[Fall, ...]
 
     def to_json(self) -> str:

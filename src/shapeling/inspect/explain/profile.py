@@ -10,16 +10,16 @@ from typing import Final, NamedTuple
 from weakref import WeakKeyDictionary
 
 from shapeling import Context
-from shapeling.declarations import is_explained
+from shapeling.limits.declarations import is_explained
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject
 from shapeling.objects.observer import Observer, Rule
 from shapeling.objects.values import Key, Name, Value
-from shapeling.runtime.closures import SharedFunctionInfo
-from shapeling.runtime.inline_caches import Handler, InlineCacheState, Shape
-from shapeling.runtime.recording_sites import AccessListener, KeyedStoreRecorder, PropertyRecorder
+from shapeling.runtime.functions.closures import SharedFunctionInfo
 
+from ..v8_model.inline_caches import Handler, InlineCacheState, Shape
+from ..v8_model.recorders import AccessListener, KeyedStoreRecorder, PropertyRecorder
 from .samples import Sample, take_sample
 
 __stops__ = "anywhere"

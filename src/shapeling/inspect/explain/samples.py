@@ -11,8 +11,8 @@ from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorInfo, AccessorPair
 from shapeling.objects.values import BigInt, ConsString, Name
-from shapeling.runtime.arrays import JSArray
-from shapeling.runtime.messages import describe
+from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.exotics.arrays import JSArray
 
 from .wording import quote, shorten
 

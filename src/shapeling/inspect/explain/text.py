@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from .analysis import Analysis
-from .model import Fall, Position, SeenMap, Site
+from .model import Fall, Position, SeenMap, SiteFinding
 from .wording import plural, printable
 
 __stops__ = "anywhere"
@@ -58,7 +58,7 @@ class _Writer:
             yield from self.fall(fall)
         yield from _remainder(len(falls) - top, "more fall")
 
-    def site(self, rank: int, site: Site) -> Iterator[str]:
+    def site(self, rank: int, site: SiteFinding) -> Iterator[str]:
         inside = f" in {site.function}" if site.function else ""
         title = self.style("bold", f"{rank}. {site}:{site.column}")
         yield from ("", f"{title}  {site.kind} of {site.expression}{inside}")

@@ -10,9 +10,10 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, READ_ONLY
 from shapeling.objects.values import Key, Name, PrivateName, Symbol
-from shapeling.runtime.inline_caches import Shape
-from shapeling.runtime.messages import constructor_name
+from shapeling.runtime.errors.messages import constructor_name
 from shapeling.unicode.utf16 import from_utf16
+
+from ..v8_model.inline_caches import Shape
 
 __stops__ = "anywhere"
 

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from shapeling.objects.object import allocate
 from shapeling.objects.properties import DONT_ENUM
-from shapeling.runtime.errors import JSErrorObject, error_header, record_stack
-from shapeling.runtime.exceptions import Throw
-from shapeling.runtime.stack_traces import format_stack
 from shapeling.syntax.source import ParseError
 from shapeling.unicode.utf16 import to_utf16
 
+from ..errors.error_objects import JSErrorObject, error_header, record_stack
+from ..errors.exceptions import Throw
+from ..errors.stack_traces import format_stack
+
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 

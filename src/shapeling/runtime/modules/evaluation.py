@@ -11,13 +11,14 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.async_functions import start_async
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT, Throw, type_error
-from shapeling.runtime.promises import JSPromise, new_promise
+
+from ..coroutines.async_functions import start_async
+from ..coroutines.promises import JSPromise, new_promise
+from ..errors.error_objects import thrown_value
+from ..errors.exceptions import ABRUPT, Throw, type_error
 
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 

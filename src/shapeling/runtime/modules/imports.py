@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 from shapeling.objects.keys import is_enumerable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import ConsString, Symbol, Value, string_key, undefined
-from shapeling.runtime.conversions import to_string
-from shapeling.runtime.errors import thrown_value
-from shapeling.runtime.exceptions import ABRUPT, type_error
-from shapeling.runtime.promises import JSPromise, new_promise, rejected_promise
 from shapeling.syntax.nodes import ModuleRequest
 
+from ..coroutines.promises import JSPromise, new_promise, rejected_promise
+from ..errors.error_objects import thrown_value
+from ..errors.exceptions import ABRUPT, type_error
+from ..operations.conversions import to_string
 from .loader import module_loader, unsupported_attribute
 from .records import Module
 
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
-    from shapeling.runtime.scripts import Script
+    from ..realm import Realm
+    from ..scripts import Script
 
 __stops__ = "anywhere"
 

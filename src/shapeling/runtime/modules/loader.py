@@ -7,16 +7,16 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.exceptions import PendingError, syntax_error, type_error
-from shapeling.runtime.operations import call
 from shapeling.syntax.nodes import ModuleRequest
 from shapeling.syntax.source import ParseError, Source
 
+from ..errors.exceptions import PendingError, syntax_error, type_error
+from ..operations.objects import call
 from .early_errors import early_error
 from .records import Module, SourceTextModule, SyntheticModule
 
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 

@@ -18,7 +18,7 @@ from shapeling.objects.properties import (
 from shapeling.objects.values import Key, Name, Symbol, Value, string_key
 
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
-from shapeling.runtime.exceptions import reference_error, syntax_error
-from shapeling.runtime.promises import JSPromise
-from shapeling.runtime.scripts import instantiate_module
 from shapeling.syntax.nodes import ModuleEntries, ModuleRequest, Program
 from shapeling.syntax.source import ParseError
 
+from ..coroutines.promises import JSPromise
+from ..errors.exceptions import reference_error, syntax_error
+from ..scripts import instantiate_module
 from .early_errors import early_error
 from .evaluation import Evaluation, Status
 from .namespace import JSModuleNamespace, Reader, create_namespace
 
 if TYPE_CHECKING:
-    from shapeling.runtime.realm import Realm
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 

@@ -1,0 +1,105 @@
+"""The compiled code of recent scripts, shared by all contexts and backed by the disk cache."""
+
+from __future__ import annotations
+
+import atexit
+import os
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Final
+
+from shapeling.limits.cpython.threads import process_lock
+from shapeling.syntax.nodes import Program
+from shapeling.syntax.parse import Grammar
+from shapeling.syntax.source import Source
+
+from .script_code import ScriptCode
+
+if TYPE_CHECKING:
+    from .disk_cache import CacheFile
+
+__stops__ = "in calls"
+
+# A shorter script is a snippet: compiling it costs less than a file does, or it runs only once.
+MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
+
+
+class CodeCache:
+    def __init__(self, max_scripts: int, max_length: int, uses_disk: bool) -> None:
+        self.max_scripts = max_scripts
+        self.max_length = max_length  # Of all their source texts.
+        self._uses_disk = uses_disk
+        self._lock = process_lock()
+        self._entries: dict[tuple[str, Hashable], ScriptCode] = {}  # The oldest first.
+        self._files: dict[ScriptCode, CacheFile] = {}  # Of those that belong on disk.
+        self._length = 0
+
+    def parse(self, source: Source, grammar: Grammar, tier: str) -> Program:
+        """The script without its tree if it is known, and otherwise freshly parsed."""
+        text, options = source.text, (grammar, tier)
+        with self._lock:
+            if code := self._entries.pop((text, options), None):
+                self._entries[text, options] = code
+                return code.program(source)
+        file = None
+        is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
+        if self._uses_disk and not is_snippet and not os.environ.get("SHAPELING_NO_DISK_CACHE"):
+            from . import disk_cache
+
+            file = disk_cache.file_for(text, options)
+            code = file and disk_cache.read(file)
+        if code is None:
+            program = grammar.parse(source)
+            code = program.code = ScriptCode(program, grammar)
+        else:
+            program = code.program(source)
+        self._add((text, options), code, file)
+        return program
+
+    def _add(self, key: tuple[str, Hashable], code: ScriptCode, file: CacheFile | None) -> None:
+        evicted = {}
+        with self._lock:
+            if self._entries.setdefault(key, code) is not code:
+                return  # Another thread was first.
+            self._length += len(key[0])
+            if file is not None:
+                self._files[code] = file
+            entries = self._entries
+            # However long it is, the newest stays if it has yet to be written.
+            fewest = int(file is not None)
+            while len(entries) > fewest and (
+                len(entries) > self.max_scripts or self._length > self.max_length
+            ):
+                oldest = next(iter(entries))
+                self._length -= len(oldest[0])
+                code = entries.pop(oldest)
+                if file := self._files.pop(code, None):
+                    evicted[code] = file
+        _write(evicted)
+
+    def save(self, code: ScriptCode) -> None:
+        if file := self._files.get(code):
+            _write({code: file})
+
+    def save_all(self) -> None:
+        _write(self._files.copy())
+
+    def clear(self) -> None:
+        """Write what is new, and forget it all."""
+        self.save_all()
+        with self._lock:
+            self._entries.clear()
+            self._files.clear()
+            self._length = 0
+
+
+def _write(files: dict[ScriptCode, CacheFile]) -> None:
+    if unsaved := {file: code for code, file in files.items() if not code.is_saved}:
+        from . import disk_cache
+
+        disk_cache.write(unsaved)
+
+
+code_cache: Final = CodeCache(1024, 16 * 2**20, uses_disk=True)
+# Code that scripts make is kept apart, so that a flood of it cannot push libraries out.
+eval_cache: Final = CodeCache(256, 2**19, uses_disk=False)
+atexit.register(code_cache.save_all)

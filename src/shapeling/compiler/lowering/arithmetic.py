@@ -1,0 +1,316 @@
+"""Templates for `+ - * / % **` and for increments.
+
+Python's operator is tried as it is. It raises TypeError for nearly everything that is not a
+number, so what is left to check is whether an `int` has left the safe range or should be -0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import MAX_SMALL_INTEGER
+from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Value
+from shapeling.runtime.operations import conversions, operators
+from shapeling.runtime.sites.operators import BinarySite
+
+from .inference import (
+    BIGINT,
+    BOOL,
+    COUNTER_LIMIT,
+    COUNTER_REACH,
+    FLOAT,
+    INT,
+    MAX_COUNTER_STEP,
+    OBJECT,
+    ROPE,
+    STR,
+    STRING,
+    Type,
+)
+from .state import Lowering, Operand, Site, constant, site_name
+
+__stops__ = "anywhere"
+
+PYTHON_NUMBER: Final = INT | FLOAT | BOOL
+# Feedback that a number template would pay an exception for.
+NOT_A_NUMBER: Final = seen.STRING | seen.ROPE | seen.OBJECT | seen.OTHER
+
+
+class Operation:
+    """One use of a binary operator, from which its fast path is built."""
+
+    def __init__(
+        self,
+        g: Lowering,
+        general: Callable[[Any, Any], Value],
+        a: Operand,
+        b: Operand,
+        offset: int,
+    ) -> None:
+        self.g = g
+        self.a = a
+        self.b = b
+        self.general = general
+        self.offset = offset
+        self.are_numbers = a.type.only(PYTHON_NUMBER) and b.type.only(PYTHON_NUMBER)
+        may_be_bigint = a.type.may_be(BIGINT | OBJECT) and b.type.may_be(BIGINT | OBJECT)
+        self.other_kinds = BIGINT if may_be_bigint else 0  # What else the general path may give.
+        self.hint = g.hints.get(site_name("op", offset), 0)
+        self.method = "run"
+
+    def open(self) -> Site:
+        """Commit to a template with a fallback, which needs each operand twice."""
+        self.a, self.b = self.g.atom(self.a), self.g.atom(self.b)
+        self.result = self.g.temporary()
+        self.site = self.g.site("op", self.offset, BinarySite, self.general)
+        return self.site
+
+    @property
+    def slow(self) -> str:
+        return f"{self.result} = {self.site.name}.{self.method}({self.a.code}, {self.b.code})"
+
+    def finish(self, fast: Sequence[str], errors: str | None, known: Type) -> Operand:
+        """Emit the fast path, if the site is worth one, falling back when it raises `errors`."""
+        g = self.g
+        if not self.site.speculate or (self.hint and not self.hint & (seen.NUMBER | seen.BOOLEAN)):
+            g.emit(self.slow)
+        elif self.hint & NOT_A_NUMBER and not self.are_numbers:
+            tests = [
+                f"type({each.code}) in NUMBER_TYPES"
+                for each in (self.a, self.b)
+                if not each.type.only(PYTHON_NUMBER)
+            ]
+            with g.suite(f"if {' and '.join(tests)}:"):
+                self._emit(fast, errors)
+            g.emit(f"else: {self.slow}")
+        else:
+            self._emit(fast, errors)
+        return Operand(self.result, Type(known.kinds | self.other_kinds, known.low, known.high))
+
+    def _emit(self, fast: Sequence[str], errors: str | None) -> None:
+        if errors is None:
+            for line in fast:
+                self.g.emit(line)
+        else:
+            self.g.guard(fast[0] if len(fast) == 1 else fast, errors, self.slow)
+
+    @property
+    def type_errors(self) -> str | None:
+        return None if self.are_numbers else "TypeError"
+
+    def out_of_range(self, low: int, high: int, floats: bool) -> list[str]:
+        """Tests, any of which is true if an `int` result in [low, high] is no longer safe."""
+        # Comparing with a one-digit number is much quicker, and most results are that small.
+        limit = MAX_SAFE_INTEGER if self.hint & seen.WIDE_INTEGER else MAX_SMALL_INTEGER
+        if not self.hint:
+            limit = MAX_SAFE_INTEGER
+        tests = [f"{self.result} > {limit}"] * (high > MAX_SAFE_INTEGER)
+        tests += [f"{self.result} < -{limit}"] * (low < -MAX_SAFE_INTEGER)
+        if tests and floats and self.hint & seen.DOUBLE:
+            return [f"type({self.result}) is int and ({' or '.join(tests)})"]
+        return tests
+
+
+def _safe(kinds: int, low: int, high: int) -> Type:
+    if low < -MAX_SAFE_INTEGER or high > MAX_SAFE_INTEGER:
+        kinds |= FLOAT
+    return Type(kinds, max(low, -MAX_SAFE_INTEGER), min(high, MAX_SAFE_INTEGER))
+
+
+def _result_kinds(a: Type, b: Type) -> int:
+    """Of `+`, `-` or `*`, overflow and -0 aside."""
+    if _is_double(a) or _is_double(b):
+        return FLOAT
+    return INT if a.only(INT | BOOL) and b.only(INT | BOOL) else INT | FLOAT
+
+
+def _is_double(known: Type) -> bool:
+    return known.only(FLOAT | BIGINT)
+
+
+def _range(known: Type) -> tuple[int, int]:
+    """Of the integer that a value converts to, by the fast path or by the general one."""
+    if known.only(PYTHON_NUMBER | BIGINT):
+        return known.as_operand().bounds()
+    return -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER
+
+
+def _double(op: Operation, symbol: str) -> Operand | None:
+    """If one side is a float or is made one, the result needs no check at all."""
+    a, b = op.a, op.b
+    known = _is_double(a.type) or _is_double(b.type)
+    if known and op.are_numbers:
+        return op.g.pure(f"{a.code} {symbol} {b.code}", Type(FLOAT), a, b)
+    if not known and not op.hint & seen.MOSTLY_DOUBLE:
+        return None
+    op.open()
+    op.method = "run_as_double"
+    code = f"{'' if known else '1.0 * '}{op.a.code} {symbol} {op.b.code}"
+    return op.finish([f"{op.result} = {code}"], op.type_errors, Type(FLOAT))
+
+
+def _additive(op: Operation, symbol: str) -> Operand:
+    result = _double(op, symbol)
+    if result is not None:
+        return result
+    (a_low, a_high), (b_low, b_high) = _range(op.a.type), _range(op.b.type)
+    if symbol == "-":
+        b_low, b_high = -b_high, -b_low
+    low, high = a_low + b_low, a_high + b_high
+    if a_low == -COUNTER_REACH and op.a.type.low == -COUNTER_LIMIT and b_low >= -MAX_COUNTER_STEP:
+        low = -COUNTER_LIMIT
+    if a_high == COUNTER_REACH and op.a.type.high == COUNTER_LIMIT and b_high <= MAX_COUNTER_STEP:
+        high = COUNTER_LIMIT
+    known = _safe(_result_kinds(op.a.type, op.b.type), low, high)
+    if op.are_numbers and low >= -MAX_SAFE_INTEGER and high <= MAX_SAFE_INTEGER:
+        return op.g.pure(f"{op.a.code} {symbol} {op.b.code}", known, op.a, op.b)
+    op.open()
+    fast = [f"{op.result} = {op.a.code} {symbol} {op.b.code}"]
+    # The comparison is also what turns away the sum of two strings.
+    both_strings = op.a.type.may_be(STR) and op.b.type.may_be(STR)
+    tests = op.out_of_range(low, high, floats=True)
+    if tests and both_strings and symbol == "+" and tests[0].startswith("type"):
+        tests = [tests[0].replace("is int", "is not float")]
+    if tests:
+        fast.append(f"if {' or '.join(tests)}: {op.slow}")
+    return op.finish(fast, op.type_errors, known)
+
+
+def _concatenate(g: Lowering, a: Operand, b: Operand, known: Type) -> Operand:
+    a, b = g.atom(a), g.atom(b)
+    tests = [f"type({each.code}) is str" for each in (a, b) if not each.type.only(STR)]
+    lengths = [f"len({each.code})" for each in (a, b) if each.code[0] not in "'\""]
+    if not a.type.may_be(STR) or not b.type.may_be(STR):
+        return g.compute(f"add({a.code}, {b.code})", known)
+    if lengths:
+        tests.append(f"{' + '.join(lengths)} < {ConsString.MIN_LENGTH}")
+    test = " and ".join(tests) or "True"
+    return g.compute(f"{a.code} + {b.code} if {test} else add({a.code}, {b.code})", known)
+
+
+def add(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    op = Operation(g, operators.add, a, b, offset)
+    if a.type.only(STR | ROPE) or b.type.only(STR | ROPE):
+        if g.eager or g.hints:
+            return _concatenate(g, a, b, STRING)
+        return g.compute(f"add({a.code}, {b.code})", STRING)
+    if a.type.may_be(STR | ROPE | OBJECT) or b.type.may_be(STR | ROPE | OBJECT):
+        op.other_kinds |= STR | ROPE
+    if op.hint & (seen.STRING | seen.ROPE) and not op.hint & seen.NUMBER:
+        return _concatenate(g, a, b, Type(INT | FLOAT | op.other_kinds))
+    return _additive(op, "+")
+
+
+def subtract(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    return _additive(Operation(g, operators.subtract, a, b, offset), "-")
+
+
+def increment(g: Lowering, a: Operand, step: int, offset: int) -> Operand:
+    op = Operation(g, operators.increment, a, constant(step), offset)
+    op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
+    return _additive(op, "+")
+
+
+def multiply(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    op = Operation(g, operators.multiply, a, b, offset)
+    result = _double(op, "*")
+    if result is not None:
+        return result
+    ranges = _range(a.type), _range(b.type)
+    products = [x * y for x in ranges[0] for y in ranges[1]]
+    low, high = min(products), max(products)
+    # -0 needs a zero on one side and a negative on the other.
+    negatives = [
+        side
+        for side in (0, 1)
+        if ranges[side][0] < 0 and ranges[1 - side][0] <= 0 <= ranges[1 - side][1]
+    ]
+    known = _safe(_result_kinds(a.type, b.type) | (FLOAT if negatives else 0), low, high)
+    if op.are_numbers and not negatives and low >= -MAX_SAFE_INTEGER and high <= MAX_SAFE_INTEGER:
+        return g.pure(f"{a.code} * {b.code}", known, a, b)
+    op.open()
+    # A unary plus stops a string from being repeated.
+    left, right = (f"+{x.code}" if x.type.may_be(STR) else x.code for x in (op.a, op.b))
+    tests = op.out_of_range(low, high, floats=True)
+    if negatives:
+        signs = " or ".join(f"{(op.a, op.b)[side].code} < 0" for side in negatives)
+        tests.append(f"not {op.result} and ({signs})")
+    fast = [f"{op.result} = {left} * {right}"]
+    if tests:
+        fast.append(f"if {' or '.join(tests)}: {op.slow}")
+    return op.finish(fast, op.type_errors, known)
+
+
+def _excludes_zero(known: Type) -> bool:
+    return known.only(INT) and (known.low > 0 or known.high < 0)
+
+
+def divide(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    if a.code.isdigit() and b.code.isdigit():  # Minifiers write Infinity as `1/0`.
+        return constant(operators.divide(int(a.code), int(b.code)))  # type: ignore[arg-type]
+    op = Operation(g, operators.divide, a, b, offset)
+    if op.are_numbers and _excludes_zero(b.type):
+        return g.pure(f"{a.code} / {b.code}", Type(FLOAT), a, b)
+    op.open()
+    fast = f"{op.result} = {op.a.code} / {op.b.code}"
+    return op.finish([fast], "(TypeError, ZeroDivisionError)", Type(FLOAT))
+
+
+def remainder(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    op = Operation(g, operators.remainder, a, b, offset)
+    (a_low, _), (b_low, b_high) = _range(a.type), _range(b.type)
+    bound = max(abs(b_low), abs(b_high))
+    known = Type(INT | FLOAT, 0 if a_low >= 0 else -bound, bound)
+    positive_divisor = _excludes_zero(b.type) and b_low > 0
+    if a.type.only(INT) and a_low >= 0 and positive_divisor:
+        return g.pure(f"{a.code} % {b.code}", Type(INT, 0, bound - 1), a, b)
+    op.open()
+    # Python's `%` agrees with JavaScript's for a finite, positive dividend and a positive divisor.
+    test = f"type({op.a.code}) is int and {op.a.code} >= 0"
+    if op.hint & seen.DOUBLE:
+        test = f"0 < {op.a.code} < 1e999"
+    if not positive_divisor:
+        test += f" and {op.b.code} > 0"
+    fast = f"{op.result} = {op.a.code} % {op.b.code} if {test} else {op.slow.partition(' = ')[2]}"
+    return op.finish([fast], op.type_errors, known)
+
+
+def exponentiate(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
+    op = Operation(g, operators.exponentiate, a, b, offset)
+    return g.compute(f"exponentiate({a.code}, {b.code})", Type(INT | FLOAT | op.other_kinds))
+
+
+def negate(g: Lowering, a: Operand, offset: int) -> Operand:
+    if a.type.only(FLOAT):
+        return g.pure(f"-{a.code}", a.type, a)
+    if _excludes_zero(a.type):
+        return g.pure(f"-{a.code}", Type(INT, -a.type.high, -a.type.low), a)
+    op = Operation(g, _negate, a, constant(0), offset)
+    op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
+    op.open()
+    fast = f"{op.result} = -{op.a.code} or -1.0 * {op.a.code}"
+    return op.finish([fast], op.type_errors, Type(INT | FLOAT))
+
+
+def _negate(value: Value, _: Value) -> Value:
+    return operators.negate(value)
+
+
+def to_number(g: Lowering, a: Operand, offset: int, bigints: bool) -> Operand:
+    """Unary plus, or with `bigints` the ToNumeric of a postfix operator."""
+    if a.type.only(INT | FLOAT | (BIGINT if bigints else 0)):
+        return a
+    op = Operation(g, _to_numeric if bigints else _to_number, a, constant(0), offset)
+    op.other_kinds = BIGINT if bigints else 0
+    op.open()
+    return op.finish([f"{op.result} = +{op.a.code}"], op.type_errors, Type(INT | FLOAT))
+
+
+def _to_number(value: Value, _: Value) -> Value:
+    return conversions.to_number(value)
+
+
+def _to_numeric(value: Value, _: Value) -> Value:
+    return conversions.to_numeric(value)

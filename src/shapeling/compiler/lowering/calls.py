@@ -1,0 +1,196 @@
+"""Calls and `new`. A call is a plain Python call of the callee's `call` slot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapeling.runtime.sites.calls import CalleeSite
+from shapeling.runtime.sites.literals import template_object
+from shapeling.syntax import nodes
+
+from ..trees import eval_scope
+from . import variables
+from .expressions import source_text
+from .inference import AN_OBJECT, ANY, Type
+from .inlining import inline_call
+from .references import lazy_arguments, optional_chain, reference, short_circuit
+from .state import UNDEFINED, Lowering, Operand, expression
+
+__stops__ = "anywhere"
+
+
+def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int) -> list[Operand]:
+    """The items of a Python call or list display. None is a hole."""
+    operands = []
+    for item in items:
+        if item is None:
+            operands.append(Operand("None"))
+        elif isinstance(item, nodes.Spread):
+            iterable = g.value(item.argument).code
+            g.position = item.start
+            text = source_text(g, item.argument)
+            operands.append(
+                Operand("*" + g.compute(f"iterable_to_list(realm, {iterable}, {text})").code)
+            )
+        else:
+            operands.append(g.value_before(item, end))
+    return operands
+
+
+def _callee_and_this(g: Lowering, node: nodes.Expression, end: int) -> tuple[Operand, Operand]:
+    if isinstance(node, nodes.OptionalChain):  # As in `(a?.b)()`, which keeps its `this`.
+        this = g.compute("undefined")
+
+        def lower() -> Operand:
+            function, receiver = _callee_and_this(g, node.expression, end)
+            g.emit(f"{this.code} = {receiver.code}")
+            return function
+
+        return optional_chain(g, UNDEFINED, lower), this
+    target = reference(g, node, end)
+    return g.named(g.hold(target.get(), node.end, end)), target.this()
+
+
+def _call_position(node: nodes.Expression) -> int:
+    if isinstance(node, nodes.Member):
+        return node.end - len(node.name)
+    return node.start if isinstance(node, nodes.Identifier) else node.end
+
+
+def _invoke(
+    g: Lowering, node: nodes.Node, callee: nodes.Node, slot: str, items: list[Operand], known: Type
+) -> Operand:
+    """Call the behaviour in `slot` of `items[0]`, which also takes itself first."""
+    site = g.site("call", node.end, CalleeSite, callee.start, callee.end)
+    function, arguments = items[0].code, ", ".join(item.code for item in items)
+    slow = f"{site.name}.{slot}_behavior({function})"
+    if not site.speculate:
+        return g.compute(f"{slow}({arguments})", known)
+    result = g.temporary()
+    # The call stays outside the guard, which must not catch what the callee raises.
+    g.guard(f"{result} = {function}.{slot}", "AttributeError", f"{result} = {slow}")
+    g.emit(f"{result} = {result}({arguments})")
+    return Operand(result, known)
+
+
+@expression(nodes.Call)
+def call(g: Lowering, node: nodes.Call) -> Operand:
+    function, this = _callee_and_this(g, node.callee, node.end)
+    if node.optional:
+        short_circuit(g, function)
+    if _forwards_arguments(g, node):
+        return _forward_arguments(g, node, function, g.named(this))
+    if _slices_arguments(g, node):
+        arguments = [_arguments_to_slice(g, node, function, this)]
+        arguments += spread_items(g, node.arguments[1:], node.end)
+    else:
+        arguments = spread_items(g, node.arguments, node.end)
+    g.position = _call_position(node.callee)
+
+    def ordinary(items: list[Operand]) -> Operand:
+        return _invoke(g, node, node.callee, "call", items, ANY)
+
+    if node.eval_scope is None:
+        return inline_call(g, node, [function, this, *arguments], ordinary)
+    result = g.temporary()
+    with g.suite(f"if {function.code} is realm.intrinsics['Eval.eval']:"):
+        scope = g.link(f"scope{node.end}", eval_scope, node.end)
+        g.found.eval_scopes[node.end] = node.eval_scope
+        text = f"[{''.join(f'{each.code}, ' for each in arguments)}undefined][0]"
+        context = variables.context_of(g, node.eval_scope)
+        g.emit(f"{result} = perform_eval(realm, {text}, __shared__, {scope}, {context})")
+    with g.suite("else:"):
+        g.emit(f"{result} = {ordinary([function, this, *arguments]).code}")
+    return Operand(result)
+
+
+def _slices_arguments(g: Lowering, node: nodes.Call) -> bool:
+    """`f.call(arguments)` or `f.call(arguments, 1)`, where `f` is most likely `slice`."""
+    return (
+        isinstance(node.callee, nodes.Member)
+        and node.callee.name == "call"
+        and bool(node.arguments)
+        and lazy_arguments(g, node.arguments[0]) is not None
+        and all(isinstance(each, nodes.Constant) for each in node.arguments[1:])
+    )
+
+
+def _arguments_to_slice(g: Lowering, node: nodes.Call, call: Operand, function: Operand) -> Operand:
+    """The original `slice` cannot tell the arguments from an array of them, which is cheaper."""
+    result = g.temporary()
+    tests = (
+        f"{call.code} is {g.intrinsic('Function.prototype.call')}",
+        f"{g.named(function).code} is {g.intrinsic('Array.prototype.slice')}",
+        f"{lazy_arguments(g, node.arguments[0])} is None and protectors.array_species",
+    )
+    g.emit(f"if {' and '.join(tests)}: {result} = realm.create_array([*arguments])")
+    with g.suite("else:"):
+        g.emit(f"{result} = {g.value(node.arguments[0]).code}")
+    return Operand(result)
+
+
+def _forwards_arguments(g: Lowering, node: nodes.Call) -> bool:
+    """`f.apply(x, arguments)`"""
+    return (
+        isinstance(node.callee, nodes.Member)
+        and node.callee.name == "apply"
+        and len(node.arguments) == 2
+        and not isinstance(node.arguments[0], nodes.Spread)
+        and lazy_arguments(g, node.arguments[1]) is not None
+    )
+
+
+def _forward_arguments(g: Lowering, node: nodes.Call, apply: Operand, function: Operand) -> Operand:
+    this, result = g.atom(g.value(node.arguments[0])), g.temporary()
+    g.position = _call_position(node.callee)
+    original = g.intrinsic("Function.prototype.apply")
+    made = lazy_arguments(g, node.arguments[1])
+    test = f"{apply.code} is {original} and {made} is None"
+    with g.suite(f"if {test} and isinstance({function.code}, JSCallable):"):
+        g.emit(f"{result} = call_with({function.code}, {this.code}, arguments)")
+    with g.suite("else:"):
+        items = [apply, function, this, g.value(node.arguments[1])]
+        g.emit(f"{result} = {_invoke(g, node, node.callee, 'call', items, ANY).code}")
+    return Operand(result)
+
+
+@expression(nodes.TaggedTemplate)
+def tagged_template(g: Lowering, node: nodes.TaggedTemplate) -> Operand:
+    function, this = _callee_and_this(g, node.tag, node.end)
+    template = node.template
+    strings = g.link(f"template{template.start}", template_object, template.cooked, template.raw)
+    items = [function, this, Operand(strings), *g.values(template.expressions)]
+    g.position = template.start
+    return _invoke(g, node, node.tag, "call", items, ANY)
+
+
+@expression(nodes.New)
+def new(g: Lowering, node: nodes.New) -> Operand:
+    constructor = g.named(g.value_before(node.callee, node.end))
+    items = [constructor, constructor, *spread_items(g, node.arguments, node.end)]
+    g.position = node.start
+    return _invoke(g, node, node.callee, "construct", items, AN_OBJECT)
+
+
+@expression(nodes.SuperCall)
+def super_call(g: Lowering, node: nodes.SuperCall) -> Operand:
+    callee, new_target = g.value(node.callee).code, g.value(node.new_target).code
+    parent = g.compute(f"{callee}.map.prototype").code
+    arguments = "".join(f", {each.code}" for each in spread_items(g, node.arguments, node.end))
+    g.position = node.start
+    result = g.temporary()
+    slow = f"{result} = super_constructor({callee}, {parent})"
+    g.guard(f"{result} = {parent}.construct", "AttributeError", slow)
+    g.emit(f"{result} = {result}({parent}, {new_target}{arguments})")
+    this = node.this.variable
+    assert this is not None
+    g.emit(f"if {variables.place_of(g, this)} is not None: raise super_called_twice()")
+    instance = Operand(result, AN_OBJECT)
+    variables.initialize(g, this, instance)
+    initialize_instance(g, callee, result)
+    return instance
+
+
+def initialize_instance(g: Lowering, constructor: str, instance: str) -> None:
+    test = f"{constructor}.initializer is not None or {constructor}.brand is not None"
+    g.emit(f"if {test}: initialize_instance({constructor}, {instance})")

@@ -1,0 +1,327 @@
+"""References: the things that can be read, assigned, deleted, or called with a `this`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from shapeling.objects.caches import python_name
+from shapeling.runtime.sites.properties import LoadSite
+from shapeling.syntax import nodes
+
+from . import access, arithmetic, variables
+from .closures import is_anonymous, named_value
+from .comparisons import is_nullish
+from .inference import BOOLEAN, INT, STR, merge
+from .state import UNDEFINED, Lowering, Operand, constant, expression
+
+__stops__ = "anywhere"
+
+_LINKS: Final = (nodes.Member, nodes.Index, nodes.PrivateMember, nodes.Call)
+
+
+def _base_value(g: Lowering, node: nodes.Expression) -> Operand:
+    """The value left of a `.`, `[` or `(`. A long chain is lowered with no recursion."""
+    if node in g.bases:
+        return g.bases.pop(node)
+    bases = []
+    link = node
+    while isinstance(link, _LINKS):
+        is_callee = isinstance(link, nodes.Call)
+        link = link.callee if isinstance(link, nodes.Call) else link.object
+        if isinstance(link, nodes.Call if is_callee else _LINKS):  # A method is no mere value.
+            bases.append(link)
+    for base in reversed(bases):
+        g.bases[base] = g.value(base)
+    return g.value(node)
+
+
+class Reference:
+    """Making one evaluates all that comes before the access itself."""
+
+    def __init__(self, g: Lowering) -> None:
+        self.g = g
+
+    def this(self) -> Operand:
+        return UNDEFINED
+
+    def settle(self) -> None:
+        """Prepare to be both read and written."""
+
+    def get(self) -> Operand:
+        raise NotImplementedError
+
+    def put(self, value: Operand) -> None:
+        raise NotImplementedError
+
+
+class VariableReference(Reference):
+    def __init__(self, g: Lowering, node: nodes.Identifier) -> None:
+        self.g = g
+        self.node = node
+        self.holder = variables.find_holder(g, node)
+
+    def this(self) -> Operand:
+        return self.g.compute(f"with_base_object({self.holder})") if self.holder else UNDEFINED
+
+    def get(self) -> Operand:
+        return variables.load(self.g, self.node, self.holder)
+
+    def put(self, value: Operand) -> None:
+        self.g.position = self.node.start
+        variables.store(self.g, self.node, self.holder, value)
+
+
+class _PropertyReference(Reference):
+    def __init__(
+        self, g: Lowering, node: nodes.Member | nodes.Index | nodes.PrivateMember, end: int
+    ) -> None:
+        self.g = g
+        self.offset = node.end
+        base = _base_value(g, node.object)
+        self.base = g.atom(g.hold(base, node.object.end, end) if base.reads else base)
+        if node.optional:
+            short_circuit(g, self.base)
+
+    def this(self) -> Operand:
+        return self.base
+
+
+class NamedReference(_PropertyReference):
+    def __init__(self, g: Lowering, node: nodes.Member | nodes.Index, name: str, end: int) -> None:
+        super().__init__(g, node, end)
+        self.name = name
+
+    def get(self) -> Operand:
+        self.g.position = self.offset - len(self.name)
+        return access.load_named(self.g, self.base, self.name, self.offset)
+
+    def put(self, value: Operand) -> None:
+        self.g.position = self.offset + 1
+        access.store_named(self.g, self.base, self.name, value, self.offset)
+
+
+class KeyedReference(_PropertyReference):
+    def __init__(self, g: Lowering, node: nodes.Index, end: int) -> None:
+        super().__init__(g, node, end)
+        self.position = node.object.end
+        self.key = g.value_before(node.key, end)
+
+    def settle(self) -> None:
+        key = self.key = self.g.atom(self.key)
+        if not key.type.only(INT | STR):
+            converted = f"reference_key({self.base.code}, {key.code})"
+            self.key = self.g.compute(f"{key.code} if type({key.code}) is int else {converted}")
+
+    def get(self) -> Operand:
+        self.g.position = self.position
+        return access.load_keyed(self.g, self.base, self.key, self.offset)
+
+    def put(self, value: Operand) -> None:
+        self.g.position = self.offset + 1
+        access.store_keyed(self.g, self.base, self.key, value, self.offset)
+
+
+class PrivateReference(_PropertyReference):
+    def __init__(self, g: Lowering, node: nodes.PrivateMember, end: int) -> None:
+        super().__init__(g, node, end)
+        self.name = g.value(node.name)
+
+    def get(self) -> Operand:
+        return access.load_private(self.g, self.base, self.name)
+
+    def put(self, value: Operand) -> None:
+        access.store_private(self.g, self.base, self.name, value)
+
+
+class SuperReference(Reference):
+    def __init__(self, g: Lowering, node: nodes.SuperMember, end: int, is_target: bool) -> None:
+        self.g = g
+        self.receiver = g.value(node.this)
+        self.key = g.atom(g.value_before(node.key, end))
+        self.home = g.compute(f"{g.value(node.callee).code}.home_object").code
+        self.name = None if is_target else access.constant_name(node.key)
+        if self.name is None:
+            self.base = g.compute(f"{self.home}.map.prototype").code
+
+    def this(self) -> Operand:
+        return self.receiver
+
+    def settle(self) -> None:
+        self.key = self.g.compute(f"reference_key({self.base} or null, {self.key.code})")
+
+    def get(self) -> Operand:
+        g, key, this = self.g, self.key.code, self.receiver.code
+        if self.name is None:
+            return g.compute(f"load_super({self.base}, {key}, {this})")
+        result, attribute = g.temporary(), f"s_{python_name(self.name)}"
+        slow = f"{result} = load_super_named({self.home}, {key}, {attribute!r}, {this})"
+        g.guard(f"{result} = {self.home}.{attribute}", "AttributeError", slow)
+        return Operand(result)
+
+    def put(self, value: Operand) -> None:
+        arguments = f"{self.key.code}, {value.code}, {self.receiver.code}, {self.g.strict}"
+        self.g.emit(f"store_super({self.base}, {arguments})")
+
+
+class ValueReference(Reference):
+    """Any other expression. Sloppy code may assign to a call, which fails at run time."""
+
+    def __init__(self, g: Lowering, node: nodes.Expression, is_target: bool) -> None:
+        self.g = g
+        self.value = _base_value(g, node)
+        if is_target:
+            g.emit("raise reference_error('Invalid left-hand side in assignment')")
+
+    def get(self) -> Operand:
+        return self.value
+
+    def put(self, value: Operand) -> None:
+        pass
+
+
+def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = False) -> Reference:
+    """`end` is how far the source runs before the reference is done with."""
+    if isinstance(node, nodes.Identifier):
+        return VariableReference(g, node)
+    if isinstance(node, nodes.Member):
+        return NamedReference(g, node, node.name, end)
+    if isinstance(node, nodes.Index):
+        name = access.constant_name(node.key)
+        return KeyedReference(g, node, end) if name is None else NamedReference(g, node, name, end)
+    if isinstance(node, nodes.PrivateMember):
+        return PrivateReference(g, node, end)
+    if isinstance(node, nodes.SuperMember):
+        return SuperReference(g, node, end, is_target)
+    return ValueReference(g, node, is_target)
+
+
+def lazy_arguments(g: Lowering, node: nodes.Expression) -> str | None:
+    """If `node` is an `arguments` that may not have been made yet, its local."""
+    if isinstance(node, nodes.Identifier) and not node.dynamic and node.variable is not None:
+        if variables.is_lazy_arguments(node.variable) and not _aliases_change(g):
+            return variables.local_name(g, node.variable)
+    return None
+
+
+def _aliases_change(g: Lowering) -> bool:
+    assert isinstance(g.node, nodes.Function)
+    return any(each.writes for each in variables.mapped_parameters(g.node) or ())
+
+
+@expression(nodes.Member)
+@expression(nodes.Index)
+@expression(nodes.PrivateMember)
+@expression(nodes.SuperMember)
+def member(g: Lowering, node: nodes.Expression) -> Operand:
+    if isinstance(node, nodes.Member | nodes.Index) and (made := lazy_arguments(g, node.object)):
+        if isinstance(node, nodes.Index):
+            return _argument(g, node, made)
+        if node.name == "length":
+            length = g.site("load", node.end, LoadSite, "length").name
+            return g.compute(f"len(arguments) if {made} is None else {length}.load({made})")
+    return reference(g, node, node.end).get()
+
+
+def _argument(g: Lowering, node: nodes.Index, made: str) -> Operand:
+    key, result = g.atom(g.value(node.key)), g.temporary()
+    test = f"{made} is None and type({key.code}) is int and 0 <= {key.code} < len(arguments)"
+    g.emit(f"if {test}: {result} = arguments[{key.code}]")
+    with g.suite("else:"):
+        g.emit(f"{result} = load_keyed(realm, {g.value(node.object).code}, {key.code})")
+    return Operand(result)
+
+
+@expression(nodes.PrivateIn)
+def private_in(g: Lowering, node: nodes.PrivateIn) -> Operand:
+    target = g.value(node.object)
+    return g.compute(f"has_private({target.code}, {g.value(node.name).code})", BOOLEAN)
+
+
+# Optional chains
+
+
+def optional_chain(g: Lowering, otherwise: Operand, lower: Callable[[], Operand]) -> Operand:
+    """What `lower` gives, unless a link cuts the chain short."""
+    if g.is_too_deep(1):  # The links must stay in one function with the loop that they leave.
+        return g.outline(lambda: optional_chain(g, otherwise, lower))
+    result = g.compute(otherwise.code)
+    before = g.flow
+    with g.suite("while True:"):
+        g.emit(f"{result.code} = {lower().code}")
+        g.emit("break")
+    g.flow = merge(before, g.flow) and {}
+    return result
+
+
+def short_circuit(g: Lowering, base: Operand) -> None:
+    g.emit(f"if {is_nullish(g, base)}: break")
+
+
+@expression(nodes.OptionalChain)
+def chain(g: Lowering, node: nodes.OptionalChain) -> Operand:
+    return optional_chain(g, UNDEFINED, lambda: g.value(node.expression))
+
+
+def delete(g: Lowering, node: nodes.Expression) -> Operand:
+    if isinstance(node, nodes.OptionalChain):
+        deleted = optional_chain(g, constant(True), lambda: delete(g, node.expression))
+        return deleted._replace(type=BOOLEAN)
+    target = reference(g, node, node.end)
+    if isinstance(target, NamedReference | KeyedReference):
+        key = constant(target.name) if isinstance(target, NamedReference) else target.key
+        code = f"delete_property(realm, {target.base.code}, {key.code}, {g.strict})"
+    elif isinstance(target, VariableReference):
+        name = constant(target.node.name).code
+        code = "False" if target.node.variable else f"realm.global_environment.delete({name})"
+        if target.holder:
+            code = f"{code} if {target.holder} is None else {target.holder}.delete({name})"
+    else:
+        if isinstance(target, SuperReference):
+            g.emit("raise reference_error(\"Unsupported reference to 'super'\")")
+        return constant(True)
+    return g.compute(code, BOOLEAN)
+
+
+# Assignment
+
+
+def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -> Operand:
+    """The right side of an assignment, which names an anonymous function after the left."""
+    if not is_anonymous(value):
+        return g.value(value)
+    if isinstance(target, nodes.Identifier) and not target.parenthesized:
+        return named_value(g, value, "default" if target.name == "*default*" else target.name)
+    if isinstance(target, nodes.Member) and target.end - target.start < 100:
+        path = g.source.text[target.start : target.end]
+        return named_value(g, value, "", path.replace(".prototype.", ".").removeprefix("this."))
+    return g.value(value)
+
+
+def put_value(g: Lowering, target: Reference, value: Operand) -> Operand:
+    """Store a value, and give it back in a form that the store has not disturbed."""
+    if isinstance(target, VariableReference) and variables.is_plain_local(target.node):
+        target.put(value)
+        assert target.node.variable is not None
+        return variables.read(g, target.node.variable)._replace(type=value.type)
+    value = g.atom(value)
+    if isinstance(target, VariableReference) and target.node.variable in value.reads:
+        value = g.compute(value.code, value.type)
+    target.put(value)
+    return value
+
+
+@expression(nodes.Update)
+def update(g: Lowering, node: nodes.Update, needs_value: bool = True) -> Operand:
+    target = reference(g, node.target, node.end, is_target=True)
+    target.settle()
+    old = target.get()
+    offset = -(node.start if node.prefix else node.end - 1) - 1
+    postfix = needs_value and not node.prefix
+    if postfix:
+        old = arithmetic.to_number(g, old, offset + 1, bigints=True)
+        old = g.compute(old.code, old.type) if old.reads else old
+    new = put_value(
+        g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset)
+    )
+    return old if postfix else new

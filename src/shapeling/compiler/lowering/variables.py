@@ -1,0 +1,279 @@
+"""Scopes and names: Python locals, slots of contexts, cells of globals, and dynamic lookups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from shapeling.objects.caches import python_name
+from shapeling.objects.values import INFINITY, NAN
+from shapeling.runtime.environments.global_environment import Access
+from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.syntax import nodes
+from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
+
+from .inference import AN_OBJECT, ANY, with_type
+from .state import UNDEFINED, Lowering, Operand, constant, expression
+
+__stops__ = "anywhere"
+
+# No script can change or shadow these in the global scope.
+_GLOBAL_CONSTANTS: Final = {
+    "undefined": UNDEFINED,
+    "NaN": constant(NAN),
+    "Infinity": constant(INFINITY),
+}
+
+
+def _depths(g: Lowering, scope: Scope) -> tuple[int, int]:
+    """How many contexts there are at `scope`, and how deep it is within the function."""
+    missing = []
+    outer: Scope | None = scope
+    while outer is not None and outer not in g.scope_depths:
+        missing.append(outer)
+        outer = outer.outer
+    contexts, nesting = (0, 0) if outer is None else g.scope_depths[outer]
+    for each in reversed(missing):
+        contexts += bool(each.context_size)
+        nesting = 0 if each is g.node.scope else nesting + 1
+        g.scope_depths[each] = (contexts, nesting)
+    return g.scope_depths[scope]
+
+
+def context_of(g: Lowering, scope: Scope | None) -> str:
+    """The Python local that holds the innermost context at `scope`."""
+    depth = 0 if scope is None else _depths(g, scope)[0]
+    if not depth:
+        return "None"
+    if depth <= _closure_depth(g):
+        g.outer_contexts.add(depth)
+    return f"c{depth}"
+
+
+def _closure_depth(g: Lowering) -> int:
+    outer = g.node.scope.outer
+    return 0 if outer is None else _depths(g, outer)[0]
+
+
+def load_outer_contexts(g: Lowering) -> None:
+    """The part of the prologue that fetches each outer context that the function uses."""
+    depth, path = _closure_depth(g), "callee.context"
+    while g.outer_contexts and depth >= min(g.outer_contexts):
+        if depth in g.outer_contexts or len(path) > 60:
+            g.emit(f"{g.local(f'c{depth}')} = {path}")
+            path = f"c{depth}"
+        depth, path = depth - 1, f"{path}[0]"
+
+
+def local_name(g: Lowering, variable: Variable) -> str:
+    if variable.name == "this":
+        return "this"
+    if variable is variable.scope.function_name:
+        return "callee"
+    return f"v{_depths(g, variable.scope)[1] or ''}_{python_name(variable.name)}"
+
+
+def place_of(g: Lowering, variable: Variable) -> str:
+    if variable.slot:
+        return f"{context_of(g, variable.scope)}[{variable.slot}]"
+    return local_name(g, variable)
+
+
+def open_scope(g: Lowering, scope: Scope) -> None:
+    """Make the scope's context, and give its `var`s their first value."""
+    g.scope = scope
+    if scope.context_size:
+        items = [context_of(g, scope.outer)] + ["None"] * (scope.context_size - 1)
+        for variable in scope.variables.values():
+            if variable.slot and variable.mode is Mode.VAR:
+                items[variable.slot] = "undefined"
+        g.emit(f"{g.local(context_of(g, scope))} = [{', '.join(items)}]")
+    undefined = [
+        g.local(local_name(g, variable))
+        for variable in scope.variables.values()
+        if variable.mode is Mode.VAR and not variable.slot
+    ]
+    for start in range(0, len(undefined), 8):
+        g.emit(" = ".join([*undefined[start : start + 8], "undefined"]))
+    if scope.extension is not None and scope.kind is not ScopeKind.WITH:
+        initialize(g, scope.extension, Operand("create_eval_variables(realm)"))
+
+
+@contextmanager
+def in_scope(g: Lowering, scope: Scope | None) -> Iterator[None]:
+    """Enter a scope, all but for making its functions."""
+    if scope is None:
+        yield
+        return
+    outer = g.scope
+    open_scope(g, scope)
+    holes = g.placeholder()
+    yield
+    # Only now is it known which locals are ever tested for their dead zone.
+    with g.writing_to(holes):
+        for variable in scope.variables.values():
+            if variable in g.hole_checked and variable.name != "this":
+                g.emit(f"{g.local(local_name(g, variable))} = None")
+    if g.flow:
+        g.flow = {each: known for each, known in g.flow.items() if each.scope is not scope}
+    g.scope = outer
+
+
+def _require_cell(shared: SharedFunctionInfo, name: str, access: Access) -> None:
+    shared.realm.global_environment.require_cell(name, access)
+
+
+def _cell(g: Lowering, name: str, access: Access) -> str:
+    cell = access.cell_name(name)
+    g.link(f"cell_{cell}", _require_cell, name, access)
+    return f"{cell}.value"
+
+
+def read(g: Lowering, variable: Variable) -> Operand:
+    """A variable's value, which is None in its dead zone."""
+    if variable.mode is Mode.IMPORT:
+        binding = g.compute(place_of(g, variable)).code
+        return g.compute(f"{binding}[0][{binding}[1]]")
+    if variable.slot:
+        return g.compute(place_of(g, variable))
+    name = local_name(g, variable)
+    if is_lazy_arguments(variable):
+        g.emit(f"if {name} is None: {g.local(name)} = {arguments_object(g)}")
+    return Operand(name, g.flow.get(variable, ANY) if g.flow else ANY, (variable,))
+
+
+def is_plain_local(node: nodes.Identifier) -> bool:
+    """Whether storing to `node` is nothing but assigning a Python local."""
+    variable = node.variable
+    if variable is None or variable.slot or node.dynamic or node.needs_hole_check:
+        return False
+    return variable.mode in (Mode.VAR, Mode.LET, Mode.PARAMETER)
+
+
+def is_lazy_arguments(variable: Variable | None) -> bool:
+    """Such an object is not made while the function only counts, indexes or forwards it."""
+    if variable is None or variable.mode is not Mode.ARGUMENTS:
+        return False
+    return not variable.slot and not variable.writes
+
+
+def mapped_parameters(function: nodes.Function) -> list[Variable] | None:
+    """The parameters that `arguments` aliases, or None if it is the unmapped kind."""
+    if function.scope.strict or function.rest is not None:
+        return None
+    parameters = []
+    for parameter in function.params:
+        target = parameter.target
+        if parameter.initializer is not None or not isinstance(target, nodes.Identifier):
+            return None
+        assert target.variable is not None
+        parameters.append(target.variable)
+    return parameters
+
+
+def arguments_object(g: Lowering) -> str:
+    assert isinstance(g.node, nodes.Function)
+    parameters = mapped_parameters(g.node)
+    if parameters is None:
+        return "create_unmapped_arguments(realm, arguments)"
+    last = {variable: index for index, variable in enumerate(parameters)}
+    slots = tuple(each.slot if last[each] == index else 0 for index, each in enumerate(parameters))
+    return f"create_mapped_arguments(callee, arguments, {context_of(g, g.node.scope)}, {slots})"
+
+
+def _check_hole(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
+    assert node.variable is not None
+    if not node.variable.slot:
+        g.hole_checked.add(node.variable)
+    g.emit(f"if {value.code} is None: raise not_initialized({constant(node.name).code})")
+
+
+def _is_in_module(scope: Scope) -> bool:
+    while scope.outer is not None:
+        scope = scope.outer
+    return scope.kind is ScopeKind.MODULE
+
+
+def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOAD) -> Operand:
+    g.position = node.start
+    if node.variable is not None:
+        value = read(g, node.variable)
+        if node.needs_hole_check:
+            _check_hole(g, node, value)
+        return value
+    if node.name == "this":
+        return UNDEFINED if _is_in_module(g.scope) else g.compute("realm.global_object", AN_OBJECT)
+    return _GLOBAL_CONSTANTS.get(node.name) or g.compute(_cell(g, node.name, access))
+
+
+def find_holder(g: Lowering, node: nodes.Identifier) -> str | None:
+    """A variable for the object that has the name at run time, if some object may."""
+    if not node.dynamic:
+        return None
+    g.position = node.start
+    holders = ", ".join(place_of(g, variable) for variable in node.dynamic)
+    return g.compute(f"find_holder({constant(node.name).code}, {holders})").code
+
+
+def load(
+    g: Lowering, node: nodes.Identifier, holder: str | None, access: Access = Access.LOAD
+) -> Operand:
+    if holder is None:
+        return load_static(g, node, access)
+    result = g.temporary()
+    with g.suite(f"if {holder} is None:"):
+        g.emit(f"{result} = {load_static(g, node, access).code}")
+    g.emit(f"else: {result} = load_dynamic({holder}, {constant(node.name).code}, {g.strict})")
+    return Operand(result)
+
+
+def store(g: Lowering, node: nodes.Identifier, holder: str | None, value: Operand) -> None:
+    if holder is None:
+        _store_static(g, node, value)
+        return
+    before = g.flow
+    with g.suite(f"if {holder} is None:"):
+        _store_static(g, node, value)
+    g.emit(f"else: store_dynamic({holder}, {constant(node.name).code}, {value.code}, {g.strict})")
+    g.flow = before if node.variable is None else with_type(before, node.variable, ANY)
+
+
+def _store_static(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
+    variable = node.variable
+    if variable is None:
+        access = Access.STRICT_STORE if g.strict else Access.STORE
+        g.emit(f"{_cell(g, node.name, access)} = {value.code}")
+        return
+    if node.needs_hole_check and variable.mode is not Mode.IMPORT:
+        _check_hole(g, node, read(g, variable))
+    if variable.mode not in (Mode.CONST, Mode.IMPORT, Mode.FUNCTION_NAME):
+        initialize(g, variable, value)
+    elif variable.mode is not Mode.FUNCTION_NAME or g.strict:
+        g.emit("raise assignment_to_constant()")
+
+
+def initialize(g: Lowering, variable: Variable, value: Operand) -> None:
+    place = place_of(g, variable)
+    if place != value.code:
+        g.emit(f"{place if variable.slot else g.local(place)} = {value.code}")
+    if not variable.slot:
+        g.flow = with_type(g.flow, variable, value.type)
+
+
+def initialize_binding(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
+    if node.variable is not None:
+        initialize(g, node.variable, value)
+    else:
+        g.emit(f"realm.global_environment.initialize({constant(node.name).code}, {value.code})")
+
+
+@expression(nodes.Identifier)
+def identifier(g: Lowering, node: nodes.Identifier) -> Operand:
+    return load(g, node, find_holder(g, node))
+
+
+@expression(nodes.This)
+@expression(nodes.NewTarget)
+def hidden_binding(g: Lowering, node: nodes.This | nodes.NewTarget) -> Operand:
+    return load_static(g, node.binding)

@@ -1,0 +1,30 @@
+"""The recording compile: no fast paths, and an inline cache in every load, store and call slot."""
+
+from __future__ import annotations
+
+from string import ascii_lowercase
+from typing import Any
+
+from shapeling.compiler import Compiler
+from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
+
+from .recorders import RECORDERS
+
+__stops__ = "anywhere"
+
+
+class RecordingCompiler(Compiler):
+    """Baseline code sends each access through its slot, so only the slots need replacing."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("baseline", **options)
+
+    def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
+        super().compile(shared, entry)
+        vector = shared.feedback
+        vector.on_hot = lambda: None
+        for name, site in vector.slots.items():
+            if type(site) in RECORDERS:
+                offset = int(name.lstrip(ascii_lowercase + "_"))
+                recorder = RECORDERS[type(site)](shared, offset, site)
+                vector.slots[name] = shared.namespace[name] = recorder

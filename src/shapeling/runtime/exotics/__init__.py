@@ -1,0 +1,3 @@
+"""Objects with internal methods of their own, and the buffers behind typed arrays."""
+
+__stops__ = "anywhere"

@@ -1,0 +1,3 @@
+"""Function objects, closures and classes."""
+
+__stops__ = "anywhere"

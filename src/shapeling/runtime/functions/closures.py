@@ -1,0 +1,231 @@
+"""What all closures of one function literal share, and how they are made and first run."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable
+from enum import Enum
+from itertools import groupby
+from operator import itemgetter
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any, Protocol
+
+from shapeling.objects.feedback import FeedbackVector
+from shapeling.objects.function import JSCallable
+from shapeling.objects.named import add_named
+from shapeling.objects.object import JSObject, allocate, instance_class
+from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.updater import SLACK
+from shapeling.objects.values import Value
+from shapeling.syntax.nodes import Function, FunctionKind, Program
+from shapeling.syntax.outlines import FunctionLiteral
+from shapeling.syntax.source import Goal, Source
+
+from ..errors.exceptions import type_error
+from ..operations.objects import get_prototype_from_constructor
+from .function_objects import JSFunction, JSFunctionWithPrototype, JSSloppyFunction
+
+if TYPE_CHECKING:
+    from ..realm import Realm
+    from ..scripts import Context, Script
+    from ..sites.loops import LoopSite
+
+__stops__ = "anywhere"
+
+
+class Entry(Enum):
+    """The ways into a function. Each is compiled on its own, when it is first taken."""
+
+    CALL = "call"
+    CONSTRUCT = "construct"
+
+
+class Compiler(Protocol):
+    natives: bool  # Whether `%Name(...)` is allowed.
+
+    def parse(self, source: Source, goal: Goal, *details: Hashable) -> Program:
+        """Raises `ParseError`. A cached program has no body, and is good only for running."""
+
+    def load(self, program: Program, script: Script) -> FunctionLiteral:
+        """Get ready to compile the program's functions. Returns the one that runs first."""
+
+    def save(self, program: Program) -> None:
+        """The top level has run, so its code is worth keeping."""
+
+    def tree(self, shared: SharedFunctionInfo) -> Function | Program: ...
+
+    def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
+        """Give `shared.entries[entry]` code that suits the feedback so far."""
+
+    def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
+        """A function that finishes a loop whose function has the locals in `frame`."""
+
+
+class SharedFunctionInfo:
+    __slots__ = (
+        "body",
+        "call",
+        "compiled",
+        "construct",
+        "entries",
+        "expected_fields",
+        "feedback",
+        "function_class",
+        "inferred_name",
+        "length",
+        "line_tables",
+        "literal",
+        "name",
+        "namespace",
+        "offsets",
+        "realm",
+        "script",
+    )
+
+    def __init__(
+        self,
+        realm: Realm,
+        script: Script,
+        literal: FunctionLiteral,
+        name: str = "",
+        inferred_name: str = "",
+    ) -> None:
+        self.realm = realm
+        self.script = script
+        self.literal = literal
+        self.name = name
+        self.inferred_name = inferred_name  # For stack traces, if the function has no name.
+        self.expected_fields = 0
+        self.feedback = FeedbackVector(self._recompile)
+        # The generated code's globals: its sites, constants and helpers.
+        self.namespace: dict[str, Any] = {
+            "__builtins__": realm.global_environment.cells,
+            "__shared__": self,
+            "__stops__": "anywhere",
+        }
+        # By the file name of a piece of generated code, the source offset of each of its lines.
+        self.offsets: dict[str, list[int]] = {}
+        self.line_tables: dict[tuple[str, int], list[tuple[int, int, int | None]]] = {}
+        self.compiled: set[Entry] = set()
+        # The Python functions stay the same for life. Compiling swaps their code.
+        self.body = FunctionType(_call_stub.__code__, self.namespace)
+        self.entries = {Entry.CALL: self.body}
+        self.call: Callable[..., Any] = self.body
+        self.construct: Callable[..., Any] | None = None
+        self.length = literal.length
+        self.function_class: Any = None
+        kind = literal.kind
+        is_class = kind in (FunctionKind.BASE_CONSTRUCTOR, FunctionKind.DERIVED_CONSTRUCTOR)
+        if literal.is_async or literal.is_generator:
+            self.call = _coroutine_behavior(literal)
+        elif is_class or kind is FunctionKind.NORMAL:
+            self.construct = FunctionType(_construct_stub.__code__, self.namespace)
+            self.entries[Entry.CONSTRUCT] = self.construct
+            if is_class:
+                self.call = _refuse_class_call
+
+    @property
+    def node(self) -> Function | Program:
+        """The syntax tree. For cached code that takes a parse."""
+        return self.realm.compiler.tree(self)
+
+    def compile(self, entry: str) -> FunctionType:
+        self.realm.compiler.compile(self, Entry(entry))
+        self.compiled.add(Entry(entry))
+        return self.entries[Entry(entry)]
+
+    def _recompile(self) -> None:
+        try:
+            for entry in self.compiled:
+                self.realm.compiler.compile(self, entry)
+        except BaseException as error:
+            self.feedback.hints = {}  # The code that there is still works. Try again later.
+            if not isinstance(error, RecursionError):
+                raise
+
+    def instantiate(self, context: Context) -> JSFunction:
+        """https://tc39.es/ecma262/#sec-ordinaryfunctioncreate"""
+        function = (self.function_class or self._find_class())()
+        function.elements = ()
+        function.call = self.call
+        function.shared = self
+        function.context = context
+        if self.construct is not None:
+            function.construct = self.construct
+        return function
+
+    def _find_class(self) -> type[JSFunction]:
+        literal = self.literal
+        family = "Async" * literal.is_async + "Generator" * literal.is_generator + "Function"
+        instance_type = JSFunction
+        if self.construct is not None and not literal.strict:
+            instance_type = JSSloppyFunction
+        elif self.construct is not None or literal.is_generator:
+            instance_type = JSFunctionWithPrototype
+        key = (family, instance_type)
+        realm = self.realm
+        if key not in realm.data:
+            realm.data[key] = instance_class(instance_type, realm.intrinsics[f"{family}.prototype"])
+        self.function_class = realm.data[key]
+        return self.function_class  # type: ignore[no-any-return]
+
+    def create_prototype(self, function: JSFunction) -> JSObject:
+        if self.literal.is_generator:
+            parent = self.realm.intrinsics["Async" * self.literal.is_async + "GeneratorPrototype"]
+            return allocate(JSObject, parent)
+        prototype = self.realm.create_prototype(self.realm.intrinsics["Object.prototype"])
+        add_named(prototype, "constructor", function, DONT_ENUM)
+        return prototype
+
+    def source_text(self) -> str:
+        return self.script.source.text[self.literal.start : self.literal.end]
+
+    def source_offset(self, code: CodeType, instruction: int) -> int:
+        key = (code.co_filename, code.co_firstlineno)  # Hashing a code object is slow.
+        table = self.line_tables.get(key)
+        if table is None:
+            runs = groupby(code.co_lines(), itemgetter(2))  # 3.11 has an entry per instruction.
+            table = self.line_tables[key] = [next(run) for _, run in runs]
+        line = table[bisect_right(table, instruction, key=itemgetter(0)) - 1][2]
+        return self.literal.start if line is None else self.offsets[code.co_filename][line - 1]
+
+
+# These run with a function's own namespace for their globals, so they use no global name.
+
+
+def _call_stub(function: JSFunction, *arguments: Value) -> Any:
+    return function.shared.compile("call")(function, *arguments)
+
+
+def _construct_stub(function: JSFunction, *arguments: Value) -> Any:
+    return function.shared.compile("construct")(function, *arguments)
+
+
+def _refuse_class_call(callee: JSFunction, *_: Value) -> Value:
+    name = callee.shared.name
+    if not name:
+        raise type_error("Class constructors cannot be invoked without 'new'")
+    raise type_error(f"Class constructor {name} cannot be invoked without 'new'")
+
+
+def _coroutine_behavior(literal: FunctionLiteral) -> Callable[..., Value]:
+    # Imported here because many programs have none of these.
+    if not literal.is_async:
+        from ..coroutines.generators import call_generator
+
+        return call_generator
+    if not literal.is_generator:
+        from ..coroutines.async_functions import call_async_function
+
+        return call_async_function
+    from ..coroutines.async_generators import call_async_generator
+
+    return call_async_generator
+
+
+def allocate_receiver(new_target: JSCallable) -> JSObject:
+    """A constructor's `this`, until `new_target.instance_class` lets compiled code make it."""
+    prototype = get_prototype_from_constructor(new_target, "Object.prototype")
+    if not isinstance(new_target, JSFunctionWithPrototype):
+        return allocate(JSObject, prototype, SLACK)
+    return new_target.allocate_instance(JSObject, prototype)

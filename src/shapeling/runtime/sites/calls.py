@@ -1,0 +1,65 @@
+"""The slow paths of a call: finding how to call the callee, and boxing a sloppy `this`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import Site
+from shapeling.objects.function import JSCallable, is_constructor
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Oddball, Value
+
+from ..errors.exceptions import type_error
+from ..errors.messages import shorten_source
+from ..functions.function_objects import Builtin
+from ..operations.conversions import to_object
+
+if TYPE_CHECKING:
+    from ..functions.closures import SharedFunctionInfo
+
+__stops__ = "anywhere"
+
+
+class CalleeSite(Site):
+    """A call or a `new`. It knows where the callee is written, to say what is not a function."""
+
+    __slots__ = ("end", "source", "start")
+
+    def __init__(self, shared: SharedFunctionInfo, start: int, end: int) -> None:
+        super().__init__(shared.feedback)
+        self.source = shared.script.source
+        self.start = start
+        self.end = end
+
+    def call_behavior(self, callee: Value) -> Callable[..., Value]:
+        if not isinstance(callee, JSCallable):
+            raise type_error(f"{self._callee_text()} is not a function")
+        self.record(seen.OTHER if isinstance(callee, Builtin) else seen.OBJECT)
+        return callee.call
+
+    def construct_behavior(self, callee: Value) -> Callable[..., JSObject]:
+        if not is_constructor(callee):
+            raise type_error(f"{self._callee_text()} is not a constructor")
+        self.record(seen.OBJECT)
+        return callee.construct
+
+    def _callee_text(self) -> str:
+        return shorten_source(self.source.text[self.start : self.end])
+
+
+class ReceiverSite(Site):
+    """The `this` of a sloppy function."""
+
+    __slots__ = ("realm",)
+
+    def __init__(self, shared: SharedFunctionInfo) -> None:
+        super().__init__(shared.feedback)
+        self.realm = shared.realm
+
+    def coerce(self, this: Value) -> JSObject:
+        self.record(seen.OBJECT if isinstance(this, JSObject) else seen.OTHER)
+        if isinstance(this, Oddball):
+            return self.realm.global_object
+        return to_object(self.realm, this)

@@ -1,0 +1,33 @@
+"""Where a long-running loop leaves unoptimised code for a replacement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import Site
+
+if TYPE_CHECKING:
+    from ..functions.closures import SharedFunctionInfo
+
+__stops__ = "anywhere"
+
+
+class LoopSite(Site):
+    __slots__ = ("offset", "replacements", "shared")
+
+    def __init__(self, shared: SharedFunctionInfo, offset: int) -> None:
+        super().__init__(shared.feedback)
+        self.shared = shared
+        self.offset = offset
+        self.replacements: dict[Hashable, Callable[..., Any]] = {}
+
+    def enter(self) -> None:
+        self.record(seen.OTHER)
+
+    def run(self, frame: dict[str, Any]) -> Any:
+        """Finish the loop, from the caller's locals. Returns the locals that it ends with."""
+        replacement = self.shared.realm.compiler.compile_loop(self, frame)
+        # It lacks a local whose only store it has optimised away, such as `n = +n`.
+        return frame | replacement(frame, frame["callee"])

@@ -1,0 +1,60 @@
+"""The slow path of an operator, which records what kinds of value it meets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
+
+from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import MAX_SMALL_INTEGER, Site
+from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol, Value
+
+if TYPE_CHECKING:
+    from ..functions.closures import SharedFunctionInfo
+
+__stops__ = "anywhere"
+
+_KINDS: Final[dict[type, int]] = {
+    float: seen.DOUBLE,
+    str: seen.STRING,
+    ConsString: seen.ROPE,
+    bool: seen.BOOLEAN,
+    Oddball: seen.OTHER,
+    BigInt: seen.OTHER,
+    Symbol: seen.OTHER,
+}
+
+
+def _kind(value: Value) -> int:
+    if type(value) is int:
+        small = -MAX_SMALL_INTEGER <= value <= MAX_SMALL_INTEGER
+        return seen.SMALL_INTEGER if small else seen.WIDE_INTEGER
+    return _KINDS.get(type(value), seen.OBJECT)
+
+
+class BinarySite(Site):
+    __slots__ = ("doubles", "operation")
+
+    def __init__(self, shared: SharedFunctionInfo, operation: Callable[[Any, Any], Value]) -> None:
+        super().__init__(shared.feedback)
+        self.operation = operation
+        self.doubles = 0
+
+    def run(self, a: Value, b: Value) -> Value:
+        result = self.operation(a, b)
+        kinds = _kind(a) | _kind(b)
+        if type(result) is float:
+            self.doubles += 1
+        elif type(result) is int:
+            kinds |= _kind(result)
+        self.record(kinds)
+        return result
+
+    def run_as_double(self, a: Value, b: Value) -> Value:
+        """For code that counts on the result not being an `int`."""
+        result = self.run(a, b)
+        return float(result) if type(result) is int else result
+
+    def hint(self) -> int:
+        mostly_double = self.seen & seen.DOUBLE and self.doubles * 2 > self.count
+        return self.seen | (seen.MOSTLY_DOUBLE if mostly_double else 0)

@@ -1,0 +1,152 @@
+"""The expected states are those that Node's %DebugPrint shows for the same calls."""
+
+import pytest
+
+import shapeling.inspect
+from shapeling.inspect.feedback import feedback_slots
+from shapeling.inspect.v8_model.inline_caches import InlineCacheState
+from shapeling.inspect.v8_model.recorders import Recorder
+
+UNINITIALIZED, MONOMORPHIC, POLYMORPHIC, MEGAMORPHIC = InlineCacheState
+SHAPES = ["{x: 1}", "{a: 1, x: 1}", "{b: 1, x: 1}", "{c: 1, x: 1}", "{d: 1, x: 1}"]
+
+
+def slots(context, name="f"):
+    return feedback_slots(context.eval(name)._target)
+
+
+def slot_after(function, calls):
+    context = shapeling.inspect.Context()
+    context.eval(f"var f = {function}; {calls}; 0")
+    (slot,) = slots(context)
+    return slot
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("o.x", "LoadProperty"),
+        ("o['x']", "LoadProperty"),
+        ("var {x} = o", "LoadProperty"),
+        ("o.x = 2", "SetNamed"),
+        ("o[k]", "LoadKeyed"),
+        ("o[k] = 2", "StoreKeyed"),
+    ],
+)
+def test_each_new_map_moves_a_slot_on(body, kind):
+    context = shapeling.inspect.Context()
+    context.eval(f"function f(o, k) {{ if (o) {{ {body} }} }} f()")
+    history = [slots(context)[0]]
+    for shape in [*SHAPES, SHAPES[0]]:
+        context.eval(f"f({shape}, 'x'); f({shape}, 'x')")
+        history += slots(context)
+    assert {(slot.kind, slot.name) for slot in history[1:5]} == {(kind, "x")}
+    assert [(slot.state, len(slot.entries), slot.count) for slot in history] == [
+        (UNINITIALIZED, 0, 0),
+        (MONOMORPHIC, 1, 2),
+        (POLYMORPHIC, 2, 4),
+        (POLYMORPHIC, 3, 6),
+        (POLYMORPHIC, 4, 8),
+        (MEGAMORPHIC, 0, 10),
+        (MEGAMORPHIC, 0, 12),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("receiver", "location", "offset"),
+    [
+        ("{a: 1, x: 1}", "in-object", 1),
+        ("Object.assign({a: 1}, {b: 1, x: 1})", "properties", 1),
+        ("Object.defineProperty({}, 'x', {get() {}})", "descriptor", None),
+        ("Object.create(Object.create({x: 1}))", "prototype", 2),
+        ("{}", "missing", None),
+        ("Object.create(null)", "dictionary", None),
+        ("new Proxy({}, {})", "runtime", None),
+    ],
+)
+def test_a_load_knows_where_its_property_is(receiver, location, offset):
+    (entry,) = slot_after("o => o.x", f"f({receiver})").entries
+    assert (entry.location, entry.offset) == (location, offset)
+
+
+def test_a_store_knows_whether_it_adds():
+    slot = slot_after(
+        "o => { o.x = 1 }", "f({x: 0}); f({}); f({a: 1}); f({__proto__: {set x(v) {}}})"
+    )
+    assert [(each.location, each.offset, each.transitions) for each in slot.entries] == [
+        ("in-object", 0, False),
+        ("in-object", 0, True),
+        ("properties", 0, True),
+        ("prototype", 1, False),
+    ]
+
+
+def test_a_definition_ignores_setters():
+    slot = slot_after("p => ({__proto__: p, x: 1})", "f({set x(v) {}})")
+    assert (slot.kind, slot.entries[0].transitions) == ("DefineNamedOwn", True)
+
+
+@pytest.mark.parametrize(
+    ("calls", "state"),
+    [
+        ("f([1, 2], 0); f([3, 4], 1); f([5], '0'); f([6], 0.5 * 0)", MONOMORPHIC),
+        ("f({a: 1, b: 1}, 'a'); f({a: 1, b: 1}, 'b')", MEGAMORPHIC),
+        ("f([1], 0); f([1], 'length')", MEGAMORPHIC),
+        ("f([1], 'length'); f({length: 1}, 'length')", POLYMORPHIC),
+        ("f([1], 0); f([1.5], 0); f([{}], 0)", MONOMORPHIC),
+        ("f([1], 0); f([{}], 0); f([1], 0)", POLYMORPHIC),
+        ("f([{}], 0); f([1.5], 0); f([1], 0); f([,1], 1); f([,1.5], 1)", POLYMORPHIC),
+        ("f({}, {})", MEGAMORPHIC),
+    ],
+)
+def test_keyed_slots(calls, state):
+    assert slot_after("(o, k) => o[k]", calls).state is state
+
+
+def test_the_successor_of_a_deprecated_map_takes_its_place():
+    slot = slot_after("o => o.x", "var a = {x: 1}; f(a); f({x: 1.5}); f(a)")
+    assert slot.state is MONOMORPHIC
+
+
+def test_primitives_count_by_type():
+    slot = slot_after(
+        "o => o.length", "f('a'); f('b'.repeat(300) + 'c'); f(1); try { f() } catch {}"
+    )
+    assert [entry.primitive for entry in slot.entries] == ["string", "number"]
+
+
+@pytest.mark.parametrize(
+    ("calls", "state", "target"),
+    [
+        ("function g() {} f(g); f(g)", MONOMORPHIC, "g"),
+        ("f(Object); f(Object)", MONOMORPHIC, "Object"),
+        ("var make = () => function inner() {}; f(make()); f(make())", POLYMORPHIC, "inner"),
+        ("f(function a() {}); f(function b() {})", MEGAMORPHIC, None),
+        ("try { f(1) } catch {}", UNINITIALIZED, None),
+    ],
+)
+@pytest.mark.parametrize("function", ["g => g()", "g => new g"])
+def test_call_slots(function, calls, state, target):
+    slot = slot_after(function, calls)
+    assert (slot.kind, slot.state, slot.target) == ("Call", state, target)
+
+
+def test_a_hot_function_goes_on_recording():
+    slot = slot_after("o => { for (let i = 0; i < 3000; i++) o.x }", "f({x: 1}); f({y: 1})")
+    assert (slot.count, slot.state) == (6000, POLYMORPHIC)
+
+
+def test_recording_runs_no_script_code():
+    context = shapeling.inspect.Context()
+    source = """
+        var log = [], key = {toString() { log.push("key"); return "x" }};
+        var proxy = new Proxy({}, new Proxy({}, {get(_, trap) { log.push(trap) }}));
+        Object.create(proxy).x; proxy[key]; ({get x() { log.push("get x") }}).x; log.join()"""
+    assert context.eval(source) == shapeling.eval(source) == "get,key,get,get x"
+
+
+def test_an_ordinary_context_records_nothing():
+    function = shapeling.Context().eval("var f = o => o.x; f({x: 1}); f")._target
+    sites = function.shared.feedback.slots.values()
+    assert sites
+    assert not any(isinstance(site, Recorder) for site in sites)
