@@ -32,7 +32,7 @@ def _without_maps() -> None:
     """Every object that gains a property is a dictionary."""
     for module in ("objects.named", "objects.caches"):
         _replace(f"shapeling.{module}.MAX_NUMBER_OF_DESCRIPTORS", 0)
-    for module in ("runtime.realm", "compiler.literals"):
+    for module in ("runtime.realm", "compiler.lowering.literals"):
         _replace(f"shapeling.{module}.MAX_FAST_LITERAL_PROPERTIES", 0)
 
 

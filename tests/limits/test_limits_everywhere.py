@@ -8,7 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 from shapeling import Context, InterruptError, IsolatedContext, MemoryLimitError, TimeLimitError
-from shapeling.compiler import compile_time, tiers
+from shapeling.codegen import compiling
+from shapeling.compiler import tiers
 from shapeling.objects import prototypes
 from shapeling.objects.maps import Map
 
@@ -53,7 +54,7 @@ def test_the_time_limit_covers_the_wait_for_a_turn(use):
 def test_a_function_that_could_not_be_compiled_in_time_is_not_begun(monkeypatch):
     source, context = "var a = 0;" + "a = a + 1;" * 5000 + "a", Context(cache=False)
     with monkeypatch.context() as slow:
-        slow.setattr(compile_time, "_seconds_per_word", lambda: 1.0)
+        slow.setattr(compiling, "_seconds_per_word", lambda: 1.0)
         slow.setattr(tiers, "_compile", lambda listing: pytest.fail("it was compiled"))
         with pytest.raises(TimeLimitError):
             context.eval(source, time_limit=600)

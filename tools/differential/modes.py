@@ -8,11 +8,12 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, Final
 from unittest.mock import patch
 
+from shapeling.codegen import bounds
 from shapeling.compiler import Compiler
 from shapeling.compiler.lowering import functions, inference
-from shapeling.compiler.lowering import state as lowering
 from shapeling.compiler.lowering.inference import ANY, Type
-from shapeling.compiler.lowering.state import Lowering, Operand
+from shapeling.compiler.lowering.operands import Operand
+from shapeling.compiler.lowering.state import Lowering
 from shapeling.objects import feedback
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
@@ -99,7 +100,7 @@ def _checked_value(
 ) -> Operand:
     operand = value(g, node)
     if operand.type != ANY and not isinstance(node, nodes.Constant):
-        g.emit(f"{g.link('check_type', _type_check)}({operand.code}, *{tuple(operand.type)})")
+        g.emit("{}({}, {}, {}, {})", g.link("check_type", _type_check), operand, *operand.type)
     return operand
 
 
@@ -111,7 +112,7 @@ _HASTY: Final = [
 _SETTINGS: Final[dict[str, list[Any]]] = {
     "hasty": _HASTY,
     "checked": [*_HASTY, (Lowering, "value", _checked_value)],
-    "outlined": [(lowering, "MAX_BLOCKS", 0), (lowering, "MAX_INDENT", 12)],
+    "outlined": [(bounds, "MAX_BLOCKS", 3), (bounds, "MAX_INDENT", 12)],
 }
 
 

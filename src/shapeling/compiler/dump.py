@@ -7,8 +7,9 @@ from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
 from shapeling.syntax.outlines import top_level
 
+from .lowering import translate
 from .lowering.state import Options
-from .tiers import Tier, translate
+from .tiers import Tier
 
 __stops__ = "anywhere"
 
@@ -30,5 +31,5 @@ def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
         )
         line, column = source.locate(node.start)
         texts.append(f"# line {line}, column {column}\n{listing.text}")
-        pending += reversed(listing.found.functions.values())
+        pending += reversed(listing.nodes.functions.values())
     return "\n\n".join(texts)

@@ -1,26 +1,15 @@
-"""Generated Python as a tree of lines, and the finished code that it is turned into."""
+"""What translating a function gives: its Python, and what that needs in order to run."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
 __stops__ = "anywhere"
-
-# A line with the source offset that it came from, or lines to splice in, or an indented suite.
-Line: TypeAlias = tuple[str, int]
-Lines: TypeAlias = list["Line | Lines | Suite"]
-
-
-class Suite:
-    __slots__ = ("lines",)
-
-    def __init__(self, lines: Lines) -> None:
-        self.lines = lines
 
 
 class Link(NamedTuple):
@@ -34,12 +23,14 @@ class Link(NamedTuple):
 
 
 class LoopPlace(NamedTuple):
+    """A loop, with what it takes to translate it apart from its function."""
+
     node: nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
     scope: Scope
     labels: tuple[str, ...]
 
 
-class Found(NamedTuple):
+class LinkedNodes(NamedTuple):
     """The parts of the syntax tree that a function's links stand for."""
 
     functions: dict[int, tuple[nodes.Function, str]]  # By key, with a name.
@@ -51,38 +42,17 @@ class Listing(NamedTuple):
     """One generated function as text."""
 
     text: str
-    offsets: list[int]
+    offsets: list[int]  # In the source, for each line.
     links: dict[str, Link]
     default_count: int
-    found: Found
+    nodes: LinkedNodes
 
 
 class Compiled(NamedTuple):
-    """It refers to no realm, so any number of them can link it."""
+    """One generated function as a code object. It refers to no realm, so all can link it."""
 
     code: CodeType
     offsets: list[int]
     links: dict[str, Link]
     default_count: int
     helpers: tuple[str, ...]
-
-
-def render(lines: Lines) -> tuple[str, list[int]]:
-    texts: list[str] = []
-    offsets: list[int] = []
-
-    def walk(items: Lines, indent: str) -> None:
-        for item in items:
-            if isinstance(item, tuple):
-                texts.append(indent + item[0])
-                offsets.append(item[1])
-            elif isinstance(item, list):
-                walk(item, indent)
-            else:
-                count = len(texts)
-                walk(item.lines, indent + "    ")
-                if len(texts) == count:
-                    texts[-1] += " pass"
-
-    walk(lines, "")
-    return "\n".join(texts) + "\n", offsets

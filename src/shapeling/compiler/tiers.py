@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Hashable, Iterator
-from types import CodeType, FunctionType
+from collections.abc import Callable, Hashable
+from types import FunctionType
 from typing import Any, Final, Literal, TypeAlias
 
+from shapeling.codegen.compiling import compile_function, names_used, require_time_to_compile
 from shapeling.limits.cpython.garbage import without_collections
 from shapeling.objects.feedback import Site
 from shapeling.objects.values import undefined
@@ -16,17 +16,14 @@ from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, literal_of
 from shapeling.syntax.parse import Grammar
-from shapeling.syntax.scopes import Scope, Variable
+from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, Source
 
 from .cache.code_cache import code_cache, eval_cache
-from .compile_time import require_time_to_compile
-from .lowering import literals  # noqa: F401 (it registers its handlers)
-from .lowering.functions import lower_function, lower_loop, lower_program
+from .lowering import translate, translate_loop
 from .lowering.helpers import HELPER_MODULES, helper
-from .lowering.inference import MAX_TRACKED_VARIABLES, Type, type_of_constant
-from .lowering.state import Lowering, Options
-from .lowering.variables import local_name
+from .lowering.inference import Type, type_of_constant
+from .lowering.state import Options
 from .output import Compiled, Listing
 from .trees import Trees
 
@@ -36,32 +33,10 @@ Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
 
 CO_GENERATOR: Final = 0x20
 
-_VARIABLE: Final = re.compile(r"v\d*_")
-
-
-def translate(
-    node: nodes.Function | nodes.Program, source: Source, name: str, entry: Entry, options: Options
-) -> Listing:
-    g = Lowering(node, source, options)
-    g.is_construct = entry is Entry.CONSTRUCT
-    return (
-        lower_program(g, node) if isinstance(node, nodes.Program) else lower_function(g, node, name)
-    )
-
-
-def _names_used(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_used(inner)
-
 
 def _compile(listing: Listing) -> Compiled:
-    # The file name tells a function's versions apart, whichever process compiled them.
-    filename = f"<javascript {hash(listing.text):x}>"
-    module = compile(listing.text, filename, "exec", dont_inherit=True)
-    code = next(each for each in module.co_consts if isinstance(each, CodeType))
-    helpers = tuple(name for name in _names_used(code) if name in HELPER_MODULES)
+    code = compile_function(listing.text)
+    helpers = tuple(name for name in names_used(code) if name in HELPER_MODULES)
     return Compiled(code, listing.offsets, listing.links, listing.default_count, helpers)
 
 
@@ -89,7 +64,7 @@ def _find_or_compile(
         listing = without_collections(lower)
         require_time_to_compile(listing.text)
         compiled = _compile(listing)
-        trees.add(listing.found)
+        trees.add(listing.nodes)
         if trees.code is not None:
             trees.code.add(key, version, compiled)
     _link(shared, compiled)
@@ -154,9 +129,9 @@ class Compiler:
         """The loop's replacement for the types that the locals in `frame` have."""
         shared = site.shared
         types = {
-            name: type_of_constant(value).widen()
-            for name, value in frame.items()
-            if type(value) in (int, float) and _VARIABLE.match(name)
+            name: type_of_constant(frame[name]).widen()
+            for name in site.reads
+            if type(frame.get(name)) in (int, float)
         }
         # Each new mix of types costs a compilation, so after a few only the general one is made.
         if len(site.replacements) >= 2:
@@ -181,21 +156,5 @@ def _translate_loop(
     shared = site.shared
     node, source, trees = shared.node, shared.script.source, shared.script.trees
     if site.offset not in trees.loops:  # The code around the loop came from the cache.
-        trees.add(translate(node, source, "", entry, Options({})).found)
-    loop = trees.loops[site.offset]
-    g = Lowering(node, source, options)
-    g.is_construct = entry is Entry.CONSTRUCT
-    flow = {
-        variable: types[name]
-        for variable in _visible_locals(loop.scope, node.scope)
-        if (name := local_name(g, variable)) in types
-    }
-    return lower_loop(g, loop, flow if len(flow) <= MAX_TRACKED_VARIABLES else {})
-
-
-def _visible_locals(scope: Scope, outermost: Scope) -> Iterator[Variable]:
-    while True:
-        yield from (variable for variable in scope.variables.values() if not variable.slot)
-        if scope is outermost or scope.outer is None:
-            return
-        scope = scope.outer
+        trees.add(translate(node, source, "", entry, Options({})).nodes)
+    return translate_loop(node, source, trees.loops[site.offset], entry, types, options)

@@ -9,7 +9,7 @@ from shapeling.syntax.reparse import reparse_function
 from shapeling.syntax.scopes import Scope
 
 from .cache.script_code import ScriptCode
-from .output import Found, LoopPlace
+from .output import LinkedNodes, LoopPlace
 
 __stops__ = "anywhere"
 
@@ -38,16 +38,16 @@ class Trees:
             self.functions[literal.key] = node
         return node
 
-    def add(self, found: Found) -> None:
+    def add(self, linked: LinkedNodes) -> None:
         """Remember what newly translated code refers to, and what it takes to find it again."""
-        self.loops.update(found.loops)
-        self.eval_scopes.update(found.eval_scopes)
-        for key, (node, _) in found.functions.items():
+        self.loops.update(linked.loops)
+        self.eval_scopes.update(linked.eval_scopes)
+        for key, (node, _) in linked.functions.items():
             self.functions.setdefault(key, node)
-        if self.code is None or not (found.functions or found.eval_scopes):
+        if self.code is None or not (linked.functions or linked.eval_scopes):
             return
-        outers = {key: node.scope.outer for key, (node, _) in found.functions.items()}
-        outers.update((_eval_key(offset), scope) for offset, scope in found.eval_scopes.items())
+        outers = {key: node.scope.outer for key, (node, _) in linked.functions.items()}
+        outers.update((_eval_key(offset), scope) for offset, scope in linked.eval_scopes.items())
         scopes = self.code.scopes
         for key, scope in outers.items():
             if key not in scopes and scope is not None:

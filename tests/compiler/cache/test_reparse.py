@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from shapeling.compiler.lowering import translate
 from shapeling.compiler.lowering.state import Options
-from shapeling.compiler.tiers import translate
 from shapeling.runtime.functions.closures import Entry
 from shapeling.syntax.outlines import ScopeOutliner, literal_of, top_level
 from shapeling.syntax.parse import PARSERS
@@ -50,7 +50,7 @@ def compare_functions(text, goal):
     pending = [lower(top_level(PARSERS[goal](source)))]
     count = 0
     while pending:
-        for node, _ in pending.pop().found.functions.values():
+        for node, _ in pending.pop().nodes.functions.values():
             outer = pickle.loads(pickle.dumps(outliner.scope(node.scope.outer)))
             original = lower(node)
             again = lower(reparse_function(source, literal_of(node), outer))

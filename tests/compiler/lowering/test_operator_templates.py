@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from shapeling.codegen.code import local, parameter
 from shapeling.compiler.lowering import arithmetic, bitwise, comparisons
 from shapeling.compiler.lowering.expressions import apply_operator
 from shapeling.compiler.lowering.helpers import HELPER_MODULES, helper
@@ -28,8 +29,8 @@ from shapeling.compiler.lowering.inference import (
     UINT32_MAX,
     Type,
 )
-from shapeling.compiler.lowering.state import NULL, Lowering, Operand, Options, constant
-from shapeling.compiler.output import Suite, render
+from shapeling.compiler.lowering.operands import NULL, Operand, constant
+from shapeling.compiler.lowering.state import Lowering, Options
 from shapeling.embed.realms import create_realm
 from shapeling.objects import feedback as seen
 from shapeling.objects.values import null
@@ -136,7 +137,10 @@ UNARY = {
 def operands(name):
     """Each way to write an operand, with the values that it may then have."""
     return [
-        *((Operand(name, known), [v for v in VALUES if has_type(v, known)]) for known in TYPES),
+        *(
+            (Operand(local(name), known), [v for v in VALUES if has_type(v, known)])
+            for known in TYPES
+        ),
         *((constant(value), [value]) for value in CONSTANTS),
         (NULL, [null]),
     ]
@@ -149,8 +153,9 @@ def lower(template, hint, *given):
     options = Options({"op0": hint} if hint else {}, eager=hint is not None)
     g = Lowering(PROGRAM, PROGRAM.source, options)
     result = template(g, *given)
-    g.emit(f"return {result.code}")
-    return render([("def run(a, b=None):", 0), Suite(g.lines)])[0], result.type, g.links
+    g.emit("return {}", result)
+    text, _ = g.finish("run", [parameter(local("a")), parameter(local("b"), "{}=None")])
+    return text, result.type, g.links
 
 
 def link(text, links):

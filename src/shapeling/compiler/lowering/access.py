@@ -4,6 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    all_of,
+    assign,
+    literal,
+    otherwise,
+    py,
+    when,
+)
+from shapeling.codegen.lines import Lines
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
 from shapeling.objects.values import string_key
@@ -18,9 +29,16 @@ from shapeling.runtime.sites.properties import (
 )
 from shapeling.syntax import nodes
 
-from ..output import Lines
 from .inference import BOOL, INT, ROPE, STR, Type
-from .state import Lowering, Operand, constant
+from .operands import (
+    THIS,
+    Operand,
+    constant,
+)
+from .state import (
+    LinkedSite,
+    Lowering,
+)
 
 __stops__ = "anywhere"
 
@@ -49,9 +67,7 @@ _STRING_PROPERTIES: Final = frozenset(
     ]
 )
 ELEMENT_ERRORS: Final = "ELEMENT_ERRORS"
-# The length goes first, since a stop can come as the call returns. A full stack prevents the call.
-APPEND: Final = "{0}.length = {0}.length + 1; {0}.elements.append({1})"
-UNDO_APPEND: Final = "{0}.length -= 1; raise"
+IS_PLAIN_ARRAY: Final = "type({0}) is realm.array_class and type({0}.elements) is list"
 
 
 def constant_name(key: nodes.Expression) -> str | None:
@@ -65,44 +81,49 @@ def _string_stand_in(shared: SharedFunctionInfo) -> object:
     return string_stand_in(shared.realm)
 
 
-def _flatten(g: Lowering, base: Operand, holder: str, hint: int) -> None:
+def _flatten(g: Lowering, holder: Operand, hint: int) -> None:
     """Put a rope's characters in its place, so that later uses of the variable find a `str`."""
-    if hint & seen.ROPE and base.type.may_be(ROPE):
-        g.emit(f"if type({holder}) is ConsString: {holder} = {holder}.flatten()")
+    if hint & seen.ROPE and holder.type.may_be(ROPE):
+        g.emit(when(py("type({}) is ConsString", holder), assign(holder, "{}.flatten()", holder)))
 
 
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
     if name == "length" and base.type.only(STR):
-        return g.pure(f"len({base.code})", Type(INT, 0, 2**29), base)
+        return g.pure(py("len({})", base), Type(INT, 0, 2**29), base)
     site = g.site("load", offset, LoadSite, name)
     if not site.speculate or site.hint == seen.OTHER:
-        return g.compute(f"{site.name}.load({base.code})")
-    holder, result = g.named(base).code, g.temporary()
-    attribute = f"p_{python_name(name)}"
-    slow = f"{site.name}.load({holder})"
+        return g.compute("{}.load({})", site.name, base)
+    holder, result = g.named(base), g.temporary()
+    slow = py("{}.load({})", site.name, holder)
+    fallback = assign(result, slow)
     if site.hint == seen.DICTIONARY_ENTRY:
-        entry = f"{result} = {holder}.properties[{constant(name).code}].value"
-        g.guard(entry, "DICTIONARY_ERRORS", f"{result} = {slow}")
-        g.emit(f"if type({result}) in ACCESSOR_TYPES: {result} = {slow}")
+        entry = assign(result, "{}.properties[{}].value", holder, literal(name))
+        g.guard(entry, "DICTIONARY_ERRORS", fallback)
+        g.emit(when(py("type({}) in ACCESSOR_TYPES", result), fallback))
         return Operand(result)
     if name != "length":
-        _flatten(g, base, holder, site.hint)
-    fast = f"{holder}.{attribute}"
+        _flatten(g, holder, site.hint)
+    fast = cached = py("{}.p_{}", holder, python_name(name))
     if site.hint & seen.OTHER:
-        fast = f"{fast} if isinstance({holder}, JSObject) else {slow}"
+        fast = py("{} if isinstance({}, JSObject) else {}", fast, holder, slow)
     if site.hint & seen.STRING or (not site.hint and name in _STRING_PROPERTIES):
-        on_string = f"len({holder})"
-        if name != "length":
-            on_string = f"{g.link('strings', _string_stand_in)}.{attribute}"
-        is_string = "in STRING_TYPES" if name == "length" and site.hint & seen.ROPE else "is str"
-        fast = f"{on_string} if type({holder}) {is_string} else {fast}"
-    fallback = f"{result} = {slow}"
-    if fast == f"this.{attribute}" and g.receiver_check and _follows(g, g.receiver_check[0]):
+        fast = py("{} else {}", _load_from_string(g, holder, name, site.hint), fast)
+    check = g.receiver_check
+    if fast is cached and holder.is_local(THIS) and check and _follows(g, check[0]):
         # This load fails for a primitive just as the test would, so it can do for both.
-        g.receiver_check[0].clear()
-        fallback = f"{g.receiver_check[1]}; {fallback}"
-    g.guard(f"{result} = {fast}", "AttributeError", fallback)
+        check[0].clear()
+        fallback = py("{}; {}", check[1], fallback)
+    g.guard(assign(result, fast), "AttributeError", fallback)
     return Operand(result)
+
+
+def _load_from_string(g: Lowering, holder: Operand, name: str, hint: int) -> Code:
+    """A conditional expression, up to its `else`."""
+    if name == "length":
+        is_string = "in STRING_TYPES" if hint & seen.ROPE else "is str"
+        return py("len({0}) if type({0}) {1}", holder, is_string)
+    strings = g.link("strings", _string_stand_in)
+    return py("{}.p_{} if type({}) is str", strings, python_name(name), holder)
 
 
 def _follows(g: Lowering, earlier: Lines) -> bool:
@@ -113,36 +134,39 @@ def _follows(g: Lowering, earlier: Lines) -> bool:
 def store_named(g: Lowering, base: Operand, name: str, value: Operand, offset: int) -> None:
     site = g.site("store", offset, StoreSite, name, g.strict)
     if not site.speculate or site.hint == seen.OTHER:
-        g.emit(f"{site.name}.store({base.code}, {value.code})")
+        g.emit("{}.store({}, {})", site.name, base, value)
         return
-    holder = g.named(base).code
-    fast = f"{holder}.w_{python_name(name)} = {value.code}"
-    g.guard(fast, "AttributeError", f"{site.name}.store({holder}, {value.code})")
+    holder = g.named(base)
+    fast = py("{}.w_{} = {}", holder, python_name(name), value)
+    g.guard(fast, "AttributeError", py("{}.store({}, {})", site.name, holder, value))
 
 
 def define_named(g: Lowering, target: Operand, name: str, value: Operand, offset: int) -> None:
     site = g.site("define", offset, DefineSite, name)
-    slow = f"{site.name}.define({target.code}, {value.code})"
+    slow = py("{}.define({}, {})", site.name, target, value)
     if site.speculate:
-        g.guard(f"{target.code}.d_{python_name(name)} = {value.code}", "AttributeError", slow)
+        g.guard(py("{}.d_{} = {}", target, python_name(name), value), "AttributeError", slow)
     else:
         g.emit(slow)
 
 
-def _index_test(key: Operand) -> str | None:
+def _index_tests(key: Operand) -> list[Code]:
     """Python would take a bool for an index, and count a negative one from the end."""
     if key.type.may_be(BOOL):
-        return f"({key.code} > 1 or type({key.code}) is int and {key.code} >= 0)"
-    return f"{key.code} >= 0" if key.type.low < 0 and key.type.may_be(INT) else None
+        return [py("({0} > 1 or type({0}) is int and {0} >= 0)", key)]
+    return [py("{} >= 0", key)] if key.type.low < 0 and key.type.may_be(INT) else []
+
+
+def is_index_of(key: Code, sequence: Code) -> Code:
+    return py("type({0}) is int and 0 <= {0} < len({1})", key, sequence)
 
 
 def _whole_number(g: Lowering, key: Operand, hint: int) -> Operand:
     """An index that division has left a `float` is worth converting before it is tried."""
     if not hint & seen.DOUBLE:
         return key
-    name = g.named(key).code
-    code = f"int({name}) if type({name}) is float and {name}.is_integer()"
-    return g.compute(f"{code} and 0 <= {name} < 1e15 else {name}")
+    template = "int({0}) if type({0}) is float and {0}.is_integer() and 0 <= {0} < 1e15 else {0}"
+    return g.compute(template, g.named(key))
 
 
 def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand:
@@ -150,106 +174,127 @@ def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand
     hint = site.hint
     if not site.speculate or (not key.type.may_be(INT) and not hint & seen.DOUBLE):
         if hint:
-            return g.compute(f"load_keyed(realm, {base.code}, {key.code})")
-        return g.compute(f"{site.name}.load({base.code}, {key.code})")
-    holder, key = g.named(base).code, _whole_number(g, g.atom(key), hint)
-    index, result = key.code, g.temporary()
-    slow = f"{site.name}.load({holder}, {index})"
-    _flatten(g, base, holder, hint)
+            return g.compute("load_keyed(realm, {}, {})", base, key)
+        return g.compute("{}.load({}, {})", site.name, base, key)
+    holder, index = g.named(base), _whole_number(g, g.atom(key), hint)
+    result = g.temporary()
+    slow = py("{}.load({}, {})", site.name, holder, index)
+    _flatten(g, holder, hint)
     if hint & (seen.NAMED_KEY | seen.OTHER | seen.OUT_OF_BOUNDS | seen.STRING):
         # Such accesses would each cost an exception, so test for what the site has seen.
-        if hint & (seen.ELEMENT | seen.STRING):
-            slow = f"load_keyed(realm, {holder}, {index})" if hint & ~seen.STRING else slow
-        elif hint & seen.NAMED_KEY:
-            slow = f"{slow} if type({index}) is int else load_keyed(realm, {holder}, {index})"
-        if hint & seen.STRING:
-            in_string = (
-                f"type({holder}) is str and type({index}) is int and 0 <= {index} < len({holder})"
-            )
-            slow = f"{holder}[{index}] if {in_string} else {slow}"
+        slow = _load_other_than_element(holder, index, hint, slow)
         if not hint & seen.ELEMENT:
-            g.emit(f"{result} = {slow}")
+            g.assign(result, slow)
             return Operand(result)
-        test = f"type({index}) is int and 0 <= {index} < len({holder}.elements)"
-        if hint & seen.STRING:
-            test = f"type({holder}) is not str and {test}"
+        tests = [py("type({}) is not str", holder)] if hint & seen.STRING else []
+        tests.append(is_index_of(index, py("{}.elements", holder)))
     else:
-        test = _index_test(key) or ""
-    element = f"{holder}.elements[{index}]"
-    fast = f"{element} if {test} else None" if test else element
-    g.guard(f"{result} = {fast}", ELEMENT_ERRORS, f"{result} = None")
-    g.emit(f"if {result} is None: {result} = {slow}")
+        tests = _index_tests(index)
+    element = py("{}.elements[{}]", holder, index)
+    fast = py("{} if {} else None", element, all_of(tests)) if tests else element
+    g.guard(assign(result, fast), ELEMENT_ERRORS, assign(result, NONE))
+    fill_if_none(g, result, slow)
     return Operand(result)
+
+
+def fill_if_none(g: Lowering, result: Code, slow: Code) -> None:
+    """None is what a fast path gives for a hole, or when it has nothing to say."""
+    g.emit(when(py("{} is None", result), assign(result, slow)))
+
+
+def _load_other_than_element(holder: Operand, index: Operand, hint: int, site_call: Code) -> Code:
+    """What the site has seen goes round it, and so does not count towards another compilation."""
+    general = py("load_keyed(realm, {}, {})", holder, index)
+    slow = site_call
+    if hint & (seen.ELEMENT | seen.STRING):
+        slow = general if hint & ~seen.STRING else site_call
+    elif hint & seen.NAMED_KEY:
+        slow = py("{} if type({}) is int else {}", site_call, index, general)
+    if hint & seen.STRING:
+        in_range = is_index_of(index, holder)
+        return py("{0}[{1}] if type({0}) is str and {2} else {3}", holder, index, in_range, slow)
+    return slow
 
 
 def store_keyed(g: Lowering, base: Operand, key: Operand, value: Operand, offset: int) -> None:
     site = g.site("keyed_store", offset, KeyedStoreSite, g.strict)
-    hint = site.hint
     if not site.speculate:
-        g.emit(f"{site.name}.store({base.code}, {key.code}, {value.code})")
+        g.emit("{}.store({}, {}, {})", site.name, base, key, value)
         return
-    holder, key, value = g.named(base).code, _whole_number(g, g.atom(key), hint), g.atom(value)
-    index = key.code
-    general = f"store_keyed(realm, {holder}, {index}, {value.code}, {g.strict})"
-    slow = f"{site.name}.store({holder}, {index}, {value.code})"
-    if key.type.may_be(INT) and hint & (seen.HOLE | seen.OUT_OF_BOUNDS):
-        _fill_array(g, holder, index, value.code)
-        with g.suite("else:"):
-            _overwrite(g, holder, key, value, hint, slow, general)
+    holder, index, value = g.named(base), _whole_number(g, g.atom(key), site.hint), g.atom(value)
+    if index.type.may_be(INT) and site.hint & (seen.HOLE | seen.OUT_OF_BOUNDS):
+        _fill_array(g, holder, index, value)
+        with g.else_():
+            _overwrite(g, site, holder, index, value)
     else:
-        _overwrite(g, holder, key, value, hint, slow, general)
+        _overwrite(g, site, holder, index, value)
 
 
-def _fill_array(g: Lowering, holder: str, index: str, value: str) -> None:
+def _fill_array(g: Lowering, holder: Operand, index: Operand, value: Operand) -> None:
     """A store to a hole or just past the end, which no prototype of a plain array can intercept."""
-    plain = f"type({holder}) is realm.array_class and type({holder}.elements) is list"
-    in_range = f"type({index}) is int and 0 <= {index} <= {holder}.length"
-    with g.suite(f"if {plain} and {in_range} and protectors.no_elements:"):
-        g.emit(f"if {index} < {holder}.length: {holder}.elements[{index}] = {value}")
-        with g.suite("else:"):
-            g.guard(APPEND.format(holder, value), "ABRUPT", UNDO_APPEND.format(holder))
+    in_range = py("type({0}) is int and 0 <= {0} <= {1}.length", index, holder)
+    with g.if_("{} and {} and protectors.no_elements", py(IS_PLAIN_ARRAY, holder), in_range):
+        g.emit("if {1} < {0}.length: {0}.elements[{1}] = {2}", holder, index, value)
+        with g.else_():
+            append(g, holder, value)
+
+
+def append(g: Lowering, array: Operand, value: Operand, new_length: Code | None = None) -> None:
+    """The length goes first, since a stop can come as the call returns.
+
+    A full stack prevents the call, so the length is then put back.
+    """
+    grow = py("{0}.length = {0}.length + 1", array)
+    if new_length is not None:
+        grow = assign(new_length, grow)
+    fast = py("{}; {}.elements.append({})", grow, array, value)
+    g.guard(fast, "ABRUPT", py("{}.length -= 1; raise", array))
 
 
 def _overwrite(
-    g: Lowering, holder: str, key: Operand, value: Operand, hint: int, slow: str, general: str
+    g: Lowering, site: LinkedSite, holder: Operand, index: Operand, value: Operand
 ) -> None:
-    index = key.code
-    if not key.type.may_be(INT) or (hint and not hint & seen.ELEMENT):
-        g.emit(
-            f"{slow} if type({index}) is int else {general}" if hint == seen.NAMED_KEY else general
-        )
+    hint = site.hint
+    slow = py("{}.store({}, {}, {})", site.name, holder, index, value)
+    general = py("store_keyed(realm, {}, {}, {}, {})", holder, index, value, g.strict)
+    if hint == seen.NAMED_KEY:
+        g.emit("{} if type({}) is int else {}", slow, index, general)
+        return
+    if not index.type.may_be(INT) or (hint and not hint & seen.ELEMENT):
+        g.emit(general)
         return
     elements = g.temporary()
-    test = _index_test(key)
+    tests = _index_tests(index)
     if hint & (seen.NAMED_KEY | seen.OTHER | seen.OUT_OF_BOUNDS):
-        test, slow = f"type({index}) is int and 0 <= {index} < len({elements})", general
-    # Filling a hole is adding a property, which a prototype's setter may have a say in.
-    present = f"{elements}[{index}] is not None"
-    item = value.code
+        tests, slow = [is_index_of(index, elements)], general
+    item: Code = value
     if hint & seen.UNCACHEABLE:  # A typed array that is given numbers which it has to convert.
-        present, item = f"type({item}) in NUMBER_TYPES", f"{holder}.kind.encode({item})"
+        tests.append(py("type({}) in NUMBER_TYPES", value))
+        item = py("{}.kind.encode({})", holder, value)
+    else:  # Filling a hole is adding a property, which a prototype's setter may have a say in.
+        tests.append(py("{}[{}] is not None", elements, index))
     fast = [
-        f"{elements} = {holder}.elements",
-        f"if {f'{test} and ' if test else ''}{present}: {elements}[{index}] = {item}",
-        f"else: {slow}",
+        assign(elements, "{}.elements", holder),
+        when(all_of(tests), "{}[{}] = {}", elements, index, item),
+        otherwise(slow),
     ]
     g.guard(fast, ELEMENT_ERRORS, slow)
 
 
 def load_private(g: Lowering, base: Operand, name: Operand) -> Operand:
-    holder = g.named(base).code
-    result = g.compute(f"getattr({holder}, {name.code}.load, None)")
-    g.emit(f"if {result.code} is None: {result.code} = load_private({holder}, {name.code})")
+    holder = g.named(base)
+    result = g.compute("getattr({}, {}.load, None)", holder, name)
+    fill_if_none(g, result, py("load_private({}, {})", holder, name))
     return result
 
 
 def store_private(
     g: Lowering, base: Operand, name: Operand, value: Operand, defines: bool = False
 ) -> None:
-    holder, value = g.named(base).code, g.atom(value)
+    holder, value = g.named(base), g.atom(value)
     attribute, slow = ("define", "define_private_field") if defines else ("store", "store_private")
-    fast = f"setattr({holder}, {name.code}.{attribute}, {value.code})"
-    g.guard(fast, "AttributeError", f"{slow}({holder}, {name.code}, {value.code})")
+    fast = py("setattr({}, {}.{}, {})", holder, name, attribute, value)
+    g.guard(fast, "AttributeError", py("{}({}, {}, {})", slow, holder, name, value))
 
 
 def key_constant(name: str) -> Operand:

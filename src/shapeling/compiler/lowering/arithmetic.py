@@ -9,6 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
+from shapeling.codegen.code import (
+    Code,
+    all_of,
+    any_of,
+    assign,
+    join,
+    otherwise,
+    py,
+    when,
+)
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER
 from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Value
@@ -29,7 +39,15 @@ from .inference import (
     STRING,
     Type,
 )
-from .state import Lowering, Operand, Site, constant, site_name
+from .operands import (
+    Operand,
+    constant,
+)
+from .state import (
+    LinkedSite,
+    Lowering,
+    site_name,
+)
 
 __stops__ = "anywhere"
 
@@ -60,7 +78,7 @@ class Operation:
         self.hint = g.hints.get(site_name("op", offset), 0)
         self.method = "run"
 
-    def open(self) -> Site:
+    def open(self) -> LinkedSite:
         """Commit to a template with a fallback, which needs each operand twice."""
         self.a, self.b = self.g.atom(self.a), self.g.atom(self.b)
         self.result = self.g.temporary()
@@ -68,28 +86,43 @@ class Operation:
         return self.site
 
     @property
-    def slow(self) -> str:
-        return f"{self.result} = {self.site.name}.{self.method}({self.a.code}, {self.b.code})"
+    def site_call(self) -> Code:
+        """The whole operation, as its site does it."""
+        return py("{}.{}({}, {})", self.site.name, self.method, self.a, self.b)
 
-    def finish(self, fast: Sequence[str], errors: str | None, known: Type) -> Operand:
+    @property
+    def slow(self) -> Code:
+        return assign(self.result, self.site_call)
+
+    @property
+    def is_worth_fast_path(self) -> bool:
+        has_seen_no_number = self.hint and not self.hint & (seen.NUMBER | seen.BOOLEAN)
+        return self.site.speculate and not has_seen_no_number
+
+    @property
+    def must_test_types(self) -> bool:
+        """Whether the site meets values for which the fast path would raise."""
+        return bool(self.hint & NOT_A_NUMBER) and not self.are_numbers
+
+    def finish(self, fast: Sequence[Code], errors: str | None, known: Type) -> Operand:
         """Emit the fast path, if the site is worth one, falling back when it raises `errors`."""
         g = self.g
-        if not self.site.speculate or (self.hint and not self.hint & (seen.NUMBER | seen.BOOLEAN)):
+        if not self.is_worth_fast_path:
             g.emit(self.slow)
-        elif self.hint & NOT_A_NUMBER and not self.are_numbers:
+        elif self.must_test_types:
             tests = [
-                f"type({each.code}) in NUMBER_TYPES"
+                py("type({}) in NUMBER_TYPES", each)
                 for each in (self.a, self.b)
                 if not each.type.only(PYTHON_NUMBER)
             ]
-            with g.suite(f"if {' and '.join(tests)}:"):
+            with g.if_(all_of(tests)):
                 self._emit(fast, errors)
-            g.emit(f"else: {self.slow}")
+            g.emit(otherwise(self.slow))
         else:
             self._emit(fast, errors)
         return Operand(self.result, Type(known.kinds | self.other_kinds, known.low, known.high))
 
-    def _emit(self, fast: Sequence[str], errors: str | None) -> None:
+    def _emit(self, fast: Sequence[Code], errors: str | None) -> None:
         if errors is None:
             for line in fast:
                 self.g.emit(line)
@@ -100,17 +133,26 @@ class Operation:
     def type_errors(self) -> str | None:
         return None if self.are_numbers else "TypeError"
 
-    def out_of_range(self, low: int, high: int, floats: bool) -> list[str]:
-        """Tests, any of which is true if an `int` result in [low, high] is no longer safe."""
+    def out_of_range(self, low: int, high: int, may_be_string: bool = False) -> list[Code]:
+        """Tests, any of which is true if an `int` result in [low, high] is no longer safe.
+
+        They raise TypeError for a result that is a string.
+        """
         # Comparing with a one-digit number is much quicker, and most results are that small.
         limit = MAX_SAFE_INTEGER if self.hint & seen.WIDE_INTEGER else MAX_SMALL_INTEGER
         if not self.hint:
             limit = MAX_SAFE_INTEGER
-        tests = [f"{self.result} > {limit}"] * (high > MAX_SAFE_INTEGER)
-        tests += [f"{self.result} < -{limit}"] * (low < -MAX_SAFE_INTEGER)
-        if tests and floats and self.hint & seen.DOUBLE:
-            return [f"type({self.result}) is int and ({' or '.join(tests)})"]
+        tests = beyond(self.result, limit, low < -MAX_SAFE_INTEGER, high > MAX_SAFE_INTEGER)
+        if tests and self.hint & seen.DOUBLE:
+            kind = "is not float" if may_be_string else "is int"
+            return [py("type({}) {} and ({})", self.result, kind, any_of(tests))]
         return tests
+
+
+def beyond(value: Code, limit: int, below: bool = True, above: bool = True) -> list[Code]:
+    """Tests, any of which is true if the value is further than `limit` from 0 on those sides."""
+    sides = ["{} > {}"] * above + ["{} < -{}"] * below
+    return [py(side, value, limit) for side in sides]
 
 
 def _safe(kinds: int, low: int, high: int) -> Type:
@@ -142,13 +184,13 @@ def _double(op: Operation, symbol: str) -> Operand | None:
     a, b = op.a, op.b
     known = _is_double(a.type) or _is_double(b.type)
     if known and op.are_numbers:
-        return op.g.pure(f"{a.code} {symbol} {b.code}", Type(FLOAT), a, b)
+        return op.g.pure(py("{} {} {}", a, symbol, b), Type(FLOAT), a, b)
     if not known and not op.hint & seen.MOSTLY_DOUBLE:
         return None
     op.open()
     op.method = "run_as_double"
-    code = f"{'' if known else '1.0 * '}{op.a.code} {symbol} {op.b.code}"
-    return op.finish([f"{op.result} = {code}"], op.type_errors, Type(FLOAT))
+    fast = assign(op.result, "{} {} {}" if known else "1.0 * {} {} {}", op.a, symbol, op.b)
+    return op.finish([fast], op.type_errors, Type(FLOAT))
 
 
 def _additive(op: Operation, symbol: str) -> Operand:
@@ -165,29 +207,24 @@ def _additive(op: Operation, symbol: str) -> Operand:
         high = COUNTER_LIMIT
     known = _safe(_result_kinds(op.a.type, op.b.type), low, high)
     if op.are_numbers and low >= -MAX_SAFE_INTEGER and high <= MAX_SAFE_INTEGER:
-        return op.g.pure(f"{op.a.code} {symbol} {op.b.code}", known, op.a, op.b)
+        return op.g.pure(py("{} {} {}", op.a, symbol, op.b), known, op.a, op.b)
     op.open()
-    fast = [f"{op.result} = {op.a.code} {symbol} {op.b.code}"]
+    fast = [assign(op.result, "{} {} {}", op.a, symbol, op.b)]
     # The comparison is also what turns away the sum of two strings.
-    both_strings = op.a.type.may_be(STR) and op.b.type.may_be(STR)
-    tests = op.out_of_range(low, high, floats=True)
-    if tests and both_strings and symbol == "+" and tests[0].startswith("type"):
-        tests = [tests[0].replace("is int", "is not float")]
-    if tests:
-        fast.append(f"if {' or '.join(tests)}: {op.slow}")
+    may_be_string = symbol == "+" and op.a.type.may_be(STR) and op.b.type.may_be(STR)
+    if tests := op.out_of_range(low, high, may_be_string):
+        fast.append(when(any_of(tests), op.slow))
     return op.finish(fast, op.type_errors, known)
 
 
 def _concatenate(g: Lowering, a: Operand, b: Operand, known: Type) -> Operand:
     a, b = g.atom(a), g.atom(b)
-    tests = [f"type({each.code}) is str" for each in (a, b) if not each.type.only(STR)]
-    lengths = [f"len({each.code})" for each in (a, b) if each.code[0] not in "'\""]
     if not a.type.may_be(STR) or not b.type.may_be(STR):
-        return g.compute(f"add({a.code}, {b.code})", known)
-    if lengths:
-        tests.append(f"{' + '.join(lengths)} < {ConsString.MIN_LENGTH}")
-    test = " and ".join(tests) or "True"
-    return g.compute(f"{a.code} + {b.code} if {test} else add({a.code}, {b.code})", known)
+        return g.compute("add({}, {})", a, b, known=known)
+    tests = [py("type({}) is str", each) for each in (a, b) if not each.type.only(STR)]
+    if lengths := [py("len({})", each) for each in (a, b) if each.constant is None]:
+        tests.append(py("{} < {}", join(" + ", lengths), ConsString.MIN_LENGTH))
+    return g.compute("{0} + {1} if {2} else add({0}, {1})", a, b, all_of(tests), known=known)
 
 
 def add(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
@@ -195,7 +232,7 @@ def add(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
     if a.type.only(STR | ROPE) or b.type.only(STR | ROPE):
         if g.eager or g.hints:
             return _concatenate(g, a, b, STRING)
-        return g.compute(f"add({a.code}, {b.code})", STRING)
+        return g.compute("add({}, {})", a, b, known=STRING)
     if a.type.may_be(STR | ROPE | OBJECT) or b.type.may_be(STR | ROPE | OBJECT):
         op.other_kinds |= STR | ROPE
     if op.hint & (seen.STRING | seen.ROPE) and not op.hint & seen.NUMBER:
@@ -229,17 +266,17 @@ def multiply(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
     ]
     known = _safe(_result_kinds(a.type, b.type) | (FLOAT if negatives else 0), low, high)
     if op.are_numbers and not negatives and low >= -MAX_SAFE_INTEGER and high <= MAX_SAFE_INTEGER:
-        return g.pure(f"{a.code} * {b.code}", known, a, b)
+        return g.pure(py("{} * {}", a, b), known, a, b)
     op.open()
     # A unary plus stops a string from being repeated.
-    left, right = (f"+{x.code}" if x.type.may_be(STR) else x.code for x in (op.a, op.b))
-    tests = op.out_of_range(low, high, floats=True)
+    left, right = (py("+{}", x) if x.type.may_be(STR) else x for x in (op.a, op.b))
+    tests = op.out_of_range(low, high)
     if negatives:
-        signs = " or ".join(f"{(op.a, op.b)[side].code} < 0" for side in negatives)
-        tests.append(f"not {op.result} and ({signs})")
-    fast = [f"{op.result} = {left} * {right}"]
+        signs = any_of([py("{} < 0", (op.a, op.b)[side]) for side in negatives])
+        tests.append(py("not {} and ({})", op.result, signs))
+    fast = [assign(op.result, "{} * {}", left, right)]
     if tests:
-        fast.append(f"if {' or '.join(tests)}: {op.slow}")
+        fast.append(when(any_of(tests), op.slow))
     return op.finish(fast, op.type_errors, known)
 
 
@@ -248,13 +285,13 @@ def _excludes_zero(known: Type) -> bool:
 
 
 def divide(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
-    if a.code.isdigit() and b.code.isdigit():  # Minifiers write Infinity as `1/0`.
-        return constant(operators.divide(int(a.code), int(b.code)))  # type: ignore[arg-type]
+    if a.integer is not None and b.integer is not None:  # Minifiers write Infinity as `1/0`.
+        return constant(operators.divide(a.integer, b.integer))  # type: ignore[arg-type]
     op = Operation(g, operators.divide, a, b, offset)
     if op.are_numbers and _excludes_zero(b.type):
-        return g.pure(f"{a.code} / {b.code}", Type(FLOAT), a, b)
+        return g.pure(py("{} / {}", a, b), Type(FLOAT), a, b)
     op.open()
-    fast = f"{op.result} = {op.a.code} / {op.b.code}"
+    fast = assign(op.result, "{} / {}", op.a, op.b)
     return op.finish([fast], "(TypeError, ZeroDivisionError)", Type(FLOAT))
 
 
@@ -265,32 +302,31 @@ def remainder(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
     known = Type(INT | FLOAT, 0 if a_low >= 0 else -bound, bound)
     positive_divisor = _excludes_zero(b.type) and b_low > 0
     if a.type.only(INT) and a_low >= 0 and positive_divisor:
-        return g.pure(f"{a.code} % {b.code}", Type(INT, 0, bound - 1), a, b)
+        return g.pure(py("{} % {}", a, b), Type(INT, 0, bound - 1), a, b)
     op.open()
     # Python's `%` agrees with JavaScript's for a finite, positive dividend and a positive divisor.
-    test = f"type({op.a.code}) is int and {op.a.code} >= 0"
-    if op.hint & seen.DOUBLE:
-        test = f"0 < {op.a.code} < 1e999"
+    is_double = op.hint & seen.DOUBLE
+    tests = [py("0 < {0} < 1e999" if is_double else "type({0}) is int and {0} >= 0", op.a)]
     if not positive_divisor:
-        test += f" and {op.b.code} > 0"
-    fast = f"{op.result} = {op.a.code} % {op.b.code} if {test} else {op.slow.partition(' = ')[2]}"
+        tests.append(py("{} > 0", op.b))
+    fast = assign(op.result, "{} % {} if {} else {}", op.a, op.b, all_of(tests), op.site_call)
     return op.finish([fast], op.type_errors, known)
 
 
 def exponentiate(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
     op = Operation(g, operators.exponentiate, a, b, offset)
-    return g.compute(f"exponentiate({a.code}, {b.code})", Type(INT | FLOAT | op.other_kinds))
+    return g.compute("exponentiate({}, {})", a, b, known=Type(INT | FLOAT | op.other_kinds))
 
 
 def negate(g: Lowering, a: Operand, offset: int) -> Operand:
     if a.type.only(FLOAT):
-        return g.pure(f"-{a.code}", a.type, a)
+        return g.pure(py("-{}", a), a.type, a)
     if _excludes_zero(a.type):
-        return g.pure(f"-{a.code}", Type(INT, -a.type.high, -a.type.low), a)
+        return g.pure(py("-{}", a), Type(INT, -a.type.high, -a.type.low), a)
     op = Operation(g, _negate, a, constant(0), offset)
     op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
-    fast = f"{op.result} = -{op.a.code} or -1.0 * {op.a.code}"
+    fast = assign(op.result, "-{0} or -1.0 * {0}", op.a)
     return op.finish([fast], op.type_errors, Type(INT | FLOAT))
 
 
@@ -305,7 +341,7 @@ def to_number(g: Lowering, a: Operand, offset: int, bigints: bool) -> Operand:
     op = Operation(g, _to_numeric if bigints else _to_number, a, constant(0), offset)
     op.other_kinds = BIGINT if bigints else 0
     op.open()
-    return op.finish([f"{op.result} = +{op.a.code}"], op.type_errors, Type(INT | FLOAT))
+    return op.finish([assign(op.result, "+{}", op.a)], op.type_errors, Type(INT | FLOAT))
 
 
 def _to_number(value: Value, _: Value) -> Value:

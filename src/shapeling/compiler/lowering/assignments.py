@@ -6,9 +6,15 @@ from shapeling.syntax import nodes
 
 from .expressions import apply_operator, continues_after
 from .inference import merge
+from .operands import (
+    Operand,
+)
 from .patterns import assign_pattern
 from .references import Reference, assigned_value, put_value, reference
-from .state import Lowering, Operand, expression
+from .state import (
+    Lowering,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -36,10 +42,10 @@ def _logical_assignment(
     g: Lowering, node: nodes.Assignment, target: Reference, symbol: str
 ) -> Operand:
     target.settle()
-    result = g.compute(target.get().code)
+    result = g.compute(target.get())
     skipped = g.flow
-    with g.suite(f"if {continues_after(g, symbol, result)}:"):
-        g.emit(f"{result.code} = {assigned_value(g, node.target, node.value).code}")
+    with g.if_(continues_after(g, symbol, result)):
+        g.assign(result, assigned_value(g, node.target, node.value))
         target.put(result)
     g.flow = merge(skipped, g.flow)
     return result

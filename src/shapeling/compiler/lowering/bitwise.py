@@ -8,14 +8,39 @@ from __future__ import annotations
 
 from typing import Final
 
+from shapeling.codegen.code import (
+    Code,
+    any_of,
+    assign,
+    grouped,
+    literal,
+    py,
+    when,
+)
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value
 from shapeling.runtime.operations import operators
 
-from .arithmetic import Operation
-from .inference import BIGINT, BOOL, FLOAT, INT, INT32_MAX, INT32_MIN, OBJECT, UINT32_MAX, Type
-from .state import Lowering, Operand, constant
+from .arithmetic import Operation, beyond
+from .inference import (
+    BIGINT,
+    BOOL,
+    FLOAT,
+    INT,
+    INT32_MAX,
+    INT32_MIN,
+    OBJECT,
+    UINT32_MAX,
+    Type,
+)
+from .operands import (
+    Operand,
+    constant,
+)
+from .state import (
+    Lowering,
+)
 
 __stops__ = "anywhere"
 
@@ -34,7 +59,7 @@ _UNBOUNDED: Final = 2**1024
 class _Bits:
     """Python code for an integer, with its range if the code does not raise."""
 
-    def __init__(self, code: str, low: int, high: int) -> None:
+    def __init__(self, code: Code, low: int, high: int) -> None:
         self.code = code
         self.low = low
         self.high = high
@@ -46,47 +71,47 @@ class _Bits:
     def wrapped(self) -> _Bits:
         if self.is_int32:
             return self
-        code = f"(({self.code} + 2147483648 & 4294967295) - 2147483648)"
+        code = grouped("({} + 2147483648 & 4294967295) - 2147483648", self.code)
         return _Bits(code, INT32_MIN, INT32_MAX)
 
 
 def _bits(operand: Operand, truncates: bool) -> _Bits:
     known = operand.type.as_operand()
     if truncates and known.may_be(FLOAT):
-        return _Bits(f"trunc({operand.code})", -_UNBOUNDED, _UNBOUNDED)
-    return _Bits(operand.code, known.low, known.high)
+        return _Bits(py("trunc({})", operand), -_UNBOUNDED, _UNBOUNDED)
+    return _Bits(operand, known.low, known.high)
 
 
 def _general_range(operand: Operand) -> _Bits:
     """The range of an operand's ToInt32, whichever path computes it."""
     known = operand.type.as_operand()
     if known.only(INT | BOOL | BIGINT) and known.within(INT32_MIN, INT32_MAX):
-        return _Bits(operand.code, known.low, known.high)
-    return _Bits(operand.code, INT32_MIN, INT32_MAX)
+        return _Bits(operand, known.low, known.high)
+    return _Bits(operand, INT32_MIN, INT32_MAX)
 
 
 def _combine(symbol: str, a: _Bits, b: _Bits, wraps_first: bool = True) -> _Bits:
     """The result before wrapping."""
     if symbol in "&|^":
-        if b.low == b.high == 0 and symbol != "&" and b.code == "0":
-            return _Bits(f"({a.code} | 0)", a.low, a.high)
-        code = f"({a.code} {symbol} {b.code})"
+        if b.code.integer == 0 and symbol != "&":
+            return _Bits(grouped("{} | 0", a.code), a.low, a.high)
+        code = grouped("{} {} {}", a.code, symbol, b.code)
         masks = [each.high for each in (a, b) if each.low >= 0]
         if symbol == "&" and masks:
             return _Bits(code, 0, min(masks))
         width = max(max(each.high, ~each.low, 0).bit_length() for each in (a, b))
         return _Bits(code, 0 if len(masks) == 2 else -(1 << width), (1 << width) - 1)
     if b.low < 0 or b.high > 31:
-        b = _Bits(f"({b.code} & 31)", 0, 31)
+        b = _Bits(grouped("{} & 31", b.code), 0, 31)
     if symbol == "<<":
         low, high = min(a.low, a.low << b.high), max(a.high, a.high << b.high)
-        return _Bits(f"({a.code} << {b.code})", low, high)
+        return _Bits(grouped("{} << {}", a.code, b.code), low, high)
     if symbol == ">>":
         a = a.wrapped() if wraps_first else _Bits(a.code, INT32_MIN, INT32_MAX)
     elif a.low < 0 or a.high > UINT32_MAX:
-        a = _Bits(f"({a.code} & 4294967295)", 0, UINT32_MAX)
+        a = _Bits(grouped("{} & 4294967295", a.code), 0, UINT32_MAX)
     shifted = [bound >> count for bound in (a.low, a.high) for count in (b.low, b.high)]
-    return _Bits(f"({a.code} >> {b.code})", min(shifted), max(shifted))
+    return _Bits(grouped("{} >> {}", a.code, b.code), min(shifted), max(shifted))
 
 
 def bitwise(
@@ -98,14 +123,14 @@ def bitwise(
         fits = bits.low >= -MAX_SAFE_INTEGER and bits.high <= MAX_SAFE_INTEGER
         if symbol != ">>>" and not (may_skip_wrap and fits):
             bits = bits.wrapped()
-        return g.pure(bits.code[1:-1], Type(INT, bits.low, bits.high), a, b)
+        return g.pure(bits.code, Type(INT, bits.low, bits.high), a, b)
 
     op.open()
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT) or b.type.only(FLOAT)
     left, right = _bits(op.a, truncates), _bits(op.b, truncates)
     truncated = truncates and (a.type.may_be(FLOAT) or b.type.may_be(FLOAT))
     if a.type.may_be(BOOL) and b.type.may_be(BOOL) and symbol in "&|^" and not truncated:
-        left.code = f"+{left.code}"  # Two bools would give a bool.
+        left.code = py("+{}", left.code)  # Two bools would give a bool.
     wide = bool(op.hint & seen.WIDE_INTEGER)
     result, small = op.result, MAX_SMALL_INTEGER
     checks_first = symbol == ">>" and not left.is_int32 and not wide and not truncates
@@ -115,20 +140,19 @@ def bitwise(
         general = general.wrapped()
     low, high = general.low, general.high
 
-    fast = [f"{result} = {bits.code}"]
+    fast = [assign(result, bits.code)]
     if checks_first:
-        fast.append(f"if {left.code} > {small} or {left.code} < -{small}: {op.slow}")
+        fast.append(when(any_of(beyond(left.code, small)), op.slow))
     elif symbol == ">>>" or bits.is_int32:
         pass
     elif may_skip_wrap and bits.low >= -MAX_SAFE_INTEGER - 1 and bits.high <= MAX_SAFE_INTEGER:
         low, high = min(low, bits.low), max(high, bits.high)
     elif wide or truncates:
-        fast = [f"{result} = {bits.wrapped().code}"]
+        fast = [assign(result, bits.wrapped().code)]
     else:
-        tests = [f"{result} > {small}"] * (bits.high > INT32_MAX)
-        tests += [f"{result} < -{small}"] * (bits.low < INT32_MIN)
+        tests = beyond(result, small, bits.low < INT32_MIN, bits.high > INT32_MAX)
         wrap = _Bits(result, bits.low, bits.high).wrapped().code
-        fast.append(f"if {' or '.join(tests)}: {result} = {wrap}")
+        fast.append(when(any_of(tests), assign(result, wrap)))
     errors = "(TypeError, ValueError, OverflowError)" if truncates else "TypeError"
     return op.finish(fast, errors, Type(INT, low, high))
 
@@ -140,9 +164,9 @@ def bitwise_not(g: Lowering, a: Operand, offset: int) -> Operand:
     op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT)
-    bits = _combine("^", _bits(op.a, truncates), _Bits("-1", -1, -1)).wrapped()
+    bits = _combine("^", _bits(op.a, truncates), _Bits(literal(-1), -1, -1)).wrapped()
     errors = "(TypeError, ValueError, OverflowError)"
-    return op.finish([f"{op.result} = {bits.code}"], errors, Type(INT, INT32_MIN, INT32_MAX))
+    return op.finish([assign(op.result, bits.code)], errors, Type(INT, INT32_MIN, INT32_MAX))
 
 
 def _bitwise_not(value: Value, _: Value) -> Value:

@@ -4,6 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    all_of,
+    assign,
+    global_name,
+    listed,
+    py,
+    when,
+)
 from shapeling.runtime.sites.calls import CalleeSite
 from shapeling.runtime.sites.literals import template_object
 from shapeling.syntax import nodes
@@ -13,8 +23,16 @@ from . import variables
 from .expressions import source_text
 from .inference import AN_OBJECT, ANY, Type
 from .inlining import inline_call
+from .operands import (
+    ARGUMENTS,
+    UNDEFINED,
+    Operand,
+)
 from .references import lazy_arguments, optional_chain, reference, short_circuit
-from .state import UNDEFINED, Lowering, Operand, expression
+from .state import (
+    Lowering,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -24,14 +42,13 @@ def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int
     operands = []
     for item in items:
         if item is None:
-            operands.append(Operand("None"))
+            operands.append(Operand(NONE))
         elif isinstance(item, nodes.Spread):
-            iterable = g.value(item.argument).code
+            iterable = g.value(item.argument)
             g.position = item.start
             text = source_text(g, item.argument)
-            operands.append(
-                Operand("*" + g.compute(f"iterable_to_list(realm, {iterable}, {text})").code)
-            )
+            spread = g.compute("iterable_to_list(realm, {}, {})", iterable, text)
+            operands.append(Operand(py("*{}", spread)))
         else:
             operands.append(g.value_before(item, end))
     return operands
@@ -39,11 +56,11 @@ def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int
 
 def _callee_and_this(g: Lowering, node: nodes.Expression, end: int) -> tuple[Operand, Operand]:
     if isinstance(node, nodes.OptionalChain):  # As in `(a?.b)()`, which keeps its `this`.
-        this = g.compute("undefined")
+        this = g.compute(UNDEFINED)
 
         def lower() -> Operand:
             function, receiver = _callee_and_this(g, node.expression, end)
-            g.emit(f"{this.code} = {receiver.code}")
+            g.assign(this, receiver)
             return function
 
         return optional_chain(g, UNDEFINED, lower), this
@@ -62,14 +79,16 @@ def _invoke(
 ) -> Operand:
     """Call the behaviour in `slot` of `items[0]`, which also takes itself first."""
     site = g.site("call", node.end, CalleeSite, callee.start, callee.end)
-    function, arguments = items[0].code, ", ".join(item.code for item in items)
-    slow = f"{site.name}.{slot}_behavior({function})"
+    function, arguments = items[0], listed(items)
     if not site.speculate:
-        return g.compute(f"{slow}({arguments})", known)
+        return g.compute(
+            "{}.{}_behavior({})({})", site.name, slot, function, arguments, known=known
+        )
     result = g.temporary()
+    slow = assign(result, "{}.{}_behavior({})", site.name, slot, function)
     # The call stays outside the guard, which must not catch what the callee raises.
-    g.guard(f"{result} = {function}.{slot}", "AttributeError", f"{result} = {slow}")
-    g.emit(f"{result} = {result}({arguments})")
+    g.guard(assign(result, "{}.{}", function, slot), "AttributeError", slow)
+    g.assign(result, "{}({})", result, arguments)
     return Operand(result, known)
 
 
@@ -93,15 +112,22 @@ def call(g: Lowering, node: nodes.Call) -> Operand:
     if node.eval_scope is None:
         return inline_call(g, node, [function, this, *arguments], ordinary)
     result = g.temporary()
-    with g.suite(f"if {function.code} is realm.intrinsics['Eval.eval']:"):
+    with g.if_("{} is realm.intrinsics['Eval.eval']", function):
         scope = g.link(f"scope{node.end}", eval_scope, node.end)
-        g.found.eval_scopes[node.end] = node.eval_scope
-        text = f"[{''.join(f'{each.code}, ' for each in arguments)}undefined][0]"
+        g.linked_nodes.eval_scopes[node.end] = node.eval_scope
+        text = py("[{}][0]", listed((*arguments, UNDEFINED)))
         context = variables.context_of(g, node.eval_scope)
-        g.emit(f"{result} = perform_eval(realm, {text}, __shared__, {scope}, {context})")
-    with g.suite("else:"):
-        g.emit(f"{result} = {ordinary([function, this, *arguments]).code}")
+        g.assign(result, "perform_eval(realm, {}, __shared__, {}, {})", text, scope, context)
+    with g.else_():
+        g.assign(result, ordinary([function, this, *arguments]))
     return Operand(result)
+
+
+def _unmade_arguments(g: Lowering, node: nodes.Expression) -> Code:
+    """The local of an `arguments` that is known to be lazy. It is None until the object is made."""
+    made = lazy_arguments(g, node)
+    assert made is not None
+    return made
 
 
 def _slices_arguments(g: Lowering, node: nodes.Call) -> bool:
@@ -119,13 +145,13 @@ def _arguments_to_slice(g: Lowering, node: nodes.Call, call: Operand, function: 
     """The original `slice` cannot tell the arguments from an array of them, which is cheaper."""
     result = g.temporary()
     tests = (
-        f"{call.code} is {g.intrinsic('Function.prototype.call')}",
-        f"{g.named(function).code} is {g.intrinsic('Array.prototype.slice')}",
-        f"{lazy_arguments(g, node.arguments[0])} is None and protectors.array_species",
+        py("{} is {}", call, g.intrinsic("Function.prototype.call")),
+        py("{} is {}", g.named(function), g.intrinsic("Array.prototype.slice")),
+        py("{} is None and protectors.array_species", _unmade_arguments(g, node.arguments[0])),
     )
-    g.emit(f"if {' and '.join(tests)}: {result} = realm.create_array([*arguments])")
-    with g.suite("else:"):
-        g.emit(f"{result} = {g.value(node.arguments[0]).code}")
+    g.emit(when(all_of(tests), assign(result, "realm.create_array([*{}])", ARGUMENTS)))
+    with g.else_():
+        g.assign(result, g.value(node.arguments[0]))
     return Operand(result)
 
 
@@ -144,13 +170,13 @@ def _forward_arguments(g: Lowering, node: nodes.Call, apply: Operand, function: 
     this, result = g.atom(g.value(node.arguments[0])), g.temporary()
     g.position = _call_position(node.callee)
     original = g.intrinsic("Function.prototype.apply")
-    made = lazy_arguments(g, node.arguments[1])
-    test = f"{apply.code} is {original} and {made} is None"
-    with g.suite(f"if {test} and isinstance({function.code}, JSCallable):"):
-        g.emit(f"{result} = call_with({function.code}, {this.code}, arguments)")
-    with g.suite("else:"):
+    made = _unmade_arguments(g, node.arguments[1])
+    test = "{} is {} and {} is None and isinstance({}, JSCallable)"
+    with g.if_(test, apply, original, made, function):
+        g.assign(result, "call_with({}, {}, {})", function, this, ARGUMENTS)
+    with g.else_():
         items = [apply, function, this, g.value(node.arguments[1])]
-        g.emit(f"{result} = {_invoke(g, node, node.callee, 'call', items, ANY).code}")
+        g.assign(result, _invoke(g, node, node.callee, "call", items, ANY))
     return Operand(result)
 
 
@@ -159,7 +185,7 @@ def tagged_template(g: Lowering, node: nodes.TaggedTemplate) -> Operand:
     function, this = _callee_and_this(g, node.tag, node.end)
     template = node.template
     strings = g.link(f"template{template.start}", template_object, template.cooked, template.raw)
-    items = [function, this, Operand(strings), *g.values(template.expressions)]
+    items = [function, this, Operand(global_name(strings)), *g.values(template.expressions)]
     g.position = template.start
     return _invoke(g, node, node.tag, "call", items, ANY)
 
@@ -174,23 +200,23 @@ def new(g: Lowering, node: nodes.New) -> Operand:
 
 @expression(nodes.SuperCall)
 def super_call(g: Lowering, node: nodes.SuperCall) -> Operand:
-    callee, new_target = g.value(node.callee).code, g.value(node.new_target).code
-    parent = g.compute(f"{callee}.map.prototype").code
-    arguments = "".join(f", {each.code}" for each in spread_items(g, node.arguments, node.end))
+    callee, new_target = g.value(node.callee), g.value(node.new_target)
+    parent = g.compute("{}.map.prototype", callee)
+    arguments = listed((parent, new_target, *spread_items(g, node.arguments, node.end)))
     g.position = node.start
     result = g.temporary()
-    slow = f"{result} = super_constructor({callee}, {parent})"
-    g.guard(f"{result} = {parent}.construct", "AttributeError", slow)
-    g.emit(f"{result} = {result}({parent}, {new_target}{arguments})")
+    slow = assign(result, "super_constructor({}, {})", callee, parent)
+    g.guard(assign(result, "{}.construct", parent), "AttributeError", slow)
+    g.assign(result, "{}({})", result, arguments)
     this = node.this.variable
     assert this is not None
-    g.emit(f"if {variables.place_of(g, this)} is not None: raise super_called_twice()")
+    g.emit("if {} is not None: raise super_called_twice()", variables.place_of(g, this))
     instance = Operand(result, AN_OBJECT)
     variables.initialize(g, this, instance)
-    initialize_instance(g, callee, result)
+    initialize_instance(g, callee, instance)
     return instance
 
 
-def initialize_instance(g: Lowering, constructor: str, instance: str) -> None:
-    test = f"{constructor}.initializer is not None or {constructor}.brand is not None"
-    g.emit(f"if {test}: initialize_instance({constructor}, {instance})")
+def initialize_instance(g: Lowering, constructor: Operand, instance: Operand) -> None:
+    test = py("{0}.initializer is not None or {0}.brand is not None", constructor)
+    g.emit(when(test, "initialize_instance({}, {})", constructor, instance))

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 from typing import Final, TypeGuard
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    literal,
+    py,
+)
 from shapeling.objects.values import string_key
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.runtime.functions.function_objects import function_name
@@ -13,7 +19,16 @@ from shapeling.syntax.scopes import Mode, Scope, ScopeKind
 
 from . import access, variables
 from .inference import AN_OBJECT
-from .state import Lowering, Operand, constant, expression, statement
+from .operands import (
+    THIS,
+    UNDEFINED,
+    Operand,
+)
+from .state import (
+    Lowering,
+    expression,
+    statement,
+)
 
 __stops__ = "anywhere"
 
@@ -58,9 +73,9 @@ def _count_fields(body: list[nodes.Statement]) -> int:
 
 
 def _share(
-    outer: SharedFunctionInfo, literal: FunctionLiteral, name: str, inferred_name: str, fields: int
+    outer: SharedFunctionInfo, outline: FunctionLiteral, name: str, inferred_name: str, fields: int
 ) -> SharedFunctionInfo:
-    shared = SharedFunctionInfo(outer.realm, outer.script, literal, name, inferred_name)
+    shared = SharedFunctionInfo(outer.realm, outer.script, outline, name, inferred_name)
     shared.expected_fields = fields
     return shared
 
@@ -68,16 +83,17 @@ def _share(
 def _shared(
     g: Lowering, node: nodes.Function, name: str, inferred: str = "", fields: int = 0
 ) -> str:
-    literal = literal_of(node)
-    g.found.functions[literal.key] = (node, name or inferred)
+    outline = literal_of(node)
+    g.linked_nodes.functions[outline.key] = (node, name or inferred)
     if "this" in node.scope.variables and node.kind is not nodes.FunctionKind.METHOD:
         fields += _count_fields(node.body)
-    return g.link(f"function{literal.key}", _share, literal, name, inferred, fields)
+    return g.link(f"function{outline.key}", _share, outline, name, inferred, fields)
 
 
 def closure(g: Lowering, node: nodes.Function, name: str, inferred_name: str = "") -> Operand:
     context = variables.context_of(g, node.scope.outer)
-    return g.compute(f"{_shared(g, node, name, inferred_name)}.instantiate({context})", AN_OBJECT)
+    shared = _shared(g, node, name, inferred_name)
+    return g.compute("{}.instantiate({})", shared, context, known=AN_OBJECT)
 
 
 @expression(nodes.Function)
@@ -108,7 +124,7 @@ def keyed_value(g: Lowering, node: nodes.Expression, name: str | None, key: Oper
     if isinstance(node, nodes.Class):
         return class_definition(g, node, "", key)
     function = closure(g, node, "")
-    g.emit(f"set_function_name({function.code}, {key.code})")
+    g.emit("set_function_name({}, {})", function, key)
     return function
 
 
@@ -118,7 +134,7 @@ def property_key(g: Lowering, node: nodes.Expression, computed: bool) -> tuple[s
         return node.value, access.key_constant(node.value)
     if isinstance(node, nodes.Identifier) and not computed:
         return node.name, g.value(node)
-    return None, g.compute(f"to_property_key({g.value(node).code})")
+    return None, g.compute("to_property_key({})", g.value(node))
 
 
 def method_closure(g: Lowering, node: nodes.Function, name: str | None, kind: str) -> Operand:
@@ -137,9 +153,10 @@ def instantiate_functions(g: Lowering, scope: Scope) -> None:
         elif binding.variable is not None:
             variables.initialize(g, binding.variable, function)
         else:
-            arguments = f"{constant(binding.name).code}, {function.code}"
-            deletable = scope.kind is ScopeKind.EVAL
-            g.emit(f"realm.global_environment.define_function({arguments}, {deletable})")
+            name, deletable = literal(binding.name), scope.kind is ScopeKind.EVAL
+            g.emit(
+                "realm.global_environment.define_function({}, {}, {})", name, function, deletable
+            )
         g.temporaries = temporaries
 
 
@@ -151,12 +168,12 @@ def function_declaration(g: Lowering, node: nodes.FunctionDeclaration) -> None:
     function = variables.load_static(g, node.binding)
     if target.dynamic:
         holder = variables.place_of(g, target.dynamic[0])
-        g.emit(f"{holder}.set({constant(target.name).code}, {function.code})")
+        g.emit("{}.set({}, {})", holder, literal(target.name), function)
     elif target.variable is not None:
         variables.initialize(g, target.variable, function)
     else:
-        name = constant(target.name).code
-        g.emit(f"realm.global_environment.store_block_function({name}, {function.code})")
+        name = literal(target.name)
+        g.emit("realm.global_environment.store_block_function({}, {})", name, function)
 
 
 # Classes
@@ -180,35 +197,36 @@ def class_definition(
     with variables.in_scope(g, node.scope):
         for variable in node.scope.variables.values():
             if variable.mode is Mode.PRIVATE_NAME:
-                private = Operand(f"PrivateMemberName({constant(variable.name).code})")
+                private = Operand(py("PrivateMemberName({})", literal(variable.name)))
                 variables.initialize(g, variable, private)
-        heritage = "None" if node.heritage is None else g.value(node.heritage).code
+        heritage = NONE if node.heritage is None else g.value(node.heritage)
         fields = sum(isinstance(each, nodes.Field) and not each.static for each in node.members)
         shared = _shared(g, node.constructor, name, fields=fields)
         context = variables.context_of(g, node.scope)
         forwards = node.has_default_constructor and node.heritage is not None
         g.position = node.start
-        created = g.compute(f"create_class({shared}, {context}, {heritage}, {forwards})", AN_OBJECT)
+        create = py("create_class({}, {}, {}, {})", shared, context, heritage, forwards)
+        created = g.compute(create, known=AN_OBJECT)
         if computed_name is not None:
-            g.emit(f"set_function_name({created.code}, {computed_name.code})")
-        _define_members(g, node, created.code, name)
+            g.emit("set_function_name({}, {})", created, computed_name)
+        _define_members(g, node, created, name)
         if node.binding is not None:
             variables.initialize(g, node.binding, created)
         if node.instance_initializer is not None:
-            function = closure(g, node.instance_initializer, "<instance_members_initializer>").code
-            g.emit(f"{function}.home_object = {created.code}.prototype")
-            g.emit(f"{created.code}.initializer = {function}")
+            function = closure(g, node.instance_initializer, "<instance_members_initializer>")
+            g.emit("{}.home_object = {}.prototype", function, created)
+            g.emit("{}.initializer = {}", created, function)
         if node.static_initializer is not None:
-            function = closure(g, node.static_initializer, "<static_initializer>").code
-            g.emit(f"run_initializer({function}, {created.code})")
+            function = closure(g, node.static_initializer, "<static_initializer>")
+            g.emit("run_initializer({}, {})", function, created)
     return created
 
 
-def _define_members(g: Lowering, node: nodes.Class, constructor: str, class_name: str) -> None:
+def _define_members(g: Lowering, node: nodes.Class, constructor: Code, class_name: str) -> None:
     brands = {}
     for static in {each.static for each in node.members if _is_private_method(each)}:
-        brand = g.compute(f"PrivateName({constant(class_name or 'anonymous').code})").code
-        g.emit(f"add_brand({constructor}, {brand})" if static else f"{constructor}.brand = {brand}")
+        brand = g.compute("PrivateName({})", literal(class_name or "anonymous"))
+        g.emit("add_brand({}, {})" if static else "{}.brand = {}", constructor, brand)
         brands[static] = brand
     temporaries = g.temporaries
     for member in node.members:
@@ -218,14 +236,15 @@ def _define_members(g: Lowering, node: nodes.Class, constructor: str, class_name
                 key = property_key(g, member.key, member.computed)[1]
                 variables.initialize(g, member.saved_key, key)
             continue
-        home = constructor if member.static else f"{constructor}.prototype"
+        home = constructor if member.static else py("{}.prototype", constructor)
         name, key = property_key(g, member.key, member.computed)
-        function = method_closure(g, member.value, name, member.kind).code
+        function = method_closure(g, member.value, name, member.kind)
+        kind = literal(member.kind)
         if _is_private_method(member):
-            arguments = f"{key.code}, {brands[member.static]}, {function}, {member.kind!r}, {home}"
-            g.emit(f"define_private_method({arguments})")
+            brand = brands[member.static]
+            g.emit("define_private_method({}, {}, {}, {}, {})", key, brand, function, kind, home)
         else:
-            g.emit(f"define_method({home}, {key.code}, {function}, {member.kind!r}, False)")
+            g.emit("define_method({}, {}, {}, {}, False)", home, key, function, kind)
 
 
 def _is_private(member: nodes.Method | nodes.Field) -> bool:
@@ -242,7 +261,7 @@ def define_property(
     if name is not None and type(string_key(name)) is str:
         access.define_named(g, target, name, value, offset)
     else:
-        g.emit(f"create_data_property_or_throw({target.code}, {key.code}, {value.code})")
+        g.emit("create_data_property_or_throw({}, {}, {})", target, key, value)
 
 
 @statement(nodes.Field)
@@ -251,14 +270,14 @@ def field(g: Lowering, node: nodes.Field) -> None:
         name, key = None, variables.read(g, node.saved_key)
     else:
         name, key = property_key(g, node.key, node.computed)
-    value = Operand("undefined") if node.value is None else keyed_value(g, node.value, name, key)
+    value = UNDEFINED if node.value is None else keyed_value(g, node.value, name, key)
     g.position = node.start
     if _is_private(node):
-        access.store_private(g, Operand("this"), key, value, defines=True)
+        access.store_private(g, THIS, key, value, defines=True)
     else:
-        define_property(g, Operand("this"), name, key, value, node.start)
+        define_property(g, THIS, name, key, value, node.start)
 
 
 @statement(nodes.StaticBlock)
 def static_block(g: Lowering, node: nodes.StaticBlock) -> None:
-    g.emit(f"run_initializer({closure(g, node.function, '<static_initializer>').code}, this)")
+    g.emit("run_initializer({}, {})", closure(g, node.function, "<static_initializer>"), THIS)

@@ -8,11 +8,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
-from ..output import Lines
-from .inference import Flow, merge
-from .state import Lowering, Operand, Outlined, statement
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    assign,
+    literal,
+)
+from shapeling.codegen.lines import Lines
+
+from .inference import Flow, forget_all, merge
+from .operands import (
+    JUMP,
+    RESULT,
+)
+from .state import (
+    Lowering,
+    Outlined,
+    statement,
+)
 
 __stops__ = "anywhere"
 
@@ -27,7 +42,8 @@ class Jump(NamedTuple):
         return f"{self.kind} {self.label}" if self.label else self.kind
 
 
-RETURN = Jump("return")
+RETURN: Final = Jump("return")
+END_JUMP: Final = assign(JUMP, literal(0))
 
 
 class JumpTarget:
@@ -56,7 +72,7 @@ class JumpTarget:
         return self.kind == "loop" or (self.kind == "switch" and jump.kind == "break")
 
 
-def emit_jump(g: Lowering, jump: Jump, value: Operand | None = None) -> None:
+def emit_jump(g: Lowering, jump: Jump, value: Code | None = None) -> None:
     flow = g.flow
     for target in reversed(g.targets):
         if target.accepts(jump):
@@ -67,18 +83,18 @@ def emit_jump(g: Lowering, jump: Jump, value: Operand | None = None) -> None:
                 target.break_flow = merge(target.break_flow, flow)
             break
         target.passing[jump] = None
-        if target.kind == "cleanup" and flow is not None:
-            flow = {}  # A `finally` block may assign anything.
+        if target.kind == "cleanup":
+            flow = forget_all(flow)  # A `finally` block may assign anything.
     if value is not None and _returns_directly(g):
-        g.emit(f"return {value.code}")
+        g.emit("return {}", value)
     else:
         if value is not None:
-            g.emit(f"{g.local('result')} = {value.code}")
+            g.assign(RESULT, value)
         if _has_arrived(g, jump):
             _arrive(g, jump)
         else:
             number = g.jump_numbers.setdefault(jump, len(g.jump_numbers) + 1)
-            g.emit(f"{g.local('jump')} = {number}")
+            g.assign(JUMP, literal(number))
             _leave(g, {jump: number})
     g.flow = None
 
@@ -95,7 +111,7 @@ def _has_arrived(g: Lowering, jump: Jump) -> bool:
 
 def _arrive(g: Lowering, jump: Jump) -> None:
     if jump == RETURN and _returns_directly(g):
-        g.emit("return result")
+        g.emit("return {}", RESULT)
     elif g.targets[-1].on_arrival is not None:
         g.targets[-1].on_arrival(jump)
     else:
@@ -113,16 +129,16 @@ def dispatch(g: Lowering, left: JumpTarget) -> None:
     if not left.escapes:
         return
     onward = {}
-    with g.suite("if jump:"):
+    with g.if_(JUMP):
         for jump, number in left.escapes.items():
             if not _has_arrived(g, jump):
                 onward[jump] = number
             elif len(left.escapes) == 1:
-                g.emit("jump = 0")
+                g.emit(END_JUMP)
                 _arrive(g, jump)
             else:
-                with g.suite(f"if jump == {number}:"):
-                    g.emit("jump = 0")
+                with g.if_("{} == {}", JUMP, number):
+                    g.emit(END_JUMP)
                     _arrive(g, jump)
         if onward:
             _leave(g, onward)
@@ -138,7 +154,7 @@ def inside(g: Lowering, target: JumpTarget) -> Iterator[JumpTarget]:
 @contextmanager
 def breakable(g: Lowering, target: JumpTarget) -> Iterator[JumpTarget]:
     """Straight-line code that can be left early."""
-    with g.suite("while True:"), inside(g, target):
+    with g.loop(), inside(g, target):
         yield target
         g.emit("break")
     dispatch(g, target)
@@ -148,42 +164,51 @@ def breakable(g: Lowering, target: JumpTarget) -> Iterator[JumpTarget]:
 @contextmanager
 def jump_suspended(g: Lowering, left: JumpTarget) -> Iterator[None]:
     """For code that runs while a jump out of `left` is under way, and may override it."""
-    names = ["jump"] * bool(left.escapes) + ["result"] * (RETURN in left.escapes)
-    saved = [g.compute(name).code for name in names]
-    if names:
-        g.emit("jump = 0")
+    pending = [JUMP] * bool(left.escapes) + [RESULT] * (RETURN in left.escapes)
+    saved = [g.compute(each) for each in pending]
+    if pending:
+        g.emit(END_JUMP)
     yield
-    for name, temporary in zip(names, saved, strict=True):
-        g.emit(f"{name} = {temporary}")
+    for each, temporary in zip(pending, saved, strict=True):
+        g.assign(each, temporary)
+
+
+def catch_unwinding(g: Lowering, error: Code) -> None:
+    """End a `try` by keeping whatever a `finally` would have run for."""
+    g.emit("except UNWINDING as error: {}", assign(error, "error"))
+
+
+def rethrow(g: Lowering, error: Code) -> None:
+    g.emit("if {0} is not None: raise {0}", error)
 
 
 def with_cleanup(
-    g: Lowering, lower_body: Callable[[], None], lower_cleanup: Callable[[str], None]
+    g: Lowering, lower_body: Callable[[], None], lower_cleanup: Callable[[Code], None]
 ) -> None:
     """Run the cleanup however the body ends. It is given the exception's variable, or None's.
 
     Python's own `finally` would copy the cleanup to every exit, and would also run it for
     exceptions that scripts must not see.
     """
-    error = g.compute("None").code
+    error = g.compute(NONE)
     target = JumpTarget("cleanup")
     body: Lines = []
     g.handlers += 1
     with g.writing_to(body, 2, 2), inside(g, target):
         lower_body()
     g.handlers -= 1
-    with g.suite("try:"):
+    with g.try_():
         if target.escapes:
-            with g.suite("while True:", body):
+            with g.loop(body):
                 g.emit("break")
         else:
             g.lines.append(body)
-    g.emit(f"except UNWINDING as error: {error} = error")
+    catch_unwinding(g, error)
     completes = g.flow is not None
     g.flow = {}
     with jump_suspended(g, target):
         lower_cleanup(error)
-    g.emit(f"if {error} is not None: raise {error}")
+    rethrow(g, error)
     dispatch(g, target)
     if not completes:
         g.flow = None

@@ -5,15 +5,40 @@ from __future__ import annotations
 from functools import reduce
 from typing import Final
 
+from shapeling.codegen import bounds
+from shapeling.codegen.code import (
+    Code,
+    assign,
+    literal,
+    otherwise,
+    py,
+)
+from shapeling.codegen.lines import Lines
 from shapeling.runtime.environments.global_environment import Access
 from shapeling.runtime.errors.messages import shorten_source
 from shapeling.syntax import nodes
 
-from ..output import Lines
 from . import arithmetic, bitwise, comparisons, variables
-from .inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
+from .inference import (
+    BOOLEAN,
+    FLAT_STRING,
+    Flow,
+    Type,
+    merge,
+)
+from .operands import (
+    UNDEFINED,
+    Operand,
+    constant,
+)
 from .references import delete, update
-from .state import UNDEFINED, Lowering, Operand, condition, constant, expression
+from .state import (
+    GuardedTest,
+    Lowering,
+    Test,
+    condition,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -25,9 +50,6 @@ _ARITHMETIC: Final = {
     "%": arithmetic.remainder,
     "**": arithmetic.exponentiate,
 }
-MAX_TEST_LENGTH: Final = 300
-# A longer chain of `else if` or `?:` is laid out flat, to keep clear of Python's limit on nesting.
-MAX_NESTED_BRANCHES: Final = 12
 
 
 def apply_operator(
@@ -41,9 +63,9 @@ def apply_operator(
     return g.boolean(comparisons.compare(g, symbol, a, b, offset))
 
 
-def _as_value(g: Lowering, test: str) -> Operand:
+def _as_value(g: Lowering, test: Code) -> Operand:
     """For a test that is made of comparisons and negations, and so is already a boolean."""
-    return Operand(test, BOOLEAN) if test.isidentifier() else g.boolean(test)
+    return Operand(test, BOOLEAN) if test.is_name else g.boolean(test)
 
 
 def _wraps_operands(node: nodes.Binary) -> bool:
@@ -74,7 +96,7 @@ def binary(g: Lowering, node: nodes.Binary, may_skip_wrap: bool = False) -> Oper
 
 
 @condition(nodes.Binary)
-def comparison(g: Lowering, node: nodes.Binary) -> str | None:
+def comparison(g: Lowering, node: nodes.Binary) -> Test | None:
     if node.operator not in comparisons.OPERATORS:
         return None
     if node.operator in ("==", "!=", "===", "!=="):
@@ -82,7 +104,7 @@ def comparison(g: Lowering, node: nodes.Binary) -> str | None:
             if _is_typeof(one) and isinstance(other, nodes.Constant) and type(other.value) is str:
                 assert isinstance(one, nodes.Unary)
                 test = comparisons.typeof_is(g, _typeof_operand(g, one.argument), other.value)
-                return f"(not {test})" if node.operator[0] == "!" else test
+                return py("(not {})", test) if node.operator[0] == "!" else test
     a, b = g.value_before(node.left, node.end), g.value(node.right)
     g.position = node.right.start
     return comparisons.compare(g, node.operator, a, b, node.right.start)
@@ -99,13 +121,13 @@ def _typeof_operand(g: Lowering, node: nodes.Expression) -> Operand:
 
 
 @condition(nodes.Unary)
-def negation(g: Lowering, node: nodes.Unary) -> str | None:
-    return _short(g, f"(not {g.condition(node.argument)})") if node.operator == "!" else None
+def negation(g: Lowering, node: nodes.Unary) -> Code | None:
+    return _short(g, py("(not {})", g.condition(node.argument))) if node.operator == "!" else None
 
 
-def _short(g: Lowering, test: str) -> str:
+def _short(g: Lowering, test: Code) -> Code:
     """Python allows only so many nested parentheses."""
-    return test if len(test) <= MAX_TEST_LENGTH else g.boolean(test).code
+    return test if test.size <= bounds.MAX_TEST_LENGTH else g.boolean(test)
 
 
 @expression(nodes.Unary)
@@ -114,9 +136,9 @@ def unary(g: Lowering, node: nodes.Unary) -> Operand:
     if symbol == "!":
         if isinstance(argument, nodes.Constant) and type(argument.value) is int:
             return constant(not argument.value)
-        return g.compute(f"not {g.condition(argument)}", BOOLEAN)
+        return g.compute("not {}", g.condition(argument), known=BOOLEAN)
     if symbol == "typeof":
-        return g.compute(f"type_of({_typeof_operand(g, argument).code})", FLAT_STRING)
+        return g.compute("type_of({})", _typeof_operand(g, argument), known=FLAT_STRING)
     if symbol == "delete":
         return delete(g, argument)
     if symbol == "-" and isinstance(argument, nodes.Constant):
@@ -149,38 +171,43 @@ def _gives_boolean(node: nodes.Expression) -> bool:
 
 
 @condition(nodes.Call)
-def call_test(g: Lowering, node: nodes.Call) -> str:
+def call_test(g: Lowering, node: nodes.Call) -> Code:
     """What is called for a test mostly gives a boolean, which need not be checked for NaN."""
     result = g.named(g.value(node))
-    return f"({result.code} is True or {g.truthy(result)})"
+    return py("({} is True or {})", result, g.truthy(result))
 
 
-def continues_after(g: Lowering, symbol: str, operand: Operand) -> str:
+def continues_after(g: Lowering, symbol: str, operand: Operand) -> Code:
     """The test for whether `&&`, `||` or `??` goes on to its right side."""
     if symbol == "??":
         return comparisons.is_nullish(g, operand)
-    return g.truthy(operand) if symbol == "&&" else f"not {g.truthy(operand)}"
+    return _goes_on(symbol, g.truthy(operand))
+
+
+def _goes_on(symbol: str, left: Code) -> Code:
+    return left if symbol == "&&" else py("not {}", left)
 
 
 @expression(nodes.Logical)
 def logical(g: Lowering, node: nodes.Logical) -> Operand:
     first, *others = _logical_chain(node)
     if node.operator != "??" and all(map(_gives_boolean, (first, *others))):
-        return _as_value(g, logical_test(g, node) or "")
-    operand = g.value(first)
-    result = g.compute(operand.code, operand.type)
+        test = logical_test(g, node)
+        assert test is not None
+        return _as_value(g, test)
+    result = g.copy(g.value(first))
     for other in others:
         skipped = g.flow
-        with g.suite(f"if {continues_after(g, node.operator, result)}:"):
+        with g.if_(continues_after(g, node.operator, result)):
             operand = g.value(other)
-            g.emit(f"{result.code} = {operand.code}")
+            g.assign(result, operand)
         g.flow = merge(skipped, g.flow)
-        result = Operand(result.code, result.type.join(operand.type))
+        result = result.known_as(result.type.join(operand.type))
     return result
 
 
 @condition(nodes.Logical)
-def logical_test(g: Lowering, node: nodes.Logical) -> str | None:
+def logical_test(g: Lowering, node: nodes.Logical) -> Code | None:
     if node.operator == "??":
         return None
     first, *others = _logical_chain(node)
@@ -193,12 +220,12 @@ def logical_test(g: Lowering, node: nodes.Logical) -> str | None:
             right = g.condition(other)
         if lines:
             result = g.temporary()
-            with g.suite(f"if {test}:" if is_and else f"if not {test}:", lines):
-                g.emit(f"{result} = {right}")
-            g.emit(f"else: {result} = {not is_and}")
+            with g.if_(_goes_on(node.operator, test), lines=lines):
+                g.assign(result, right)
+            g.emit(otherwise(assign(result, literal(not is_and))))
             test = result
         else:
-            test = _short(g, f"({test} {'and' if is_and else 'or'} {right})")
+            test = _short(g, py("({} and {})" if is_and else "({} or {})", test, right))
         g.flow = merge(skipped, g.flow)
     return test
 
@@ -208,17 +235,17 @@ def conditional(g: Lowering, node: nodes.Conditional) -> Operand:
     chain = [node]
     while isinstance(chain[-1].alternate, nodes.Conditional):
         chain.append(chain[-1].alternate)
-    if len(chain) > MAX_NESTED_BRANCHES:
+    if len(chain) > bounds.MAX_NESTED_BRANCHES:
         return _flat_conditional(g, chain)
     test = g.condition(node.test)
     result, before = g.temporary(), g.flow
-    with g.suite(f"if {test}:"):
+    with g.if_(test):
         first = g.value(node.consequent)
-        g.emit(f"{result} = {first.code}")
+        g.assign(result, first)
     after, g.flow = g.flow, before
-    with g.suite("else:"):
+    with g.else_():
         second = g.value(node.alternate)
-        g.emit(f"{result} = {second.code}")
+        g.assign(result, second)
     g.flow = merge(after, g.flow)
     return Operand(result, first.type.join(second.type))
 
@@ -230,16 +257,16 @@ def _flat_conditional(g: Lowering, chain: list[nodes.Conditional]) -> Operand:
 
     def choose(node: nodes.Expression) -> Flow:
         operand = g.value(node)
-        g.emit(f"{result} = {operand.code}; break")
+        g.emit("{}; break", assign(result, operand))
         types.append(operand.type)
         g.temporaries = temporaries
         return merge(after, g.flow)
 
-    with g.suite("while True:"):
+    with g.loop():
         for link in chain:
             test = g.condition(link.test)
             before = g.flow
-            with g.suite(f"if {test}:"):
+            with g.if_(test):
                 after = choose(link.consequent)
             g.flow = before
         g.flow = choose(chain[-1].alternate)
@@ -258,7 +285,7 @@ def discard(g: Lowering, node: nodes.Expression) -> None:
     elif isinstance(node, nodes.Logical) and node.operator != "??":
         test = g.condition(node.left)
         skipped = g.flow
-        with g.suite(f"if {test}:" if node.operator == "&&" else f"if not {test}:"):
+        with g.if_(_goes_on(node.operator, test)):
             g.value(node.right)
         g.flow = merge(skipped, g.flow)
     else:
@@ -267,23 +294,41 @@ def discard(g: Lowering, node: nodes.Expression) -> None:
 
 @expression(nodes.Sequence)
 def sequence(g: Lowering, node: nodes.Sequence) -> Operand:
+    return g.value(_discard_all_but_last(g, node))
+
+
+def _discard_all_but_last(g: Lowering, node: nodes.Sequence) -> nodes.Expression:
     temporaries = g.temporaries
     for each in node.expressions[:-1]:
         discard(g, each)
         g.temporaries = temporaries
-    return g.value(node.expressions[-1])
+    return node.expressions[-1]
 
 
-def source_text(g: Lowering, node: nodes.Node) -> str:
+def break_unless(g: Lowering, node: nodes.Expression) -> None:
+    """A loop's test. A guarded comparison branches inside its guard, and makes no boolean."""
+    if isinstance(node, nodes.Sequence):
+        node = _discard_all_but_last(g, node)
+    test = comparison(g, node) if isinstance(node, nodes.Binary) else None
+    if not isinstance(test, GuardedTest):
+        g.emit("if not {}: break", test or g.condition(node))
+        return
+    with g.try_():
+        g.emit("if not ({}): break", test.fast)
+    with g.except_("TypeError"):
+        g.emit("if not {}: break", test.slow)
+
+
+def source_text(g: Lowering, node: nodes.Node) -> Code:
     """Python code for how an error message should quote `node`."""
-    return constant(shorten_source(g.source.text[node.start : node.end])).code
+    return literal(shorten_source(g.source.text[node.start : node.end]))
 
 
 @expression(nodes.Await)
 def await_(g: Lowering, node: nodes.Await) -> Operand:
     operand = g.value(node.argument)
     g.position = node.start
-    return g.compute(f"yield {operand.code}")
+    return g.compute("yield {}", operand)
 
 
 @expression(nodes.Yield)
@@ -295,10 +340,10 @@ def yield_(g: Lowering, node: nodes.Yield) -> Operand:
         assert node.argument is not None
         helper = "async_delegate_yield" if g.node.is_async else "delegate_yield"
         text = source_text(g, node.argument)
-        return g.compute(f"yield from {helper}(realm, {operand.code}, {text})")
+        return g.compute("yield from {}(realm, {}, {})", helper, operand, text)
     if g.node.is_async:
-        return g.compute(f"yield from async_generator_yield(realm, {operand.code})")
-    return g.compute(f"yield {operand.code}")
+        return g.compute("yield from async_generator_yield(realm, {})", operand)
+    return g.compute("yield {}", operand)
 
 
 @expression(nodes.ImportCall)
@@ -306,7 +351,7 @@ def import_call(g: Lowering, node: nodes.ImportCall) -> Operand:
     specifier = g.value_before(node.specifier, node.end)
     options = UNDEFINED if node.options is None else g.value(node.options)
     g.position = node.start
-    return g.compute(f"dynamic_import(realm, __shared__.script, {specifier.code}, {options.code})")
+    return g.compute("dynamic_import(realm, __shared__.script, {}, {})", specifier, options)
 
 
 @expression(nodes.ImportMeta)

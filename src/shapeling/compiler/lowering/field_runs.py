@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from shapeling.codegen.code import (
+    py,
+)
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
@@ -12,7 +15,10 @@ from shapeling.runtime.sites.properties import TransitionSite
 from shapeling.syntax import nodes
 
 from .references import put_value, reference
-from .state import Lowering, site_name
+from .state import (
+    Lowering,
+    site_name,
+)
 
 __stops__ = "anywhere"
 
@@ -76,8 +82,8 @@ def lower_field_run(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:
     defaults = {value: g.atom(g.value(value)) for _, value in run.values() if _choices(value)[1:]}
     attribute = "t_" + "_x".join(map(python_name, run))
     site = g.site("transition", first.start, TransitionSite, tuple(run), attribute)
-    slow = f"{site.name}.prepare({this.code})"
-    g.guard(f"{this.code}.__class__ = {this.code}.{attribute}", "AttributeError", slow)
+    slow = py("{}.prepare({})", site.name, this)
+    g.guard(py("{0}.__class__ = {0}.{1}", this, attribute), "AttributeError", slow)
     for target, value in run.values():
         place = reference(g, target, value.end, is_target=True)
         put_value(g, place, defaults.get(value) or g.value(value))

@@ -3,68 +3,76 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Final
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    assign,
+    join,
+    literal,
+    local,
+    parameter,
+    py,
+    when,
+)
 from shapeling.objects import feedback as seen
 from shapeling.runtime.sites.calls import ReceiverSite
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
 
-from ..output import Lines, Listing, LoopPlace, Suite, render
+from ..output import Listing, LoopPlace
 from . import variables
 from .calls import initialize_instance
 from .closures import instantiate_functions
-from .control import RETURN, Jump, JumpTarget, breakable, dispatch, emit_jump, inside
-from .inference import AN_OBJECT, Type
-from .loops import FUEL, iterate
+from .control import END_JUMP, RETURN, Jump, JumpTarget, breakable, dispatch, emit_jump, inside
+from .inference import AN_OBJECT, MAX_TRACKED_VARIABLES, Type
+from .loops import FUEL, iterate, shared_locals, take_locals
+from .operands import (
+    ARGUMENTS,
+    CALLEE,
+    COMPLETION,
+    FUEL_LEFT,
+    NEW_TARGET,
+    RESULT,
+    THIS,
+    UNDEFINED,
+    Operand,
+)
 from .patterns import bind
-from .state import UNDEFINED, Lowering, Operand, constant
+from .state import (
+    Lowering,
+)
 from .statements import statement_list
 
 __stops__ = "anywhere"
 
-# The locals that may be live at the head of a loop.
-_CARRIED_LOCAL: Final = (
-    r"\b(?:v\d*_[A-Za-z0-9_]+|(?:c|iterator|array|index)\d+|this|arguments|completion)\b"
-)
+_FRAME: Final = local("frame")  # What a loop's replacement is given: the function's `locals()`.
+_LEAVING: Final = local("leaving")  # The jump by which it ends, if it does not just finish.
 
 
-def _define_parts(g: Lowering, parameters: set[str]) -> None:
-    """Each part shares only the locals that it names, so that the others stay out of cells."""
-    temporaries = (f"t{number + 1}" for number in range(g.most_temporaries))
-    names = {*parameters, *g.locals, *temporaries}
-    shared = [names.intersection(re.findall(r"\w+", render(part)[0])) for part in g.parts]
-    if unbound := set().union(*shared) - parameters:
-        g.emit(" = ".join([*sorted(unbound), "None"]))
-    for number, part in enumerate(g.parts):
-        with g.suite(f"def part{number + 1}():"):
-            if shared[number]:
-                g.emit(f"nonlocal {', '.join(sorted(shared[number]))}")
-            g.lines.append(part)
-
-
-def _assemble(g: Lowering, name: str, parameters: list[str], default_count: int = 0) -> Listing:
+def _assemble(g: Lowering, name: str, parameters: list[Code], default_count: int = 0) -> Listing:
+    """Put before the body what only the whole of it could tell."""
     body, g.lines = g.lines, []
     g.position = g.node.start
     variables.load_outer_contexts(g)
-    for local, value in (("jump", 0), ("result", None), ("fuel", FUEL)):
-        if local in g.locals:
-            g.emit(f"{local} = {value}")
-    prologue, g.lines = g.lines, []
-    if g.parts:
-        _define_parts(g, {re.sub(r"\*|=.*", "", parameter) for parameter in parameters})
-    header = f"def {name}({', '.join(parameters)}):"
-    text, offsets = render([(header, g.node.start), Suite([g.lines, prologue, body])])
-    return Listing(text, offsets, g.links, default_count, g.found)
+    if g.jump_numbers:
+        g.emit(END_JUMP)
+    if RETURN in g.jump_numbers:
+        g.assign(RESULT, NONE)
+    if g.linked_nodes.loops:
+        g.assign(FUEL_LEFT, literal(FUEL))
+    g.lines.append(body)
+    return Listing(*g.finish(name, parameters), g.links, default_count, g.linked_nodes)
 
 
 # Functions
 
 
 def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
-    parameters = ["callee", "new_target" if g.is_construct else "this"]
+    parameters = [parameter(CALLEE), parameter(NEW_TARGET if g.is_construct else THIS)]
     scope = node.scope
     arguments = scope.variables.get("arguments")
     if arguments is not None and arguments.mode is not Mode.ARGUMENTS:
@@ -72,14 +80,14 @@ def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
     sources = []
     if arguments is None:
         sources = _parameter_names(g, node)
-        parameters += [f"{source}=undefined" for source in sources]
-    parameters.append("*arguments" if arguments or node.rest else "*_")
+        parameters += [parameter(source, "{}=undefined") for source in sources]
+    parameters.append(parameter(ARGUMENTS, "*{}") if arguments or node.rest else py("*_"))
 
     with variables.in_scope(g, scope):
         _bind_receiver(g, node)
         if arguments is not None:
             lazy = variables.is_lazy_arguments(arguments)
-            made = Operand("None" if lazy else variables.arguments_object(g))
+            made = Operand(NONE if lazy else variables.arguments_object(g))
             variables.initialize(g, arguments, made)
         _bind_parameters(g, node, sources if arguments is None else None)
         if node.body_scope is scope:
@@ -92,83 +100,84 @@ def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
     return _assemble(g, python_name, parameters, len(sources))
 
 
-def _parameter_names(g: Lowering, node: nodes.Function) -> list[str]:
+def _parameter_names(g: Lowering, node: nodes.Function) -> list[Code]:
     """A plain parameter arrives in its own local. The others need a name to wait under."""
-    names = [f"argument{index}" for index in range(len(node.params))]
+    names = [local(f"argument{index}") for index in range(len(node.params))]
     if node.scope.has_parameter_expressions:
         return names
     taken = set()
-    for index, parameter in reversed(list(enumerate(node.params))):
-        target = parameter.target
+    for index, each in reversed(list(enumerate(node.params))):
+        target = each.target
         if isinstance(target, nodes.Identifier) and target.variable is not None:
             if not target.variable.slot and target.variable not in taken:
-                names[index] = variables.local_name(g, target.variable)
+                names[index] = variables.local_of(g, target.variable)
             taken.add(target.variable)
     return names
 
 
 def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
     hidden = node.scope.variables
-    this = Operand("this")
+    this = THIS
     if node.kind is FunctionKind.DERIVED_CONSTRUCTOR:
-        g.emit(f"{g.local('this')} = None")
+        g.assign(THIS, NONE)
     elif g.is_construct:
-        slow = "this = allocate_receiver(new_target)"
-        g.guard("this = new_target.instance_class; this = this()", "AttributeError", slow)
-        g.emit(f"{g.local('this')}.elements = ()")
-        this = Operand("this", AN_OBJECT)
+        fast = (assign(THIS, "{}.instance_class", NEW_TARGET), assign(THIS, "{}()", THIS))
+        slow = assign(THIS, "allocate_receiver({})", NEW_TARGET)
+        g.guard(join("; ", fast), "AttributeError", slow)
+        g.emit("{}.elements = ()", THIS)
+        this = THIS.known_as(AN_OBJECT)
     elif "this" in hidden and not node.scope.strict:
         site = g.site("receiver", node.start, ReceiverSite)
-        slow = f"this = {site.name}.coerce(this)"
+        slow = assign(THIS, "{}.coerce({})", site.name, THIS)
         if site.hint & seen.OTHER:
-            g.emit(f"if not isinstance(this, JSObject): {slow}")
+            g.emit(when(py("not isinstance({}, JSObject)", THIS), slow))
         elif site.speculate:
             with g.writing_to(g.placeholder()) as check:
-                g.guard("this.elements", "AttributeError", slow)
+                g.guard(py("{}.elements", THIS), "AttributeError", slow)
             g.receiver_check = (check, slow)
         else:
             g.emit(slow)
-        this = Operand("this", AN_OBJECT)
+        this = THIS.known_as(AN_OBJECT)
     for variable, value in (
         (hidden.get("this"), this),
-        (hidden.get("new.target"), Operand("new_target") if g.is_construct else UNDEFINED),
-        (hidden.get(".callee"), Operand("callee")),
-        (node.scope.function_name, Operand("callee")),
+        (hidden.get("new.target"), NEW_TARGET if g.is_construct else UNDEFINED),
+        (hidden.get(".callee"), CALLEE),
+        (node.scope.function_name, CALLEE),
     ):
         if variable is not None:
             variables.initialize(g, variable, value)
     if node.kind is FunctionKind.BASE_CONSTRUCTOR:
-        initialize_instance(g, "callee", "this")
+        initialize_instance(g, CALLEE, THIS)
 
 
-def _bind_parameters(g: Lowering, node: nodes.Function, sources: list[str] | None) -> None:
+def _bind_parameters(g: Lowering, node: nodes.Function, sources: list[Code] | None) -> None:
     """With no `sources`, all arguments arrive in one tuple."""
-    for index, parameter in enumerate(node.params):
+    for index, each in enumerate(node.params):
 
         def fetch(index: int = index) -> Operand:
             if sources is not None:
                 return Operand(sources[index])
-            return g.compute(f"arguments[{index}] if len(arguments) > {index} else undefined")
+            return g.compute("{0}[{1}] if len({0}) > {1} else undefined", ARGUMENTS, index)
 
         # Of two parameters with one name, the later may already be in its local.
         later = sources[index + 1 :] if sources and not node.scope.strict else ()
-        target = parameter.target
+        target = each.target
         if later and isinstance(target, nodes.Identifier) and target.variable is not None:
-            if variables.local_name(g, target.variable) in later:
+            if variables.local_of(g, target.variable) in later:
                 continue
-        bind(g, target, fetch, initializes=True, default=parameter.initializer)
+        bind(g, target, fetch, initializes=True, default=each.initializer)
         g.temporaries = 0
     if node.rest is not None:
-        rest = "arguments" if sources is not None else f"arguments[{len(node.params)}:]"
-        bind(g, node.rest, lambda: g.compute(f"realm.create_array([*{rest}])"), initializes=True)
+        rest = ARGUMENTS if sources is not None else py("{}[{}:]", ARGUMENTS, len(node.params))
+        bind(g, node.rest, lambda: g.compute("realm.create_array([*{}])", rest), initializes=True)
 
 
 def _copy_parameters(g: Lowering, node: nodes.Function) -> None:
     """A `var` of the body starts with the value of the parameter that it shadows."""
     for name, variable in node.body_scope.variables.items():
-        parameter = node.scope.variables.get(name)
-        if parameter is not None and variable.mode is Mode.VAR:
-            variables.initialize(g, variable, variables.read(g, parameter))
+        shadowed = node.scope.variables.get(name)
+        if shadowed is not None and variable.mode is Mode.VAR:
+            variables.initialize(g, variable, variables.read(g, shadowed))
 
 
 def _lower_body(g: Lowering, node: nodes.Function) -> None:
@@ -178,7 +187,7 @@ def _lower_body(g: Lowering, node: nodes.Function) -> None:
     if node.kind is not FunctionKind.DERIVED_CONSTRUCTOR:
         statement_list(g, node.body)
         g.position = node.end - 1
-        g.emit("return this" if g.is_construct else "return undefined")
+        g.emit("return {}", THIS if g.is_construct else UNDEFINED)
         if node.is_async:
             g.emit("yield")  # To Python, only this makes it a generator.
         return
@@ -188,9 +197,9 @@ def _lower_body(g: Lowering, node: nodes.Function) -> None:
         emit_jump(g, RETURN, UNDEFINED)
     g.position = node.end - 1
     this = variables.place_of(g, node.scope.variables["this"])
-    g.emit(f"if result is undefined and {this} is not None: return {this}")
-    g.emit("if isinstance(result, JSObject): return result")
-    g.emit("raise bad_derived_result(result)")
+    g.emit("if {0} is undefined and {1} is not None: return {1}", RESULT, this)
+    g.emit("if isinstance({0}, JSObject): return {0}", RESULT)
+    g.emit("raise bad_derived_result({})", RESULT)
 
 
 # Programs
@@ -201,13 +210,13 @@ def lower_program(g: Lowering, node: nodes.Program) -> Listing:
     with variables.in_scope(g, scope):
         if node.module is None:
             _declare_outer_variables(g, scope)
-            g.emit(f"{g.local('completion')} = undefined")
+            g.assign(COMPLETION, UNDEFINED)
         instantiate_functions(g, scope)
         if node.module is not None:
-            g.emit(f"yield {variables.context_of(g, scope) if scope.context_size else '[None]'}")
+            g.emit("yield {}", variables.context_of(g, scope) if scope.context_size else "[None]")
         statement_list(g, node.body)
-    g.emit("return completion" if g.has_completion else "return undefined")
-    return _assemble(g, scope.kind.name.lower(), ["callee", "this"])
+    g.emit("return {}", COMPLETION if g.has_completion else UNDEFINED)
+    return _assemble(g, scope.kind.name.lower(), [parameter(CALLEE), parameter(THIS)])
 
 
 def _variable_scope(scope: Scope) -> Scope | None:
@@ -230,30 +239,44 @@ def _declare_outer_variables(g: Lowering, scope: Scope) -> None:
     for name in names:
         if name not in home.variables:
             holder = variables.place_of(g, home.extension)
-            g.emit(f"declare_eval_variable({holder}, {constant(name).code})")
+            g.emit("declare_eval_variable({}, {})", holder, literal(name))
 
 
 # Loops
 
 
-def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[Variable, Type]) -> Listing:
+def _visible_locals(scope: Scope, outermost: Scope) -> Iterator[Variable]:
+    while True:
+        yield from (variable for variable in scope.variables.values() if not variable.slot)
+        if scope is outermost or scope.outer is None:
+            return
+        scope = scope.outer
+
+
+def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[str, Type]) -> Listing:
     """A function that takes a running function's locals, finishes one loop, and returns them."""
     g.scope = loop.scope
     g.labels[loop.node] = loop.labels
-    g.flow = dict(types)
+    flow = {
+        variable: types[name]
+        for variable in _visible_locals(loop.scope, g.node.scope)
+        for name in variables.local_of(g, variable).reads
+        if name in types
+    }
+    g.flow = flow if len(flow) <= MAX_TRACKED_VARIABLES else {}
     outside = JumpTarget("outside", intercepts_return=True)
 
-    def leave(jump: Jump) -> None:
-        g.emit(f"{g.local('leaving')} = {constant(str(jump)).code}; return locals()")
+    def leave(jump: Jump | None) -> None:
+        name = NONE if jump is None else literal(str(jump))
+        g.emit("{}; return locals()", assign(_LEAVING, name))
 
     outside.on_arrival = leave
-    entry: Lines = g.placeholder()
+    entry = g.placeholder()
     with inside(g, outside):
         dispatch(g, iterate(g, loop.node))
-    g.emit("leaving = None; return locals()")
-    text = render([g.lines, *g.parts])[0]
+    leave(None)
+    used = shared_locals(g, [g.lines, *g.parts]).all
     with g.writing_to(entry):
-        for name in sorted(set(re.findall(_CARRIED_LOCAL, text))):
-            g.emit(f"{g.local(name)} = frame.get({name!r})")
-    g.outer_contexts.clear()
-    return _assemble(g, "loop", ["frame", "callee"])
+        take_locals(g, _FRAME, used.difference(CALLEE.reads, _LEAVING.reads))
+    g.outer_contexts.clear()  # They are in the frame too.
+    return _assemble(g, "loop", [parameter(_FRAME), parameter(CALLEE)])

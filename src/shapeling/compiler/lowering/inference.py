@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import Final, NamedTuple, TypeAlias
 
 from shapeling.objects.values import MAX_SAFE_INTEGER
@@ -84,7 +85,6 @@ ANY: Final = Type(511)
 BOOLEAN: Final = Type(BOOL, 0, 1)
 DOUBLE: Final = Type(FLOAT)
 NUMBER: Final = Type(INT | FLOAT)
-NUMERIC: Final = Type(INT | FLOAT | BIGINT)
 FLAT_STRING: Final = Type(STR)
 STRING: Final = Type(STR | ROPE)
 NULLISH: Final = Type(ODDBALL)
@@ -122,3 +122,22 @@ def merge(a: Flow, b: Flow) -> Flow:
         for variable, known in a.items()
         if variable in b
     }
+
+
+def is_written(variable: Variable, start: int, end: int) -> bool:
+    """Whether the source between `start` and `end` assigns the variable."""
+    writes = variable.writes
+    index = bisect_left(writes, start)
+    return index < len(writes) and writes[index] < end
+
+
+def forget_written(flow: Flow, start: int, end: int) -> Flow:
+    """What still holds at any point of the source between `start` and `end`."""
+    if not flow:
+        return flow
+    return {each: known for each, known in flow.items() if not is_written(each, start, end)}
+
+
+def forget_all(flow: Flow) -> Flow:
+    """No type is known any more, but a point that is never reached stays so."""
+    return None if flow is None else {}

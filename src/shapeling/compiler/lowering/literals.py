@@ -6,6 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Final
 
+from shapeling.codegen.code import (
+    global_name,
+    join,
+    listed,
+    literal,
+    py,
+    tuple_of,
+)
 from shapeling.objects.elements import normalize_elements
 from shapeling.objects.modes import normalize_properties
 from shapeling.objects.object import JSObject
@@ -20,8 +28,22 @@ from shapeling.syntax import nodes
 from . import access
 from .calls import spread_items
 from .closures import define_property, keyed_value, method_closure, property_key
-from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
-from .state import NULL, Lowering, Operand, constant, expression
+from .inference import (
+    AN_OBJECT,
+    BIGINT,
+    FLAT_STRING,
+    STR,
+    Type,
+)
+from .operands import (
+    NULL,
+    Operand,
+    constant,
+)
+from .state import (
+    Lowering,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -41,7 +63,7 @@ def _bigint(shared: SharedFunctionInfo, value: int) -> BigInt:
 
 @expression(nodes.BigIntLiteral)
 def bigint_literal(g: Lowering, node: nodes.BigIntLiteral) -> Operand:
-    return Operand(g.link(f"bigint{node.start}", _bigint, node.value), Type(BIGINT))
+    return Operand(global_name(g.link(f"bigint{node.start}", _bigint, node.value)), Type(BIGINT))
 
 
 def _regexp_literal(shared: SharedFunctionInfo, pattern: str, flags: str) -> Any:
@@ -51,7 +73,7 @@ def _regexp_literal(shared: SharedFunctionInfo, pattern: str, flags: str) -> Any
 @expression(nodes.RegExpLiteral)
 def regexp_literal(g: Lowering, node: nodes.RegExpLiteral) -> Operand:
     make = g.link(f"regexp{node.start}", _regexp_literal, node.pattern, node.flags)
-    return g.compute(f"{make}()", AN_OBJECT)
+    return g.compute("{}()", make, known=AN_OBJECT)
 
 
 @expression(nodes.TemplateLiteral)
@@ -61,28 +83,26 @@ def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
     pieces = []
     for text, part in zip(node.cooked, [*node.expressions, None], strict=True):
         if text:
-            pieces.append(constant(text).code)
+            pieces.append(literal(text))
         if part is not None:
             value = g.value_before(part, node.end)
-            pieces.append(
-                (value if value.type.only(STR) else g.compute(f"to_string({value.code})")).code
-            )
-    return g.compute(f"join_strings(({', '.join(pieces)},))", FLAT_STRING)
+            pieces.append(value if value.type.only(STR) else g.compute("to_string({})", value))
+    return g.compute("join_strings({})", tuple_of(pieces), known=FLAT_STRING)
 
 
 @expression(nodes.ArrayLiteral)
 def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     values = [each.value for each in node.elements if isinstance(each, nodes.Constant)]
     if len(values) == len(node.elements) > _MAX_SPELLED_CONSTANTS and None not in values:
-        items = "*" + g.link(f"constants{node.start}", _constants, tuple(values))
+        items = py("*{}", g.link(f"constants{node.start}", _constants, tuple(values)))
     else:
-        items = ", ".join(item.code for item in spread_items(g, node.elements, node.end))
+        items = listed(spread_items(g, node.elements, node.end))
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
     if spreads or not (g.hints or g.eager):
         g.position = node.start
-        return g.compute(f"realm.create_array_literal([{items}])", AN_OBJECT)
-    array = g.compute(f"{g.link('Array', _array_class)}()", AN_OBJECT)
-    g.emit(f"{array.code}.elements = [{items}]; {array.code}.length = {len(node.elements)}")
+        return g.compute("realm.create_array_literal([{}])", items, known=AN_OBJECT)
+    array = g.compute("{}()", g.link("Array", _array_class), known=AN_OBJECT)
+    g.emit("{0}.elements = [{1}]; {0}.length = {2}", array, items, len(node.elements))
     return array
 
 
@@ -161,13 +181,13 @@ def object_literal(g: Lowering, node: nodes.ObjectLiteral) -> Operand:
     if node.properties and isinstance(node.properties[0], nodes.Spread):
         source = g.value(node.properties[0].argument)
         g.position = node.start
-        created, done = g.compute(f"clone_object(realm, {source.code})", AN_OBJECT), 1
+        created, done = g.compute("clone_object(realm, {})", source, known=AN_OBJECT), 1
     else:
         fields = _leading_fields(node)
         created, done = _literal_with_fields(g, node, fields), len(fields)
     for rule in _reasons_to_be_slow(node):
         g.position = node.start
-        g.emit(f"{g.link(f'slow_{rule.name}', _normalizer, rule.name)}({created.code})")
+        g.emit("{}({})", g.link(f"slow_{rule.name}", _normalizer, rule.name), created)
     temporaries = g.temporaries
     for other in node.properties[done:]:
         _add_property(g, created, other)
@@ -187,31 +207,29 @@ def _literal_with_fields(
     site = g.site("literal", node.start, LiteralSite, names, spare)
     if site.speculate and len(names) <= MAX_FAST_LITERAL_PROPERTIES:
         # The object is born with its final map, and its fields go straight into their slots.
-        created = g.compute(
-            f"{g.link(f'Literal{node.start}', _literal_class, names, spare)}()", AN_OBJECT
-        )
-        stores = [f"{created.code}.f{index} = {each.code}" for index, each in enumerate(values)]
-        g.emit("; ".join([f"{created.code}.elements = ()", *stores]))
+        literal_class = g.link(f"Literal{node.start}", _literal_class, names, spare)
+        created = g.compute("{}()", literal_class, known=AN_OBJECT)
+        stores = [py("{}.f{} = {}", created, index, each) for index, each in enumerate(values)]
+        g.emit(join("; ", [py("{}.elements = ()", created), *stores]))
     else:
-        items = "".join(f"{each.code}, " for each in values)
         g.position = node.start
-        created = g.compute(f"{site.name}.create(({items}))", AN_OBJECT)
+        created = g.compute("{}.create({})", site.name, tuple_of(values), known=AN_OBJECT)
     for each, value in zip(fields.values(), values, strict=True):
         if each.kind == "method" and isinstance(each.value, nodes.Function):
             if ".callee" in each.value.scope.variables:
-                g.emit(f"{value.code}.home_object = {created.code}")
+                g.emit("{}.home_object = {}", value, created)
     return created
 
 
 def _add_property(g: Lowering, target: Operand, node: nodes.Property | nodes.Spread) -> None:
     if isinstance(node, nodes.Spread):
-        g.emit(f"copy_data_properties(realm, {target.code}, {g.value(node.argument).code})")
+        g.emit("copy_data_properties(realm, {}, {})", target, g.value(node.argument))
     elif node.kind == "proto":
-        g.emit(f"set_literal_prototype({target.code}, {g.value(node.value).code})")
+        g.emit("set_literal_prototype({}, {})", target, g.value(node.value))
     else:
         name, key = property_key(g, node.key, node.computed)
         value = _property_value(g, node, name, key)
         if node.kind == "init":
             define_property(g, target, name, key, value, node.start)
         else:
-            g.emit(f"define_method({target.code}, {key.code}, {value.code}, {node.kind!r}, True)")
+            g.emit("define_method({}, {}, {}, {}, True)", target, key, value, literal(node.kind))

@@ -9,17 +9,48 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    add_to,
+    assign,
+    literal,
+    local,
+    otherwise,
+    py,
+    when,
+)
+from shapeling.codegen.lines import Lines, Uses
 from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Variable
 
-from ..output import Lines, LoopPlace
+from ..output import LoopPlace
 from . import access, variables
-from .control import RETURN, JumpTarget, dispatch, emit_jump, inside, jump_suspended
-from .expressions import discard, source_text
-from .inference import ANY, FLAT_STRING, Flow, Type, merge
+from .control import (
+    RETURN,
+    JumpTarget,
+    catch_unwinding,
+    dispatch,
+    emit_jump,
+    inside,
+    jump_suspended,
+    rethrow,
+)
+from .expressions import break_unless, discard, source_text
+from .inference import ANY, FLAT_STRING, Flow, Type, forget_all, is_written, merge
+from .operands import (
+    FUEL_LEFT,
+    JUMP,
+    RESULT,
+    Operand,
+)
 from .patterns import bind
-from .state import Lowering, Operand, constant, is_written, statement
+from .state import (
+    Lowering,
+    site_name,
+    statement,
+)
 from .statements import declare, reset_completion, with_disposal
 
 __stops__ = "anywhere"
@@ -31,6 +62,8 @@ FUEL: Final = 300
 MAX_TYPE_ATTEMPTS: Final = 4
 # Each attempt lowers the inner loops again, so types are guessed only this far in.
 MAX_TYPED_DEPTH: Final = 8
+# A loop and its replacement each have their own.
+_UNSHARED: Final = frozenset(name for each in (JUMP, RESULT, FUEL_LEFT) for name in each.reads)
 
 
 @statement(nodes.While)
@@ -60,7 +93,7 @@ def _copy_context(g: Lowering, node: nodes.For) -> None:
     scope = node.scope
     if scope and any(each.slot and each.mode is Mode.LET for each in scope.variables.values()):
         context = variables.context_of(g, scope)
-        g.emit(f"{g.local(context)} = {context}[:]")
+        g.assign(context, "{}[:]", context)
 
 
 @statement(nodes.ForEach)
@@ -68,50 +101,55 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
     if isinstance(node.left, nodes.VariableDeclaration) and node.left.declarations[0].initializer:
         g.statement(node.left)
     with variables.in_scope(g, node.scope):
-        subject = g.named(g.value(node.subject)).code
+        subject = g.named(g.value(node.subject))
     reset_completion(g)
     g.position = node.subject.start
-    record = g.local(f"iterator{node.start}")
+    record, array, index = _state_of(node)
     if node.kind == "in":
-        g.emit(f"{record} = enumerate_keys(realm, {subject})")
+        g.assign(record, "enumerate_keys(realm, {})", subject)
         dispatch(g, iterate(g, node))
         return
     text = source_text(g, node.subject)
     if node.kind == "of":
         # An array with the original iterator is indexed in place, and has no record.
-        g.emit(f"{g.local(f'array{node.start}')} = {subject}; {g.local(f'index{node.start}')} = 0")
-        is_plain = f"type({subject}) is realm.array_class and protectors.array_iterator"
-        g.emit(f"{record} = None if {is_plain} else get_iterator(realm, {subject}, {text})")
+        g.emit("{}; {}", assign(array, subject), assign(index, literal(0)))
+        is_plain = py("type({}) is realm.array_class and protectors.array_iterator", subject)
+        g.assign(record, "None if {} else get_iterator(realm, {}, {})", is_plain, subject, text)
     else:
-        g.emit(f"{record} = get_async_iterator(realm, {subject}, {text})")
-    failure = g.compute("None").code
-    with g.suite("try:"):
+        g.assign(record, "get_async_iterator(realm, {}, {})", subject, text)
+    failure = g.compute(NONE)
+    with g.try_():
         target = iterate(g, node)
-    g.emit(f"except UNWINDING as error: {failure} = error")
+    catch_unwinding(g, failure)
     with jump_suspended(g, target):
         if node.kind == "of":
-            g.emit(f"if {record} is not None: {record}.finish({failure})")
+            g.emit("if {0} is not None: {0}.finish({1})", record, failure)
         else:
-            g.emit(f"yield from async_close({record}, {failure})")
-    g.emit(f"if {failure} is not None: raise {failure}")
+            g.emit("yield from async_close({}, {})", record, failure)
+    rethrow(g, failure)
     dispatch(g, target)
 
 
+def _state_of(node: nodes.ForEach) -> list[Code]:
+    """The loop's iterator record, and the array and index that may stand in for one."""
+    return [local(f"{name}{node.start}") for name in ("iterator", "array", "index")]
+
+
 def _next_item(g: Lowering, node: nodes.ForEach) -> Operand:
-    record, item = f"iterator{node.start}", g.temporary()
+    (record, array, index), item = _state_of(node), g.temporary()
     if node.kind == "in":
-        g.emit(f"{item} = next({record}, None)")
+        g.assign(item, "next({}, None)", record)
     elif node.kind == "await of":
-        g.emit(f"{item} = yield from async_step({record})")
+        g.assign(item, "yield from async_step({})", record)
     else:
-        array, index = f"array{node.start}", g.local(f"index{node.start}")
-        g.emit(f"if {record} is not None: {item} = {record}.step()")
-        g.emit(f"elif {index} >= {array}.length: break")
-        with g.suite("else:"):
-            g.guard(f"{item} = {array}.elements[{index}]", access.ELEMENT_ERRORS, f"{item} = None")
-            g.emit(f"if {item} is None: {item} = {array}.get({index})")
-            g.emit(f"{index} += 1")
-    g.emit(f"if {item} is None: break")
+        g.emit(when(py("{} is not None", record), assign(item, "{}.step()", record)))
+        g.emit("elif {} >= {}.length: break", index, array)
+        with g.else_():
+            element = assign(item, "{}.elements[{}]", array, index)
+            g.guard(element, access.ELEMENT_ERRORS, assign(item, NONE))
+            access.fill_if_none(g, item, py("{}.get({})", array, index))
+            g.emit(add_to(index, 1))
+    g.emit("if {} is None: break", item)
     return Operand(item, FLAT_STRING if node.kind == "in" else ANY)
 
 
@@ -140,7 +178,7 @@ def _iteration(g: Lowering, node: Loop, target: JumpTarget) -> None:
 
 def _exit_unless(g: Lowering, test: nodes.Expression, target: JumpTarget) -> None:
     if not (isinstance(test, nodes.Constant) and test.value):
-        g.break_unless(g.condition(test))
+        break_unless(g, test)
         target.break_flow = merge(target.break_flow, g.flow)
 
 
@@ -156,19 +194,17 @@ def _step(g: Lowering, node: Loop, target: JumpTarget) -> None:
 
 def iterate(g: Lowering, node: Loop) -> JumpTarget:
     """Emit the Python loop. The caller dispatches the jumps that leave it."""
-    replaceable = g.replace_loops and not g.handlers and not g.is_coroutine
-    site = None
-    if replaceable and not g.eager and f"loop{node.start}" not in g.hints:
-        site = g.site("loop", node.start, LoopSite, node.start).name
-        g.found.loops[node.start] = LoopPlace(node, g.scope, g.labels.get(node, ()))
+    replaceable = g.replace_loops and not (g.handlers or g.is_generator or g.is_in_part)
+    site: str | None = site_name("loop", node.start)
+    if not replaceable or g.eager or site in g.hints:
+        site = None
     # Code that cannot be replaced while it runs has to be ready for anything from the start.
     eager, g.eager = g.eager, g.eager or (site is None and g.may_speculate)
-    outer_stored, g.stored = g.stored, {}
     if site is not None:
-        g.emit(f"{site}.enter()")
+        g.linked_nodes.loops[node.start] = LoopPlace(node, g.scope, g.labels.get(node, ()))
+        g.emit("{}.enter()", site)
     target = _with_stable_types(g, node, lambda: _attempt(g, node, site))
-    g.eager, g.stored = eager, {**outer_stored, **g.stored}
-    g.flow = target.break_flow
+    g.eager, g.flow = eager, target.break_flow
     return target
 
 
@@ -178,7 +214,7 @@ def _attempt(g: Lowering, node: Loop, site: str | None) -> JumpTarget:
     head: Lines = []
     body: Lines = []
     step: Lines = []
-    at_head = g.flow
+    at_head, first_part = g.flow, len(g.parts)
     with inside(g, target):
         with g.writing_to(body, 1, 1):
             _iteration(g, node, target)
@@ -186,38 +222,53 @@ def _attempt(g: Lowering, node: Loop, site: str | None) -> JumpTarget:
         with g.writing_to(step, 2, 1):
             _step(g, node, target)
         if site is not None:
+            used = shared_locals(g, [body, step, *g.parts[first_part:]])
+            g.link(site, LoopSite, node.start, tuple(sorted(used.reads)))
             with g.writing_to(head, 1, 1):
-                _replacement(g, site, target, at_head)
+                _replacement(g, site, target, at_head, used.writes)
     g.position = node.start
     if step and target.is_continued:
         # Python's `continue` goes to the top, so that is where the step has to be.
-        started = g.local(f"started{node.start}")
-        g.emit(f"{started} = False")
-        with g.suite("while True:"):
-            g.place(f"if {started}:", step)
-            g.emit(f"else: {started} = True")
+        started = local(f"started{node.start}")
+        g.assign(started, literal(False))
+        with g.loop():
+            g.if_(started, lines=step)
+            g.emit(otherwise(assign(started, literal(True))))
             g.lines += (head, body)
     else:
-        g.place("while True:", [head, body, step])
+        g.loop([head, body, step])
     return target
 
 
-def _replacement(g: Lowering, site: str, target: JumpTarget, at_head: Flow) -> None:
+def shared_locals(g: Lowering, loop: Lines) -> Uses:
+    """The locals that pass between a function and the replacement of one of its loops."""
+    reads, writes = g.lasting_uses(loop)
+    return Uses(reads - _UNSHARED, writes - _UNSHARED)
+
+
+def take_locals(g: Lowering, frame: Code, names: set[str]) -> None:
+    """Assign each of these locals from a dict that `locals()` made."""
+    for name in sorted(names):
+        g.assign(local(name), "{}.get({})", frame, literal(name))
+
+
+def _replacement(
+    g: Lowering, site: str, target: JumpTarget, at_head: Flow, written: set[str]
+) -> None:
+    """Burn fuel. When there is none, have the rest of the loop run, and leave it as that did."""
     at_end = g.flow
-    stored = [name for name in g.stored if name not in ("jump", "result", "fuel")]
-    g.emit(f"{g.local('fuel')} -= 1")
-    with g.suite("if fuel < 0:"):
-        frame = g.compute(f"{site}.run(locals())").code
-        for name in stored:
-            g.emit(f"{name} = {frame}.get({name!r})")
+    g.emit(add_to(FUEL_LEFT, -1))
+    with g.if_("{} < 0", FUEL_LEFT):
+        frame = g.compute("{}.run(locals())", site)
+        take_locals(g, frame, written)
         # The replacement may keep as a `float` what is an `int` here, and the other way round.
-        remembered = at_head and {}
+        untyped = forget_all(at_head)
         for jump in list(target.passing):
-            with g.suite(f"if {frame}['leaving'] == {constant(str(jump)).code}:"):
-                g.flow = remembered
-                emit_jump(g, jump, Operand(f"{frame}['result']") if jump == RETURN else None)
+            with g.if_("{}['leaving'] == {}", frame, literal(str(jump))):
+                g.flow = untyped
+                emit_jump(g, jump, py("{}['result']", frame) if jump == RETURN else None)
         g.emit("break")
-        target.break_flow = merge(target.break_flow, remembered)
+        target.break_flow = merge(target.break_flow, untyped)
     g.flow = at_end
 
 

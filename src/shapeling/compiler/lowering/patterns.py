@@ -4,13 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    literal,
+    py,
+    tuple_of,
+    unpack,
+)
 from shapeling.syntax import nodes
 
 from . import access, variables
 from .expressions import source_text
 from .inference import merge
+from .operands import (
+    UNDEFINED,
+    Operand,
+    constant,
+)
 from .references import assigned_value, reference
-from .state import Lowering, Operand, constant
+from .state import (
+    Lowering,
+)
 
 __stops__ = "anywhere"
 
@@ -30,10 +45,10 @@ def bind(
         place = reference(g, target, end if source is None else source.end, is_target=True)
     value = fetch()
     if default is not None:
-        value = g.compute(value.code)
+        value = g.compute(value)
         skipped = g.flow
-        with g.suite(f"if {value.code} is undefined:"):
-            g.emit(f"{value.code} = {assigned_value(g, target, default).code}")
+        with g.if_("{} is undefined", value):
+            g.assign(value, assigned_value(g, target, default))
         g.flow = merge(skipped, g.flow)
     if place is not None:
         place.put(value)
@@ -56,7 +71,7 @@ def assign_pattern(
         g.outline(lambda: assign_pattern(g, pattern, value, initializes, source))
         return
     g.position = pattern.start
-    text = "None"
+    text = NONE
     if isinstance(source, nodes.Identifier | nodes.Member | nodes.Call):
         text = source_text(g, source)
     if isinstance(pattern, nodes.ArrayPattern):
@@ -66,7 +81,7 @@ def assign_pattern(
 
 
 def _array_pattern(
-    g: Lowering, pattern: nodes.ArrayPattern, value: Operand, initializes: bool, text: str
+    g: Lowering, pattern: nodes.ArrayPattern, value: Operand, initializes: bool, text: Code
 ) -> None:
     names = [
         element.target
@@ -80,54 +95,53 @@ def _array_pattern(
     if names and len(names) == len(pattern.elements) and pattern.rest is None and not g.handlers:
         # Nothing can tell whether each name is assigned as its value arrives, or all at the end.
         items = [g.temporary() for _ in names]
-        g.emit(f"{', '.join(items)}, = take(realm, {value.code}, {len(items)}, {text})")
+        g.emit(unpack(items, "take(realm, {}, {}, {})", value, len(items), text))
         for name, item in zip(names, items, strict=True):
             variables.initialize_binding(g, name, Operand(item))
         return
-    record = g.compute(f"iterate(realm, {value.code}, {text})").code
+    record = g.compute("iterate(realm, {}, {})", value, text)
 
     def step() -> Operand:
-        item = g.compute(f"{record}.step()")
-        g.emit(f"if {item.code} is None: {item.code} = undefined")
+        item = g.compute("{}.step()", record)
+        access.fill_if_none(g, item, UNDEFINED)
         return item
 
-    with g.suite("try:"):
+    with g.try_():
         for element in pattern.elements:
             if element is None:
-                g.emit(f"{record}.step(False)")
+                g.emit("{}.step(False)", record)
             else:
                 bind(g, element.target, step, initializes, element.initializer)
         if pattern.rest is not None:
-            rest = f"realm.create_array(list({record}))"
+            rest = py("realm.create_array(list({}))", record)
             bind(g, pattern.rest, lambda: g.compute(rest), initializes)
-    g.emit(f"except UNWINDING as error: {record}.abandon(error); raise")
-    g.emit(f"{record}.close()")
+    g.emit("except UNWINDING as error: {}.abandon(error); raise", record)
+    g.emit("{}.close()", record)
 
 
 def _object_pattern(
-    g: Lowering, pattern: nodes.ObjectPattern, value: Operand, initializes: bool, text: str
+    g: Lowering, pattern: nodes.ObjectPattern, value: Operand, initializes: bool, text: Code
 ) -> None:
     first = access.constant_name(pattern.properties[0][0]) if pattern.properties else None
-    shown = f"{value.code}, {text}, {(first and constant(first).code) or None}"
-    g.emit(
-        f"if {value.code} is undefined or {value.code} is null: raise cannot_destructure({shown})"
-    )
+    refusal = py("cannot_destructure({}, {}, {})", value, text, literal(first) if first else NONE)
+    g.emit("if {0} is undefined or {0} is null: raise {1}", value, refusal)
     keys = []
     for key_node, element in pattern.properties:
         name = access.constant_name(key_node)
         if name is None:
-            key = g.compute(f"to_property_key({g.value(key_node).code})")
+            key = g.compute("to_property_key({})", g.value(key_node))
         else:
             key = constant(name)
-        keys.append(key.code)
+        keys.append(key)
 
         def fetch(name: str | None = name, key: Operand = key, at: int = key_node.end) -> Operand:
             if name is None:
-                return g.compute(f"get_v(realm, {value.code}, {key.code})")
+                return g.compute("get_v(realm, {}, {})", value, key)
             return access.load_named(g, value, name, at)
 
         bind(g, element.target, fetch, initializes, element.initializer)
     if pattern.rest is not None:
-        excluded = "".join(f"{key}, " for key in keys)
-        rest = f"copy_data_properties(realm, realm.create_object(), {value.code}, ({excluded}))"
+        rest = py(
+            "copy_data_properties(realm, realm.create_object(), {}, {})", value, tuple_of(keys)
+        )
         bind(g, pattern.rest, lambda: g.compute(rest), initializes)

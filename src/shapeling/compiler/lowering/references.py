@@ -5,6 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
+from shapeling.codegen.code import (
+    Code,
+    assign,
+    listed,
+    literal,
+    py,
+    when,
+)
 from shapeling.objects.caches import python_name
 from shapeling.runtime.sites.properties import LoadSite
 from shapeling.syntax import nodes
@@ -12,8 +20,17 @@ from shapeling.syntax import nodes
 from . import access, arithmetic, variables
 from .closures import is_anonymous, named_value
 from .comparisons import is_nullish
-from .inference import BOOLEAN, INT, STR, merge
-from .state import UNDEFINED, Lowering, Operand, constant, expression
+from .inference import BOOLEAN, INT, STR, forget_all, merge
+from .operands import (
+    ARGUMENTS,
+    UNDEFINED,
+    Operand,
+    constant,
+)
+from .state import (
+    Lowering,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -62,7 +79,7 @@ class VariableReference(Reference):
         self.holder = variables.find_holder(g, node)
 
     def this(self) -> Operand:
-        return self.g.compute(f"with_base_object({self.holder})") if self.holder else UNDEFINED
+        return self.g.compute("with_base_object({})", self.holder) if self.holder else UNDEFINED
 
     def get(self) -> Operand:
         return variables.load(self.g, self.node, self.holder)
@@ -79,7 +96,7 @@ class _PropertyReference(Reference):
         self.g = g
         self.offset = node.end
         base = _base_value(g, node.object)
-        self.base = g.atom(g.hold(base, node.object.end, end) if base.reads else base)
+        self.base = g.atom(g.hold(base, node.object.end, end) if base.variables else base)
         if node.optional:
             short_circuit(g, self.base)
 
@@ -110,8 +127,8 @@ class KeyedReference(_PropertyReference):
     def settle(self) -> None:
         key = self.key = self.g.atom(self.key)
         if not key.type.only(INT | STR):
-            converted = f"reference_key({self.base.code}, {key.code})"
-            self.key = self.g.compute(f"{key.code} if type({key.code}) is int else {converted}")
+            template = "{1} if type({1}) is int else reference_key({0}, {1})"
+            self.key = self.g.compute(template, self.base, key)
 
     def get(self) -> Operand:
         self.g.position = self.position
@@ -139,29 +156,31 @@ class SuperReference(Reference):
         self.g = g
         self.receiver = g.value(node.this)
         self.key = g.atom(g.value_before(node.key, end))
-        self.home = g.compute(f"{g.value(node.callee).code}.home_object").code
+        self.home = g.compute("{}.home_object", g.value(node.callee))
         self.name = None if is_target else access.constant_name(node.key)
         if self.name is None:
-            self.base = g.compute(f"{self.home}.map.prototype").code
+            self.base = g.compute("{}.map.prototype", self.home)
 
     def this(self) -> Operand:
         return self.receiver
 
     def settle(self) -> None:
-        self.key = self.g.compute(f"reference_key({self.base} or null, {self.key.code})")
+        self.key = self.g.compute("reference_key({} or null, {})", self.base, self.key)
 
     def get(self) -> Operand:
-        g, key, this = self.g, self.key.code, self.receiver.code
+        g, key, this = self.g, self.key, self.receiver
         if self.name is None:
-            return g.compute(f"load_super({self.base}, {key}, {this})")
+            return g.compute("load_super({}, {}, {})", self.base, key, this)
         result, attribute = g.temporary(), f"s_{python_name(self.name)}"
-        slow = f"{result} = load_super_named({self.home}, {key}, {attribute!r}, {this})"
-        g.guard(f"{result} = {self.home}.{attribute}", "AttributeError", slow)
+        slow = py("load_super_named({}, {}, {}, {})", self.home, key, literal(attribute), this)
+        g.guard(
+            assign(result, "{}.{}", self.home, attribute), "AttributeError", assign(result, slow)
+        )
         return Operand(result)
 
     def put(self, value: Operand) -> None:
-        arguments = f"{self.key.code}, {value.code}, {self.receiver.code}, {self.g.strict}"
-        self.g.emit(f"store_super({self.base}, {arguments})")
+        arguments = listed((self.base, self.key, value, self.receiver))
+        self.g.emit("store_super({}, {})", arguments, self.g.strict)
 
 
 class ValueReference(Reference):
@@ -196,11 +215,11 @@ def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = F
     return ValueReference(g, node, is_target)
 
 
-def lazy_arguments(g: Lowering, node: nodes.Expression) -> str | None:
+def lazy_arguments(g: Lowering, node: nodes.Expression) -> Code | None:
     """If `node` is an `arguments` that may not have been made yet, its local."""
     if isinstance(node, nodes.Identifier) and not node.dynamic and node.variable is not None:
         if variables.is_lazy_arguments(node.variable) and not _aliases_change(g):
-            return variables.local_name(g, node.variable)
+            return variables.local_of(g, node.variable)
     return None
 
 
@@ -219,43 +238,43 @@ def member(g: Lowering, node: nodes.Expression) -> Operand:
             return _argument(g, node, made)
         if node.name == "length":
             length = g.site("load", node.end, LoadSite, "length").name
-            return g.compute(f"len(arguments) if {made} is None else {length}.load({made})")
+            return g.compute("len({0}) if {1} is None else {2}.load({1})", ARGUMENTS, made, length)
     return reference(g, node, node.end).get()
 
 
-def _argument(g: Lowering, node: nodes.Index, made: str) -> Operand:
+def _argument(g: Lowering, node: nodes.Index, made: Code) -> Operand:
     key, result = g.atom(g.value(node.key)), g.temporary()
-    test = f"{made} is None and type({key.code}) is int and 0 <= {key.code} < len(arguments)"
-    g.emit(f"if {test}: {result} = arguments[{key.code}]")
-    with g.suite("else:"):
-        g.emit(f"{result} = load_keyed(realm, {g.value(node.object).code}, {key.code})")
+    test = py("{} is None and {}", made, access.is_index_of(key, ARGUMENTS))
+    g.emit(when(test, assign(result, "{}[{}]", ARGUMENTS, key)))
+    with g.else_():
+        g.assign(result, "load_keyed(realm, {}, {})", g.value(node.object), key)
     return Operand(result)
 
 
 @expression(nodes.PrivateIn)
 def private_in(g: Lowering, node: nodes.PrivateIn) -> Operand:
     target = g.value(node.object)
-    return g.compute(f"has_private({target.code}, {g.value(node.name).code})", BOOLEAN)
+    return g.compute("has_private({}, {})", target, g.value(node.name), known=BOOLEAN)
 
 
 # Optional chains
 
 
-def optional_chain(g: Lowering, otherwise: Operand, lower: Callable[[], Operand]) -> Operand:
+def optional_chain(g: Lowering, if_cut: Operand, lower: Callable[[], Operand]) -> Operand:
     """What `lower` gives, unless a link cuts the chain short."""
     if g.is_too_deep(1):  # The links must stay in one function with the loop that they leave.
-        return g.outline(lambda: optional_chain(g, otherwise, lower))
-    result = g.compute(otherwise.code)
+        return g.outline(lambda: optional_chain(g, if_cut, lower))
+    result = g.compute(if_cut)
     before = g.flow
-    with g.suite("while True:"):
-        g.emit(f"{result.code} = {lower().code}")
+    with g.loop():
+        g.assign(result, lower())
         g.emit("break")
-    g.flow = merge(before, g.flow) and {}
+    g.flow = forget_all(merge(before, g.flow))
     return result
 
 
 def short_circuit(g: Lowering, base: Operand) -> None:
-    g.emit(f"if {is_nullish(g, base)}: break")
+    g.emit(when(is_nullish(g, base), "break"))
 
 
 @expression(nodes.OptionalChain)
@@ -266,21 +285,23 @@ def chain(g: Lowering, node: nodes.OptionalChain) -> Operand:
 def delete(g: Lowering, node: nodes.Expression) -> Operand:
     if isinstance(node, nodes.OptionalChain):
         deleted = optional_chain(g, constant(True), lambda: delete(g, node.expression))
-        return deleted._replace(type=BOOLEAN)
+        return deleted.known_as(BOOLEAN)
     target = reference(g, node, node.end)
     if isinstance(target, NamedReference | KeyedReference):
         key = constant(target.name) if isinstance(target, NamedReference) else target.key
-        code = f"delete_property(realm, {target.base.code}, {key.code}, {g.strict})"
+        code = py("delete_property(realm, {}, {}, {})", target.base, key, g.strict)
     elif isinstance(target, VariableReference):
-        name = constant(target.node.name).code
-        code = "False" if target.node.variable else f"realm.global_environment.delete({name})"
+        name = literal(target.node.name)
+        code = py("realm.global_environment.delete({})", name)
+        if target.node.variable:
+            code = literal(False)
         if target.holder:
-            code = f"{code} if {target.holder} is None else {target.holder}.delete({name})"
+            code = py("{0} if {1} is None else {1}.delete({2})", code, target.holder, name)
     else:
         if isinstance(target, SuperReference):
             g.emit("raise reference_error(\"Unsupported reference to 'super'\")")
         return constant(True)
-    return g.compute(code, BOOLEAN)
+    return g.compute(code, known=BOOLEAN)
 
 
 # Assignment
@@ -303,10 +324,10 @@ def put_value(g: Lowering, target: Reference, value: Operand) -> Operand:
     if isinstance(target, VariableReference) and variables.is_plain_local(target.node):
         target.put(value)
         assert target.node.variable is not None
-        return variables.read(g, target.node.variable)._replace(type=value.type)
+        return variables.read(g, target.node.variable).known_as(value.type)
     value = g.atom(value)
-    if isinstance(target, VariableReference) and target.node.variable in value.reads:
-        value = g.compute(value.code, value.type)
+    if isinstance(target, VariableReference) and target.node.variable in value.variables:
+        value = g.copy(value)
     target.put(value)
     return value
 
@@ -320,7 +341,7 @@ def update(g: Lowering, node: nodes.Update, needs_value: bool = True) -> Operand
     postfix = needs_value and not node.prefix
     if postfix:
         old = arithmetic.to_number(g, old, offset + 1, bigints=True)
-        old = g.compute(old.code, old.type) if old.reads else old
+        old = g.copy(old) if old.variables else old
     new = put_value(
         g, target, arithmetic.increment(g, old, 1 if node.operator == "++" else -1, offset)
     )

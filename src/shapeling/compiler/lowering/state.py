@@ -2,64 +2,48 @@
 
 A JavaScript expression becomes Python statements, which are emitted, and an `Operand`, which is
 returned. Handlers for each kind of node register themselves with `expression` and `statement`.
+Every template takes the `Lowering` first, as `g`.
 """
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
+from shapeling.codegen import bounds
+from shapeling.codegen.code import Code, Part, assign, grouped, py
+from shapeling.codegen.emitter import Emitter
+from shapeling.codegen.lines import Lines
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Source
 
-from ..output import Found, Lines, Link, Suite
-from .inference import ANY, BOOLEAN, FLOAT, NULLISH, Flow, Type, type_of_constant
+from ..output import Link, LinkedNodes
+from .inference import ANY, BOOLEAN, FLOAT, Flow, Type, is_written
+from .operands import Operand
 
 if TYPE_CHECKING:
     from .control import Jump, JumpTarget
 
 __stops__ = "anywhere"
 
-# CPython allows 20 nested blocks and 100 levels of indentation. Past these, which leave room for
-# the deepest template, code moves to a function of its own.
-MAX_BLOCKS: Final = 10
-MAX_INDENT: Final = 70
-MAX_INLINE_CODE: Final = 120
-
 H = TypeVar("H", bound=Callable[..., Any])
-T = TypeVar("T")
 
 
-class Operand(NamedTuple):
-    """A Python expression with no effects, that cannot fail."""
+class GuardedTest(NamedTuple):
+    """A comparison with a fallback, which is not emitted until it is known what it is for."""
 
-    code: str
-    type: Type = ANY
-    reads: tuple[Variable, ...] = ()  # The local variables that it is only as stable as.
-
-    @property
-    def is_atom(self) -> bool:
-        return not self.code.startswith("(") or (self.code[1:2] == "-" and " " not in self.code)
+    fast: Code  # It raises TypeError if it does not apply.
+    slow: Code
+    result: Code  # A temporary, for when the answer has to be kept.
 
 
-UNDEFINED: Final = Operand("undefined", NULLISH)
-NULL: Final = Operand("null", NULLISH)
-
-
-def constant(value: str | int | float | bool) -> Operand:
-    """Script text reaches generated code only through here, escaped, or through `python_name`."""
-    code = ascii(value)
-    if type(value) is float:
-        code = code.replace("inf", "1e999").replace("nan", "NAN")
-    return Operand(f"({code})" if code[0] == "-" else code, type_of_constant(value))
-
+Test: TypeAlias = Code | GuardedTest
 
 _expressions: dict[type, Callable[[Lowering, Any], Operand]] = {}
-_conditions: dict[type, Callable[[Lowering, Any], str | None]] = {}
+_conditions: dict[type, Callable[[Lowering, Any], Test | None]] = {}
 _statements: dict[type, Callable[[Lowering, Any], None]] = {}
 
 
@@ -87,45 +71,54 @@ class Outlined(nodes.Statement):
 
 
 class Options(NamedTuple):
+    """How far one translation may count on what the code has done so far."""
+
     hints: dict[str, int]  # The feedback, by site.
     eager: bool = False  # Use fast paths even at sites that have never run.
     may_speculate: bool = True
     replace_loops: bool = True  # Let a loop that runs long be compiled again on its own.
 
 
-class Lowering:
+class LinkedSite(NamedTuple):
+    """A slot of the feedback vector, as a template sees it."""
+
+    name: str  # Of the global that holds its slow path.
+    hint: int
+    speculate: bool  # If not, the site gets its slow path alone, which is quick to compile.
+
+
+class Lowering(Emitter):
+    """An emitter that knows which JavaScript function it is writing, and where in it it is."""
+
     def __init__(
-        self, node: nodes.Function | nodes.Program, source: Source, options: Options
+        self,
+        node: nodes.Function | nodes.Program,
+        source: Source,
+        options: Options,
+        is_construct: bool = False,
     ) -> None:
+        super().__init__(node.start, _suspends(node))
         self.node = node
         self.source = source
         self.hints = options.hints
         self.eager = options.eager
         self.may_speculate = options.may_speculate
         self.replace_loops = options.replace_loops
-        self.is_construct = False
+        self.is_construct = is_construct
         self.scope: Scope = node.scope
-        self.position = node.start
-        self.lines: Lines = []
-        self.indent = 0
-        self.blocks = 0
         self.flow: Flow = {}
         self.links: dict[str, Link] = {}
-        self.found = Found({}, {}, {})
-        self.locals: dict[str, None] = {}  # Every Python local but the temporaries.
-        self.stored: dict[str, None] = {}  # Those assigned since the innermost loop began.
-        self.temporaries = 0
-        self.most_temporaries = 0
-        self.parts: list[Lines] = []
+        self.linked_nodes = LinkedNodes({}, {}, {})
         self.targets: list[JumpTarget] = []
         self.jump_numbers: dict[Jump, int] = {}
         self.handlers = 0  # How many `try` statements of this function are around us.
         self.labels: dict[nodes.Node, tuple[str, ...]] = {}  # Of loops.
         # A sloppy function's test that `this` is an object, and what to do if it is not.
-        self.receiver_check: tuple[Lines, str] | None = None
+        self.receiver_check: tuple[Lines, Code] | None = None
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
-        self.disposal = ""  # The variable for the innermost `using` stack.
+        self.disposal: Code | None = None  # The innermost `using` stack.
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
+        self.variable_locals: dict[Variable, Code] = {}
         self.outer_contexts: set[int] = set()
         self.hole_checked: set[Variable] = set()
         self.loop_types: dict[nodes.Node, dict[Variable, Type]] = {}
@@ -137,206 +130,123 @@ class Lowering:
     def strict(self) -> bool:
         return self.scope.strict
 
-    # Writing
-
-    def emit(self, text: str) -> None:
-        self.lines.append((text, self.position))
-
-    def placeholder(self) -> Lines:
-        """A place for lines that depend on what comes after it."""
-        lines: Lines = []
-        self.lines.append(lines)
-        return lines
-
-    @contextmanager
-    def writing_to(self, lines: Lines, indent: int = 0, blocks: int = 0) -> Iterator[Lines]:
-        """Divert output to `lines`, which will stand this much deeper."""
-        outer, self.lines = self.lines, lines
-        self.indent += indent
-        self.blocks += blocks
-        yield lines
-        self.lines = outer
-        self.indent -= indent
-        self.blocks -= blocks
-
-    def suite(self, header: str, lines: Lines | None = None) -> Any:
-        """`with g.suite("if x:"):` indents what is emitted inside it, after any `lines`."""
-        lines = [] if lines is None else lines
-        self.lines += ((header, self.position), Suite(lines))
-        return self.writing_to(lines, 1, header.startswith(("while", "try", "except")))
-
-    def place(self, header: str, lines: Lines) -> None:
-        self.lines += ((header, self.position), Suite(lines))
-
-    def guard(self, fast: str | Sequence[str], errors: str, slow: str) -> None:
-        """A fast path with its fallback beside it. The `try` costs nothing until it fails."""
-        if isinstance(fast, str):
-            self.emit(f"try: {fast}")
-        else:
-            self.place("try:", [(line, self.position) for line in fast])
-        self.emit(f"except {errors}: {slow}")
-
     # Operands
 
-    def temporary(self) -> str:
-        self.temporaries += 1
-        if self.temporaries > self.most_temporaries:
-            self.most_temporaries = self.temporaries
-        return f"t{self.temporaries}"
+    def compute(self, template: str | Code, *parts: Part, known: Type = ANY) -> Operand:
+        """Evaluate an expression now."""
+        result = self.temporary()
+        self.lines.append((assign(result, template, *parts), self.position))
+        return Operand(result, known)
 
-    def local(self, name: str) -> str:
-        """A Python local that is about to be assigned, and outlives the statement."""
-        self.locals[name] = self.stored[name] = None
-        return name
+    def copy(self, operand: Operand) -> Operand:
+        """The same value in a temporary of its own."""
+        return self.compute(operand, known=operand.type)
 
-    def compute(self, code: str, known: Type = ANY) -> Operand:
-        """Evaluate `code` now."""
-        name = self.temporary()
-        self.emit(f"{name} = {code}")
-        return Operand(name, known)
-
-    def pure(self, code: str, known: Type, *parts: Operand) -> Operand:
-        """An expression over `parts` that can be left for its user to evaluate."""
-        if len(code) > MAX_INLINE_CODE:
-            return self.compute(code, known)
-        return Operand(f"({code})", known, tuple(v for part in parts for v in part.reads))
+    def pure(self, code: Code, known: Type, *operands: Operand) -> Operand:
+        """An expression over `operands` that can be left for its user to evaluate."""
+        whole = grouped(code)
+        if whole.size > bounds.MAX_VALUE_LENGTH:
+            return self.compute(code, known=known)
+        return Operand(whole, known, tuple(v for each in operands for v in each.variables))
 
     def atom(self, operand: Operand) -> Operand:
         """The same value in a form that costs nothing to repeat."""
-        return operand if operand.is_atom else self.compute(operand.code, operand.type)
+        return operand if operand.is_atom else self.copy(operand)
 
     def named(self, operand: Operand) -> Operand:
         """The same value as an identifier: Python objects to `1 .x` and `"a" is x`."""
-        if operand.code.isidentifier():
-            return operand
-        return self.compute(operand.code, operand.type)
+        return operand if operand.is_name else self.copy(operand)
 
     def hold(self, operand: Operand, start: int, end: int) -> Operand:
         """Keep a value safe from assignments in the source between `start` and `end`."""
-        for variable in operand.reads:
+        for variable in operand.variables:
             if is_written(variable, start, end):
-                return self.compute(operand.code, operand.type)
+                return self.copy(operand)
         return operand
+
+    # Nodes
 
     def value(self, node: nodes.Expression) -> Operand:
         if self.is_too_deep():
-            return self.outline_value(lambda: self.value(node))
+            return self.outline(lambda: self.atom(self.value(node)))
         return _expressions[type(node)](self, node)
 
     def value_before(self, node: nodes.Expression, end: int) -> Operand:
         """A value that is not used until the source up to `end` has run."""
         operand = self.value(node)
-        return self.hold(operand, node.end, end) if operand.reads else operand
+        return self.hold(operand, node.end, end) if operand.variables else operand
 
     def values(self, items: Sequence[nodes.Expression]) -> list[Operand]:
         return [self.value_before(item, items[-1].end) for item in items]
 
-    def condition(self, node: nodes.Expression) -> str:
-        """A Python test for the truth of `node`, to be used at once and only once."""
-        handler = _conditions.get(type(node))
-        code = handler(self, node) if handler and self.indent <= MAX_INDENT else None
-        return self.truthy(self.value(node)) if code is None else code
-
-    def truthy(self, operand: Operand) -> str:
-        if not operand.type.may_be(FLOAT):
-            return operand.code
-        name = self.atom(operand).code
-        return f"({name} and {name} == {name})"  # NaN is true to Python.
-
-    def break_unless(self, test: str) -> None:
-        """Where a guard has just computed the test, it branches instead."""
-        fast, slow = f"try: {test} = True if ", f"except TypeError: {test} = "
-        last = [line[0] for line in self.lines[-2:] if isinstance(line, tuple)]
-        if len(last) < 2 or not (last[0].startswith(fast) and last[1].startswith(slow)):
-            self.emit(f"if not {test}: break")
-            return
-        del self.lines[-2:]
-        comparison = last[0].removeprefix(fast).removesuffix(" else False")
-        with self.suite("try:"):
-            self.emit(f"if not ({comparison}): break")
-        with self.suite("except TypeError:"):
-            self.emit(f"if not {last[1].removeprefix(slow)}: break")
-
-    def boolean(self, test: str) -> Operand:
-        return self.compute(f"True if {test} else False", BOOLEAN)
-
     def statement(self, node: nodes.Statement) -> None:
-        if self.indent > MAX_INDENT - 10 or self.blocks > MAX_BLOCKS:
+        if self.is_too_deep_for_statement():
             node = Outlined(node.start, node.end, node)
         temporaries = self.temporaries
         self.position = node.start
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 
-    # Outlining
+    # Tests
 
-    def is_too_deep(self, more: int = 0) -> bool:
-        """Whether an expression has to be outlined, here or `more` blocks further in."""
-        return self.indent + more > MAX_INDENT or self.blocks + more > MAX_BLOCKS + 3
+    def condition(self, node: nodes.Expression) -> Code:
+        """A Python test for the truth of `node`, to be used at once and only once."""
+        handler = _conditions.get(type(node))
+        test = handler(self, node) if handler and self.indent <= bounds.MAX_INDENT else None
+        return self.truthy(self.value(node)) if test is None else self.settle(test)
 
-    def outline(self, lower: Callable[[], T]) -> T:
-        """Lower into a separate Python function that shares this one's locals, and call it."""
-        lines: Lines = []
-        self.parts.append(lines)
-        name = f"part{len(self.parts)}"
-        replace_loops, self.replace_loops = self.replace_loops, False
-        with self.writing_to(lines, 1 - self.indent, -self.blocks):
-            result = lower()
-            if self.is_coroutine:
-                self.emit("return; yield")
-        self.replace_loops = replace_loops
-        self.emit(f"yield from {name}()" if self.is_coroutine else f"{name}()")
-        return result
+    def settle(self, test: Test) -> Code:
+        """The test as an expression. One that needs a guard is evaluated now."""
+        if isinstance(test, Code):
+            return test
+        # CPython specialises a comparison only if a jump follows it.
+        fast = assign(test.result, "True if {} else False", test.fast)
+        self.guard(fast, "TypeError", assign(test.result, test.slow))
+        return test.result
 
-    def outline_value(self, lower: Callable[[], Operand]) -> Operand:
-        return self.outline(lambda: self.atom(lower()))
+    def truthy(self, operand: Operand) -> Code:
+        if not operand.type.may_be(FLOAT):
+            return operand
+        return py("({0} and {0} == {0})", self.atom(operand))  # NaN is true to Python.
 
-    @property
-    def is_coroutine(self) -> bool:
-        node = self.node
-        if isinstance(node, nodes.Program):
-            return node.module is not None or node.scope.is_async
-        return node.is_async or node.is_generator
+    def boolean(self, test: Test) -> Operand:
+        return self.compute("True if {} else False", self.settle(test), known=BOOLEAN)
 
     # Linking
 
     def link(self, name: str, make: Callable[..., Any], *arguments: Any) -> str:
+        """Give the generated code a global, which each realm makes as `Link` says."""
         self.links[name] = Link(make, arguments)
         return name
 
     def intrinsic(self, name: str) -> str:
         return self.link(name.replace(".", "_"), _intrinsic, name)
 
-    def site(self, kind: str, offset: int, make: Callable[..., Any], *arguments: Any) -> Site:
+    def site(self, kind: str, offset: int, make: Callable[..., Any], *arguments: Any) -> LinkedSite:
         """A slot of the feedback vector. Its name is the same in every compilation."""
         name = self.link(site_name(kind, offset), make, *arguments)
         hint = self.hints.get(name, 0)
-        return Site(name, hint, bool(hint) or self.eager)
+        return LinkedSite(name, hint, bool(hint) or self.eager)
+
+
+def _suspends(node: nodes.Function | nodes.Program) -> bool:
+    if isinstance(node, nodes.Program):
+        return node.module is not None or node.scope.is_async
+    return node.is_async or node.is_generator
 
 
 def _intrinsic(shared: SharedFunctionInfo, name: str) -> object:
     return shared.realm.intrinsics[name]
 
 
-class Site(NamedTuple):
-    name: str
-    hint: int
-    speculate: bool  # If not, the site gets its slow path alone, which is quick to compile.
-
-
 def site_name(kind: str, offset: int) -> str:
-    """Unary operators give a negative offset, to keep clear of a binary one at the same place."""
+    """The key of a slot in the feedback vector.
+
+    Unary operators give a negative offset, to keep clear of a binary one at the same place.
+    """
     return f"{kind}{offset}" if offset >= 0 else f"{kind}_{-offset - 1}"
 
 
-def is_written(variable: Variable, start: int, end: int) -> bool:
-    writes = variable.writes
-    index = bisect_left(writes, start)
-    return index < len(writes) and writes[index] < end
-
-
-def forget_written(flow: Flow, start: int, end: int) -> Flow:
-    """What still holds at any point of the source between `start` and `end`."""
-    if not flow:
-        return flow
-    return {each: known for each, known in flow.items() if not is_written(each, start, end)}
+def site_offset(name: str) -> int:
+    """Where in the source the slot with this key is."""
+    return int(name.lstrip(ascii_lowercase + "_"))

@@ -5,19 +5,37 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from shapeling.codegen import bounds
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    assign,
+    literal,
+    py,
+    when,
+)
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 
-from . import assignments, variables  # noqa: F401 (the first registers its handler)
+from . import variables
 from .closures import instantiate_functions
 from .comparisons import strictly_equal
 from .control import RETURN, Jump, JumpTarget, breakable, emit_jump, with_cleanup
-from .expressions import MAX_NESTED_BRANCHES, discard
+from .expressions import discard
 from .field_runs import lower_field_run
-from .inference import Flow, merge
+from .inference import Flow, forget_written, merge
+from .operands import (
+    COMPLETION,
+    THIS,
+    UNDEFINED,
+    Operand,
+)
 from .patterns import bind
 from .references import assigned_value
-from .state import UNDEFINED, Lowering, Operand, forget_written, statement
+from .state import (
+    Lowering,
+    statement,
+)
 
 __stops__ = "anywhere"
 
@@ -26,7 +44,7 @@ MIN_TABLE_CASES: Final = 4
 
 def reset_completion(g: Lowering) -> None:
     if g.has_completion:
-        g.emit(f"{g.local('completion')} = undefined")
+        g.assign(COMPLETION, UNDEFINED)
 
 
 def statement_list(g: Lowering, body: Sequence[nodes.Statement], disposes: bool = True) -> None:
@@ -55,9 +73,9 @@ def with_disposal(
         lower()
         return
     outer = g.disposal
-    g.disposal = stack = g.compute("DisposeCapability()").code
-    dispose = f"yield from {stack}.dispose_async" if "await using" in kinds else f"{stack}.dispose"
-    with_cleanup(g, lower, lambda error: g.emit(f"{dispose}(realm, {error})"))
+    g.disposal = stack = g.compute("DisposeCapability()")
+    dispose = py("yield from {}.dispose_async" if "await using" in kinds else "{}.dispose", stack)
+    with_cleanup(g, lower, lambda error: g.emit("{}(realm, {})", dispose, error))
     g.disposal = outer
 
 
@@ -77,8 +95,7 @@ def empty(g: Lowering, node: nodes.Empty) -> None:
 @statement(nodes.ExpressionStatement)
 def expression_statement(g: Lowering, node: nodes.ExpressionStatement) -> None:
     if g.has_completion:
-        value = g.value(node.expression)
-        g.emit(f"{g.local('completion')} = {value.code}")
+        g.assign(COMPLETION, g.value(node.expression))
     else:
         discard(g, node.expression)
 
@@ -92,7 +109,8 @@ def declare(
 ) -> None:
     def fetch_resource() -> Operand:
         value = g.atom(fetch())
-        g.emit(f"{g.disposal}.add(realm, {value.code}, {kind == 'await using'})")
+        assert g.disposal is not None
+        g.emit("{}.add(realm, {}, {})", g.disposal, value, kind == "await using")
         return value
 
     bind(
@@ -121,16 +139,16 @@ def if_statement(g: Lowering, node: nodes.If) -> None:
     chain = [node]
     while isinstance(chain[-1].alternate, nodes.If):
         chain.append(chain[-1].alternate)
-    if len(chain) > MAX_NESTED_BRANCHES:
+    if len(chain) > bounds.MAX_NESTED_BRANCHES:
         _flat_chain(g, chain)
         return
     test = g.condition(node.test)
     before = g.flow
-    with g.suite(f"if {test}:"):
+    with g.if_(test):
         g.statement(node.consequent)
     after, g.flow = g.flow, before
     if node.alternate is not None:
-        with g.suite("else:"):
+        with g.else_():
             g.statement(node.alternate)
     g.flow = merge(after, g.flow)
 
@@ -142,7 +160,7 @@ def _flat_chain(g: Lowering, chain: list[nodes.If]) -> None:
         for branch in chain:
             test = g.condition(branch.test)
             before = g.flow
-            with g.suite(f"if {test}:"):
+            with g.if_(test):
                 g.statement(branch.consequent)
                 emit_jump(g, Jump("break", label))
             g.flow, g.temporaries = before, temporaries
@@ -188,10 +206,9 @@ def return_statement(g: Lowering, node: nodes.Return) -> None:
             return
     value = UNDEFINED if node.argument is None else g.value(node.argument)
     if node.argument is not None and g.node.is_async and g.node.is_generator:
-        value = g.compute(f"yield {value.code}")
+        value = g.compute("yield {}", value)
     if g.is_construct and g.node.kind is not nodes.FunctionKind.DERIVED_CONSTRUCTOR:
-        name = g.named(value).code
-        value = Operand(f"{name} if isinstance({name}, JSObject) else this")
+        value = Operand(py("{0} if isinstance({0}, JSObject) else {1}", g.named(value), THIS))
     emit_jump(g, RETURN, value)
 
 
@@ -199,13 +216,13 @@ def return_statement(g: Lowering, node: nodes.Return) -> None:
 def throw(g: Lowering, node: nodes.Throw) -> None:
     value = g.value(node.argument)
     g.position = node.start
-    g.emit(f"raise Throw({value.code})")
+    g.emit("raise Throw({})", value)
     g.flow = None
 
 
 @statement(nodes.With)
 def with_statement(g: Lowering, node: nodes.With) -> None:
-    holder = g.compute(f"to_object(realm, {g.value(node.object).code})")
+    holder = g.compute("to_object(realm, {})", g.value(node.object))
     reset_completion(g)
     with variables.in_scope(g, node.scope):
         assert node.scope.extension is not None
@@ -221,12 +238,12 @@ def try_statement(g: Lowering, node: nodes.Try) -> None:
         _try_catch(g, node)
         return
 
-    def finalize(error: str) -> None:
-        saved = g.compute("completion") if g.has_completion else None
+    def finalize(error: Code) -> None:
+        saved = g.compute(COMPLETION) if g.has_completion else None
         reset_completion(g)
         g.statement(finalizer)
         if saved is not None:
-            g.emit(f"completion = {saved.code}")
+            g.assign(COMPLETION, saved)
 
     with_cleanup(g, lambda: _try_catch(g, node), finalize)
 
@@ -237,16 +254,16 @@ def _try_catch(g: Lowering, node: nodes.Try) -> None:
         g.statement(node.block)
         return
     on_throw = forget_written(g.flow, node.block.start, node.block.end)
-    caught = g.compute("None")
+    caught = g.compute(NONE)
     g.handlers += 1
-    with g.suite("try:"):
+    with g.try_():
         g.statement(node.block)
     g.handlers -= 1
     # The handler stands outside `except`, or Python would chain every later exception to this.
     value = "undefined" if handler.param is None else "thrown_value(realm, error)"
-    g.emit(f"except ABRUPT as error: {caught.code} = {value}")
+    g.emit("except ABRUPT as error: {}", assign(caught, value))
     after, g.flow = g.flow, on_throw
-    with g.suite(f"if {caught.code} is not None:"), variables.in_scope(g, handler.scope):
+    with g.if_("{} is not None", caught), variables.in_scope(g, handler.scope):
         reset_completion(g)
         if handler.param is not None:
             bind(g, handler.param, lambda: caught, initializes=True)
@@ -265,7 +282,7 @@ def switch(g: Lowering, node: nodes.Switch) -> None:
         entry = g.flow
         with breakable(g, JumpTarget("switch")) as target:
             if all(case.test is not None for case in node.cases):
-                g.emit(f"if {chosen} == {len(node.cases)}: break")
+                g.emit("if {} == {}: break", chosen, len(node.cases))
                 target.break_flow = entry
             # Labels with nothing under them lead where the next one does.
             groups = [(index, case) for index, case in enumerate(node.cases) if case.body]
@@ -278,7 +295,7 @@ def _case_table(shared: SharedFunctionInfo, table: dict[object, int]) -> object:
     return table.get
 
 
-def _choose_case(g: Lowering, cases: list[nodes.Case], value: Operand) -> str:
+def _choose_case(g: Lowering, cases: list[nodes.Case], value: Operand) -> Code:
     """A variable for the index of the case to start at, which is past the end if there is none."""
     default = next((index for index, case in enumerate(cases) if case.test is None), len(cases))
     tests = [(index, case.test) for index, case in enumerate(cases) if case.test is not None]
@@ -290,29 +307,30 @@ def _choose_case(g: Lowering, cases: list[nodes.Case], value: Operand) -> str:
     else:
         if len(tests) >= MIN_TABLE_CASES:
             find = g.link(f"cases{cases[0].start}", _case_table, table)
-            code = f"{find}({value.code}, {default})"
+            code = py("{}({}, {})", find, value, default)
             if 0 in table or 1 in table:
-                code = f"{default} if type({value.code}) is bool else {code}"
-            return g.compute(code).code
+                code = py("{} if type({}) is bool else {}", default, value, code)
+            return g.compute(code)
     chosen = g.temporary()
     flow: Flow = None
-    with g.suite("while True:"):
+    with g.loop():
         for index, test in tests:
             temporaries = g.temporaries
-            g.emit(f"if {strictly_equal(g, value, g.value(test))}: {chosen} = {index}; break")
+            matches = strictly_equal(g, value, g.value(test))
+            g.emit(when(matches, "{}; break", assign(chosen, literal(index))))
             g.temporaries, flow = temporaries, merge(flow, g.flow)
-        g.emit(f"{chosen} = {default}; break")
+        g.emit("{}; break", assign(chosen, literal(default)))
     g.flow = merge(flow, g.flow)
     return chosen
 
 
 def _case_bodies(
-    g: Lowering, groups: list[tuple[int, nodes.Case]], chosen: str, entry: Flow
+    g: Lowering, groups: list[tuple[int, nodes.Case]], chosen: Code, entry: Flow
 ) -> None:
     """A binary search. Falling out of one half lands at the start of the next, as it should."""
     while len(groups) > 1:
         middle = len(groups) // 2
-        with g.suite(f"if {chosen} <= {groups[middle - 1][0]}:"):
+        with g.if_("{} <= {}", chosen, groups[middle - 1][0]):
             _case_bodies(g, groups[:middle], chosen, entry)
         groups = groups[middle:]
     g.flow = merge(g.flow, entry)

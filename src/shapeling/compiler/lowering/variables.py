@@ -6,6 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
+from shapeling.codegen import bounds
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    assign,
+    assign_all,
+    listed,
+    literal,
+    local,
+    otherwise,
+    py,
+    when,
+)
 from shapeling.objects.caches import python_name
 from shapeling.objects.values import INFINITY, NAN
 from shapeling.runtime.environments.global_environment import Access
@@ -14,7 +27,18 @@ from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
 
 from .inference import AN_OBJECT, ANY, with_type
-from .state import UNDEFINED, Lowering, Operand, constant, expression
+from .operands import (
+    ARGUMENTS,
+    CALLEE,
+    THIS,
+    UNDEFINED,
+    Operand,
+    constant,
+)
+from .state import (
+    Lowering,
+    expression,
+)
 
 __stops__ = "anywhere"
 
@@ -41,14 +65,18 @@ def _depths(g: Lowering, scope: Scope) -> tuple[int, int]:
     return g.scope_depths[scope]
 
 
-def context_of(g: Lowering, scope: Scope | None) -> str:
+def _context_at(depth: int) -> Code:
+    return local(f"c{depth}")
+
+
+def context_of(g: Lowering, scope: Scope | None) -> Code:
     """The Python local that holds the innermost context at `scope`."""
     depth = 0 if scope is None else _depths(g, scope)[0]
     if not depth:
-        return "None"
+        return NONE
     if depth <= _closure_depth(g):
         g.outer_contexts.add(depth)
-    return f"c{depth}"
+    return _context_at(depth)
 
 
 def _closure_depth(g: Lowering) -> int:
@@ -58,46 +86,52 @@ def _closure_depth(g: Lowering) -> int:
 
 def load_outer_contexts(g: Lowering) -> None:
     """The part of the prologue that fetches each outer context that the function uses."""
-    depth, path = _closure_depth(g), "callee.context"
-    while g.outer_contexts and depth >= min(g.outer_contexts):
-        if depth in g.outer_contexts or len(path) > 60:
-            g.emit(f"{g.local(f'c{depth}')} = {path}")
-            path = f"c{depth}"
-        depth, path = depth - 1, f"{path}[0]"
+    if not g.outer_contexts:
+        return
+    path, length = py("{}.context", CALLEE), 0
+    for depth in range(_closure_depth(g), min(g.outer_contexts) - 1, -1):
+        if depth in g.outer_contexts or length > bounds.MAX_CHAIN_LENGTH:
+            g.assign(_context_at(depth), path)
+            path, length = _context_at(depth), 0
+        path, length = py("{}[0]", path), length + 1
 
 
-def local_name(g: Lowering, variable: Variable) -> str:
+def local_of(g: Lowering, variable: Variable) -> Code:
+    """The Python local of a variable that no closure captures."""
     if variable.name == "this":
-        return "this"
+        return THIS
     if variable is variable.scope.function_name:
-        return "callee"
-    return f"v{_depths(g, variable.scope)[1] or ''}_{python_name(variable.name)}"
+        return CALLEE
+    if variable not in g.variable_locals:
+        nesting = _depths(g, variable.scope)[1] or ""
+        g.variable_locals[variable] = local(f"v{nesting}_{python_name(variable.name)}")
+    return g.variable_locals[variable]
 
 
-def place_of(g: Lowering, variable: Variable) -> str:
+def place_of(g: Lowering, variable: Variable) -> Code:
     if variable.slot:
-        return f"{context_of(g, variable.scope)}[{variable.slot}]"
-    return local_name(g, variable)
+        return py("{}[{}]", context_of(g, variable.scope), variable.slot)
+    return local_of(g, variable)
 
 
 def open_scope(g: Lowering, scope: Scope) -> None:
     """Make the scope's context, and give its `var`s their first value."""
     g.scope = scope
     if scope.context_size:
-        items = [context_of(g, scope.outer)] + ["None"] * (scope.context_size - 1)
+        items = [context_of(g, scope.outer)] + [NONE] * (scope.context_size - 1)
         for variable in scope.variables.values():
             if variable.slot and variable.mode is Mode.VAR:
-                items[variable.slot] = "undefined"
-        g.emit(f"{g.local(context_of(g, scope))} = [{', '.join(items)}]")
+                items[variable.slot] = UNDEFINED
+        g.assign(context_of(g, scope), "[{}]", listed(items))
     undefined = [
-        g.local(local_name(g, variable))
+        local_of(g, variable)
         for variable in scope.variables.values()
         if variable.mode is Mode.VAR and not variable.slot
     ]
     for start in range(0, len(undefined), 8):
-        g.emit(" = ".join([*undefined[start : start + 8], "undefined"]))
+        g.emit(assign_all(undefined[start : start + 8], UNDEFINED))
     if scope.extension is not None and scope.kind is not ScopeKind.WITH:
-        initialize(g, scope.extension, Operand("create_eval_variables(realm)"))
+        initialize(g, scope.extension, Operand(py("create_eval_variables(realm)")))
 
 
 @contextmanager
@@ -114,7 +148,7 @@ def in_scope(g: Lowering, scope: Scope | None) -> Iterator[None]:
     with g.writing_to(holes):
         for variable in scope.variables.values():
             if variable in g.hole_checked and variable.name != "this":
-                g.emit(f"{g.local(local_name(g, variable))} = None")
+                g.assign(local_of(g, variable), NONE)
     if g.flow:
         g.flow = {each: known for each, known in g.flow.items() if each.scope is not scope}
     g.scope = outer
@@ -124,22 +158,22 @@ def _require_cell(shared: SharedFunctionInfo, name: str, access: Access) -> None
     shared.realm.global_environment.require_cell(name, access)
 
 
-def _cell(g: Lowering, name: str, access: Access) -> str:
+def _cell(g: Lowering, name: str, access: Access) -> Code:
     cell = access.cell_name(name)
     g.link(f"cell_{cell}", _require_cell, name, access)
-    return f"{cell}.value"
+    return py("{}.value", cell)
 
 
 def read(g: Lowering, variable: Variable) -> Operand:
     """A variable's value, which is None in its dead zone."""
     if variable.mode is Mode.IMPORT:
-        binding = g.compute(place_of(g, variable)).code
-        return g.compute(f"{binding}[0][{binding}[1]]")
+        binding = g.compute(place_of(g, variable))
+        return g.compute("{0}[0][{0}[1]]", binding)
     if variable.slot:
         return g.compute(place_of(g, variable))
-    name = local_name(g, variable)
+    name = local_of(g, variable)
     if is_lazy_arguments(variable):
-        g.emit(f"if {name} is None: {g.local(name)} = {arguments_object(g)}")
+        g.emit(when(py("{} is None", name), assign(name, arguments_object(g))))
     return Operand(name, g.flow.get(variable, ANY) if g.flow else ANY, (variable,))
 
 
@@ -172,21 +206,22 @@ def mapped_parameters(function: nodes.Function) -> list[Variable] | None:
     return parameters
 
 
-def arguments_object(g: Lowering) -> str:
+def arguments_object(g: Lowering) -> Code:
     assert isinstance(g.node, nodes.Function)
     parameters = mapped_parameters(g.node)
     if parameters is None:
-        return "create_unmapped_arguments(realm, arguments)"
+        return py("create_unmapped_arguments(realm, {})", ARGUMENTS)
     last = {variable: index for index, variable in enumerate(parameters)}
     slots = tuple(each.slot if last[each] == index else 0 for index, each in enumerate(parameters))
-    return f"create_mapped_arguments(callee, arguments, {context_of(g, g.node.scope)}, {slots})"
+    context = context_of(g, g.node.scope)
+    return py("create_mapped_arguments({}, {}, {}, {})", CALLEE, ARGUMENTS, context, str(slots))
 
 
 def _check_hole(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
     assert node.variable is not None
     if not node.variable.slot:
         g.hole_checked.add(node.variable)
-    g.emit(f"if {value.code} is None: raise not_initialized({constant(node.name).code})")
+    g.emit("if {} is None: raise not_initialized({})", value, literal(node.name))
 
 
 def _is_in_module(scope: Scope) -> bool:
@@ -203,39 +238,43 @@ def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOA
             _check_hole(g, node, value)
         return value
     if node.name == "this":
-        return UNDEFINED if _is_in_module(g.scope) else g.compute("realm.global_object", AN_OBJECT)
+        if _is_in_module(g.scope):
+            return UNDEFINED
+        return g.compute("realm.global_object", known=AN_OBJECT)
     return _GLOBAL_CONSTANTS.get(node.name) or g.compute(_cell(g, node.name, access))
 
 
-def find_holder(g: Lowering, node: nodes.Identifier) -> str | None:
+def find_holder(g: Lowering, node: nodes.Identifier) -> Code | None:
     """A variable for the object that has the name at run time, if some object may."""
     if not node.dynamic:
         return None
     g.position = node.start
-    holders = ", ".join(place_of(g, variable) for variable in node.dynamic)
-    return g.compute(f"find_holder({constant(node.name).code}, {holders})").code
+    holders = listed(place_of(g, variable) for variable in node.dynamic)
+    return g.compute("find_holder({}, {})", literal(node.name), holders)
 
 
 def load(
-    g: Lowering, node: nodes.Identifier, holder: str | None, access: Access = Access.LOAD
+    g: Lowering, node: nodes.Identifier, holder: Code | None, access: Access = Access.LOAD
 ) -> Operand:
     if holder is None:
         return load_static(g, node, access)
     result = g.temporary()
-    with g.suite(f"if {holder} is None:"):
-        g.emit(f"{result} = {load_static(g, node, access).code}")
-    g.emit(f"else: {result} = load_dynamic({holder}, {constant(node.name).code}, {g.strict})")
+    with g.if_("{} is None", holder):
+        g.assign(result, load_static(g, node, access))
+    g.emit(
+        otherwise(assign(result, "load_dynamic({}, {}, {})", holder, literal(node.name), g.strict))
+    )
     return Operand(result)
 
 
-def store(g: Lowering, node: nodes.Identifier, holder: str | None, value: Operand) -> None:
+def store(g: Lowering, node: nodes.Identifier, holder: Code | None, value: Operand) -> None:
     if holder is None:
         _store_static(g, node, value)
         return
     before = g.flow
-    with g.suite(f"if {holder} is None:"):
+    with g.if_("{} is None", holder):
         _store_static(g, node, value)
-    g.emit(f"else: store_dynamic({holder}, {constant(node.name).code}, {value.code}, {g.strict})")
+    g.emit(otherwise("store_dynamic({}, {}, {}, {})", holder, literal(node.name), value, g.strict))
     g.flow = before if node.variable is None else with_type(before, node.variable, ANY)
 
 
@@ -243,7 +282,7 @@ def _store_static(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
     variable = node.variable
     if variable is None:
         access = Access.STRICT_STORE if g.strict else Access.STORE
-        g.emit(f"{_cell(g, node.name, access)} = {value.code}")
+        g.assign(_cell(g, node.name, access), value)
         return
     if node.needs_hole_check and variable.mode is not Mode.IMPORT:
         _check_hole(g, node, read(g, variable))
@@ -255,8 +294,8 @@ def _store_static(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
 
 def initialize(g: Lowering, variable: Variable, value: Operand) -> None:
     place = place_of(g, variable)
-    if place != value.code:
-        g.emit(f"{place if variable.slot else g.local(place)} = {value.code}")
+    if not place.is_local(value):
+        g.assign(place, value)
     if not variable.slot:
         g.flow = with_type(g.flow, variable, value.type)
 
@@ -265,7 +304,7 @@ def initialize_binding(g: Lowering, node: nodes.Identifier, value: Operand) -> N
     if node.variable is not None:
         initialize(g, node.variable, value)
     else:
-        g.emit(f"realm.global_environment.initialize({constant(node.name).code}, {value.code})")
+        g.emit("realm.global_environment.initialize({}, {})", literal(node.name), value)
 
 
 @expression(nodes.Identifier)

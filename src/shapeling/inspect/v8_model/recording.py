@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from string import ascii_lowercase
 from typing import Any
 
 from shapeling.compiler import Compiler
+from shapeling.compiler.lowering.state import site_offset
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
 
 from .recorders import RECORDERS
@@ -25,6 +25,5 @@ class RecordingCompiler(Compiler):
         vector.on_hot = lambda: None
         for name, site in vector.slots.items():
             if type(site) in RECORDERS:
-                offset = int(name.lstrip(ascii_lowercase + "_"))
-                recorder = RECORDERS[type(site)](shared, offset, site)
+                recorder = RECORDERS[type(site)](shared, site_offset(name), site)
                 vector.slots[name] = shared.namespace[name] = recorder

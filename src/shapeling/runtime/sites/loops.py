@@ -15,12 +15,15 @@ __stops__ = "anywhere"
 
 
 class LoopSite(Site):
-    __slots__ = ("offset", "replacements", "shared")
+    """The slot of a loop that can be replaced, with the replacements that it has so far."""
 
-    def __init__(self, shared: SharedFunctionInfo, offset: int) -> None:
+    __slots__ = ("offset", "reads", "replacements", "shared")
+
+    def __init__(self, shared: SharedFunctionInfo, offset: int, reads: tuple[str, ...]) -> None:
         super().__init__(shared.feedback)
         self.shared = shared
         self.offset = offset
+        self.reads = reads  # The locals that the loop reads. It is compiled for their types.
         self.replacements: dict[Hashable, Callable[..., Any]] = {}
 
     def enter(self) -> None:

@@ -1,12 +1,18 @@
-"""Nothing can stop CPython's `compile`, so a time limit has to see its cost coming."""
+"""Gives generated text to CPython's `compile`.
+
+Nothing can stop that call, so a time limit has to see its cost coming.
+"""
 
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from functools import cache
+from types import CodeType
 from typing import Final
 
 from shapeling.limits.quota import LARGE, running
+from shapeling.limits.stops import SCRIPT_PATH
 
 __stops__ = "anywhere"
 
@@ -36,3 +42,18 @@ def require_time_to_compile(text: str) -> None:
     if len(text) > LARGE and limits is not None and limits.time_limit is not None:
         if time.monotonic() + _count_words(text) * _seconds_per_word() > limits.deadline:
             limits.time_out()
+
+
+def compile_function(text: str) -> CodeType:
+    """The code of the one function that the text defines."""
+    # The file name tells a function's versions apart, whichever process compiled them.
+    module = compile(text, f"{SCRIPT_PATH} {hash(text):x}>", "exec", dont_inherit=True)
+    return next(each for each in module.co_consts if isinstance(each, CodeType))
+
+
+def names_used(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that a function names, with those of the functions in it."""
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from names_used(inner)
