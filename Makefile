@@ -8,7 +8,7 @@ ARGS ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help demo test integration lint format test262 bench libraries clean
+.PHONY: help demo test integration lint format conformance test262 bench libraries clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9]*\):.*## /make \1: /p' Makefile
@@ -31,7 +31,9 @@ format: $(VENV)/.installed-lint ## Format the code
 	$(BIN)/ruff check --select=I --fix
 	$(BIN)/ruff format
 
-test262: $(VENV)/.installed-test ## Run the conformance suite (fetched with git)
+conformance: test262 ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
+
+test262: $(VENV)/.installed-test ## Run the language's conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
 
 bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy and Js2Py (needs npm)

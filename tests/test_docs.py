@@ -1,4 +1,4 @@
-"""Runs the examples of the README and the manual.
+"""Runs the examples of the README, the guide for contributors and the manual.
 
 The `python` and `pycon` blocks of a page run in order, as one program, in an empty folder.
 """
@@ -51,7 +51,7 @@ def check(page, folder):
 
 
 PAGES = [
-    page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if any(blocks(page))
+    page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]) if any(blocks(page))
 ]
 
 

@@ -18,6 +18,7 @@ from shapeling import inspect
 
 from .differential.engines import Node
 
+SEQUENCES: Final = 2000
 STEPS: Final = 24
 OBJECTS: Final = ("a", "b", "c")
 
@@ -156,7 +157,9 @@ def compare(seeds: Sequence[int]) -> Agreement:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.object_model", description=__doc__)
-    parser.add_argument("--count", type=int, default=2000, help="sequences (default: 2000)")
+    parser.add_argument(
+        "--count", type=int, default=SEQUENCES, help="sequences (default: %(default)s)"
+    )
     parser.add_argument("--seed", type=int, default=0, help="the first one's; the others follow it")
     parser.add_argument("--show", type=int, default=0, metavar="N", help="print N that differ")
     options = parser.parse_args()

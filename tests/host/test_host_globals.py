@@ -118,3 +118,16 @@ def test_ticks_go_before_promise_jobs_and_immediates_after():
 
 def test_process_is_also_a_module():
     assert Shell().eval("import('node:process').then(m => m.argv === process.argv)").result()
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [
+        ("ms932", "shift_jis"),
+        ("koi8-ru", "koi8-u"),
+        ("ucs-2", "utf-16le"),
+        ("unicode11utf8", "utf-8"),
+    ],
+)
+def test_labels_that_an_old_webencodings_lacks(label, encoding):
+    assert shapeling.eval(f"new TextDecoder({label!r}).encoding") == encoding

@@ -1,5 +1,8 @@
 """Generated programs, and the compiler's matrices, print in Shapeling what they print in Node."""
 
+import operator
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,7 +12,8 @@ from tools.differential.comparison import differences
 from tools.differential.engines import Node, run_in_mode
 from tools.differential.modes import MODES
 
-MATRICES = Path(__file__).parents[1] / "compiler" / "lowering" / "matrices"
+ROOT = Path(__file__).parents[2]
+MATRICES = ROOT / "tests" / "compiler" / "lowering" / "matrices"
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +32,25 @@ def test_matrix(node, name):
     assert run_in_mode("baseline", program) == node.run([program])[0]
 
 
-def test_objects_that_are_changed_at_random():
-    agreement = object_model.compare(range(200))
+def reported_agreement(v8):
+    """The column of the docs' table for that release of V8, or None if they have none."""
+    table = (
+        (ROOT / "docs" / "object-model.md").read_text("utf-8").partition("| Steps that agree")[2]
+    )
+    header, _, *rows = (line.split("|") for line in table.split("\n\n")[0].splitlines())
+    for column, title in enumerate(header, 1):
+        if f"V8 {v8} " in title:
+            return [int(re.search(r"[\d,]+", row[column])[0].replace(",", "")) for row in rows]
+    return None
+
+
+def test_objects_that_are_changed_at_random_agree_as_the_docs_report():
+    version = subprocess.check_output(["node", "--print", "process.versions.v8"], text=True)
+    v8 = ".".join(version.split(".")[:2])
+    agreement = object_model.compare(range(object_model.SEQUENCES))
     assert agreement.contents == agreement.steps, agreement.first_differences
-    # The rules are V8 14.6's, and Node may have an earlier one.
-    assert agreement.modes > 0.9 * agreement.steps
-    assert agreement.sharing > 0.9 * agreement.steps
+    found = [agreement.contents, agreement.modes, agreement.sharing]
+    if (reported := reported_agreement(v8)) is not None:
+        assert found == reported
+    else:  # It must do no worse than the release that is furthest from our rules.
+        assert all(map(operator.ge, found, reported_agreement("11.3")))

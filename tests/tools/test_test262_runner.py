@@ -1,6 +1,7 @@
 """The runner, against a miniature suite of its own."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -146,14 +147,28 @@ def test_updating_the_list_keeps_its_reasons(tmp_path):
     assert file.read_text() == "# Header\n\n# First\na.js\nb.js\n\n# Not explained yet.\nd.js\n"
 
 
-def test_the_ratchet_turns_both_ways(root, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def run(root, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("TEST262", str(root))
     monkeypatch.setattr(runner, "EXPECTED_FAILURES", tmp_path / "expected.txt")
     monkeypatch.setattr(runner, "LAST_FAILURES", tmp_path / "last.txt")
 
-    def run(*arguments):
-        return runner.main(list(arguments)), capsys.readouterr().out
+    return lambda *arguments: (runner.main(list(arguments)), capsys.readouterr().out)
 
+
+def test_the_sample_is_a_fixed_part_under_the_same_ratchet(root, run):
+    def ran(*arguments):
+        return set(re.findall(r"language/\d+\.js", run("--verbose", *arguments)[1]))
+
+    write(root, {f"test/language/{number}.js": "assert(false)" for number in range(100)})
+    sample = ran("--sample")
+    assert 5 <= len(sample) <= 15 and run("--sample")[0] == 1
+    assert (run("--update")[0], run("--sample")[0]) == (0, 0)
+    write(root, {"test/language/00.js": ""} | {f"test/{path}": "" for path in sample})
+    assert ran("--sample") == sample and run("--sample")[0] == 1
+
+
+def test_the_ratchet_turns_both_ways(root, run):
     write(root, {"test/language/a/one.js": "", "test/language/ab/two.js": "assert(false)"})
     status, output = run()
     assert status == 1

@@ -14,6 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
+from tools.sample import is_in_sample
+
 from .execution import run_case
 from .expectations import FailureList
 from .pool import Result, run_in_workers
@@ -30,6 +32,7 @@ def parse_arguments(arguments: list[str] | None) -> argparse.Namespace:
     add("prefixes", nargs="*", metavar="PATH_PREFIX", help="such as built-ins/Map (default: all)")
     add("-j", "--jobs", type=int, default=os.cpu_count() or 1, help="worker processes")
     add("--timeout", type=float, default=240, help="CPU seconds for one test (default: 240)")
+    add("--sample", action="store_true", help="run a fixed tenth of the tests")
     add("--failed", action="store_true", help="run only the tests that failed when last run")
     add("--update", action="store_true", help="record the results as the expected ones")
     add("-v", "--verbose", action="store_true", help="print every result, with its time")
@@ -86,6 +89,8 @@ def main(arguments: list[str] | None = None) -> int:
     stale = {path for path in expected if path.startswith(prefixes)} - {c.path for c in cases}
     for path in sorted(stale):
         print(f"STALE {path}: listed, but not in the target set")
+    if options.sample:
+        cases = [case for case in cases if is_in_sample(case.path)]
     if options.failed:
         failed_last = last_list.paths()
         cases = [case for case in cases if case.path in failed_last]

@@ -84,7 +84,6 @@ def _widen_bound(bound: int) -> int:
 ANY: Final = Type(511)
 BOOLEAN: Final = Type(BOOL, 0, 1)
 DOUBLE: Final = Type(FLOAT)
-NUMBER: Final = Type(INT | FLOAT)
 FLAT_STRING: Final = Type(STR)
 STRING: Final = Type(STR | ROPE)
 NULLISH: Final = Type(ODDBALL)
