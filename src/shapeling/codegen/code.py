@@ -92,6 +92,10 @@ def py(template: str | Code, *parts: Part) -> Code:
     return Code(template.format(*texts), reads, writes)
 
 
+def prefixed(prefix: str, code: Code) -> Code:
+    return Code(prefix + code.text, code.reads, code.writes)
+
+
 def join(separator: str, pieces: Iterable[Code]) -> Code:
     texts: list[str] = []
     reads: list[str] = []
@@ -159,7 +163,7 @@ def tuple_of(items: Sequence[Code]) -> Code:
 
 def assign(target: Code, template: str | Code, *parts: Part) -> Code:
     """`target = value`. The value may be another assignment, as in `a = b = 0`."""
-    value = py(template, *parts)
+    value = template if isinstance(template, Code) else py(template, *parts)
     text = f"{target.text} = {value.text}"
     if target.form == "local":
         return Code(text, value.reads, target.reads + value.writes)
@@ -190,9 +194,10 @@ def parameter(name: Code, template: str = "{}") -> Code:
 
 def when(test: Code, template: str | Code, *parts: Part) -> Code:
     """An `if` on one line."""
-    return py("if {}: {}", test, py(template, *parts))
+    body = py(template, *parts)
+    return Code(f"if {test.text}: {body.text}", test.reads + body.reads, body.writes)
 
 
 def otherwise(template: str | Code, *parts: Part) -> Code:
     """An `else` on one line."""
-    return py("else: {}", py(template, *parts))
+    return prefixed("else: ", py(template, *parts))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Final, TypeVar
 
 from . import bounds
-from .code import NONE, Code, Part, assign, assign_all, listed, local, py
+from .code import NONE, Code, Part, assign, assign_all, listed, local, prefixed, py
 from .lines import Lines, Suite, Uses, render, uses
 
 __stops__ = "anywhere"
@@ -16,6 +17,11 @@ T = TypeVar("T")
 _ELSE: Final = py("else:")
 _LOOP: Final = py("while True:")
 _TRY: Final = py("try:")
+
+
+@lru_cache(maxsize=64)
+def _temporary(number: int) -> Code:
+    return local(f"t{number}")
 
 
 class Diversion:
@@ -68,10 +74,10 @@ class Emitter:
     def guard(self, fast: Code | Sequence[Code], errors: str, slow: Code) -> None:
         """A fast path with its fallback beside it. The `try` costs nothing until it fails."""
         if isinstance(fast, Code):
-            self.emit("try: {}", fast)
+            self.lines.append((prefixed("try: ", fast), self.position))
         else:
             self.try_([(code, self.position) for code in fast])
-        self.emit("except {}: {}", errors, slow)
+        self.lines.append((prefixed(f"except {errors}: ", slow), self.position))
 
     def placeholder(self) -> Lines:
         """A place for lines that depend on what comes after it."""
@@ -109,9 +115,9 @@ class Emitter:
 
     def temporary(self) -> Code:
         self.temporaries += 1
-        name = f"t{self.temporaries}"
-        self._temporary_names.add(name)
-        return local(name)
+        temporary = _temporary(self.temporaries)
+        self._temporary_names.add(temporary.text)
+        return temporary
 
     def lasting_uses(self, lines: Lines) -> Uses:
         """The locals that the lines use, other than temporaries."""

@@ -118,7 +118,7 @@ class Lowering(Emitter):
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
         self.disposal: Code | None = None  # The innermost `using` stack.
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
-        self.variable_locals: dict[Variable, Code] = {}
+        self.places: dict[Variable, Code] = {}
         self.outer_contexts: set[int] = set()
         self.hole_checked: set[Variable] = set()
         self.loop_types: dict[nodes.Node, dict[Variable, Type]] = {}

@@ -102,16 +102,19 @@ def local_of(g: Lowering, variable: Variable) -> Code:
         return THIS
     if variable is variable.scope.function_name:
         return CALLEE
-    if variable not in g.variable_locals:
-        nesting = _depths(g, variable.scope)[1] or ""
-        g.variable_locals[variable] = local(f"v{nesting}_{python_name(variable.name)}")
-    return g.variable_locals[variable]
+    return local(f"v{_depths(g, variable.scope)[1] or ''}_{python_name(variable.name)}")
 
 
 def place_of(g: Lowering, variable: Variable) -> Code:
-    if variable.slot:
-        return py("{}[{}]", context_of(g, variable.scope), variable.slot)
-    return local_of(g, variable)
+    """Where a variable is kept: in a local, or in a slot of a context."""
+    place = g.places.get(variable)
+    if place is None:
+        if variable.slot:
+            place = py("{}[{}]", context_of(g, variable.scope), variable.slot)
+        else:
+            place = local_of(g, variable)
+        g.places[variable] = place
+    return place
 
 
 def open_scope(g: Lowering, scope: Scope) -> None:
@@ -166,15 +169,14 @@ def _cell(g: Lowering, name: str, access: Access) -> Code:
 
 def read(g: Lowering, variable: Variable) -> Operand:
     """A variable's value, which is None in its dead zone."""
+    place = place_of(g, variable)
     if variable.mode is Mode.IMPORT:
-        binding = g.compute(place_of(g, variable))
-        return g.compute("{0}[0][{0}[1]]", binding)
+        return g.compute("{0}[0][{0}[1]]", g.compute(place))
     if variable.slot:
-        return g.compute(place_of(g, variable))
-    name = local_of(g, variable)
+        return g.compute(place)
     if is_lazy_arguments(variable):
-        g.emit(when(py("{} is None", name), assign(name, arguments_object(g))))
-    return Operand(name, g.flow.get(variable, ANY) if g.flow else ANY, (variable,))
+        g.emit(when(py("{} is None", place), assign(place, arguments_object(g))))
+    return Operand(place, g.flow.get(variable, ANY) if g.flow else ANY, (variable,))
 
 
 def is_plain_local(node: nodes.Identifier) -> bool:
