@@ -72,7 +72,9 @@ def _find_or_compile(
 
 
 class Compiler:
-    """By default a function starts on its slow paths, and is compiled again once they are hot.
+    """Gives a realm's functions their code, from the cache or by translating them.
+
+    By default a function starts on its slow paths, and is compiled again once they are hot.
 
     The other tiers hold it at one end or the other, which tests use to compare the two.
     """

@@ -32,7 +32,7 @@ def is_the_engines(namespace: Mapping[str, object]) -> bool:
 
 
 def holding(module: object) -> Holding:
-    """`module` is a name, such as the `__module__` of a class."""
+    """The `__holds__` of the module with this name, such as the `__module__` of a class."""
     return _declared(module, "__holds__", "nothing")  # type: ignore[no-any-return]
 
 

@@ -43,7 +43,10 @@ def unique(make: F) -> F:
 
 
 def import_whole(name: str) -> ModuleType:
-    """Waits if another thread is importing the module, and does not begin with too little stack."""
+    """Import a module of the engine's from under a running script.
+
+    Waits if another thread is importing the module, and does not begin with too little stack.
+    """
     if name not in sys.modules:
         require_stack(_IMPORT_DEPTH)
     return import_module(name)

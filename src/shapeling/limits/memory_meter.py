@@ -44,6 +44,8 @@ _MAX_HELD_DEPTH: Final = 2000
 
 
 class MemoryMeter:
+    """Keeps one agent's heap within its memory limit."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self.size = 0  # At the last measurement.
@@ -58,7 +60,10 @@ class MemoryMeter:
         self._last = (0, 0.0, 0.0, 0)
 
     def notice_fork(self) -> None:
-        """A child has neither the thread that may have held a lock, nor the parent's clocks."""
+        """Start again with new locks and clocks.
+
+        A child has neither the thread that may have held a lock, nor the parent's clocks.
+        """
         self._fork_count = threads.fork_count
         self._measuring = threads.native_lock()
         self._sampling = threads.native_rlock()
@@ -140,7 +145,10 @@ class MemoryMeter:
         return self._limits.reason is None
 
     def assume_growth(self, size: int) -> None:
-        """An allocation may have fitted in memory that the process had, and so gone unseen."""
+        """Count an allocation towards the next measurement.
+
+        An allocation may have fitted in memory that the process had, and so gone unseen.
+        """
         with self._sampling:
             self._sample()
             self._growth = max(self._growth, size)

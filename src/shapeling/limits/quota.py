@@ -47,18 +47,21 @@ def reserve(size: int) -> None:
 
 
 def reserve_list(length: int, item_size: int = 0) -> None:
-    """`item_size` is for items that are themselves new."""
+    """`reserve` for a list. `item_size` is for items that are themselves new."""
     reserve(length * (POINTER_SIZE + item_size))
 
 
 def reserve_text(length: int, parts: Iterable[str]) -> None:
-    """For a string made of the characters in `parts`, the widest of which sets its width."""
+    """`reserve` for a string of the characters in `parts`, the widest of which sets its width."""
     is_wide = length > LARGE and is_limited() and not all(map(str.isascii, parts))
     reserve(2 * length if is_wide else length)
 
 
 def counted(copy: T) -> T:
-    """Call on a sizable copy. A loop makes several before the watchdog gets its turn."""
+    """Count a sizable copy that has just been made towards the memory limit, and return it.
+
+    A loop makes several before the watchdog gets its turn.
+    """
     if (limits := running.limits) is not None:
         note_allocation(size := sys.getsizeof(copy))
         if size > LARGE:

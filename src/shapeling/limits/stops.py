@@ -64,10 +64,12 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def atomic(function: F) -> F:
-    """Once the function has begun, neither a stop nor a stack overflow cuts it short.
+    """Makes a function that no stop can land in.
 
-    Both come before it instead, so a loop that does nothing else can still be stopped. That costs
-    a microsecond a call. It must not run script code.
+    Once the function has begun, neither a stop nor a stack overflow cuts it short.
+
+    Both come before it instead, so a loop that does nothing else can still be stopped. That costs a
+    microsecond a call. It must not run script code.
     """
 
     def run(*arguments: Any) -> Any:

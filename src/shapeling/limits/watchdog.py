@@ -93,7 +93,10 @@ class _Watchdog:
             self._put_back()
 
     def retire_before_fork(self) -> None:
-        """From 3.12 on, CPython warns a process that forks while it has another thread."""
+        """End the thread if it is idle.
+
+        From 3.12 on, CPython warns a process that forks while it has another thread.
+        """
         with self._lock:
             if not self._is_alive or self._visits:
                 return

@@ -24,6 +24,8 @@ MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
 
 
 class CodeCache:
+    """The scripts that were used most recently, by their text and how it is to be compiled."""
+
     def __init__(self, max_scripts: int, max_length: int, uses_disk: bool) -> None:
         self.max_scripts = max_scripts
         self.max_length = max_length  # Of all their source texts.

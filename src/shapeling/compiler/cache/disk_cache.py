@@ -27,12 +27,14 @@ _NONCE_SIZE: Final = 16
 
 
 class CacheFile(NamedTuple):
+    """Where one script's code is kept, and the key that seals it."""
+
     path: str
     key: bytes
 
 
 def directory() -> str | None:
-    """None if the user has no home folder."""
+    """The folder of the disk cache, or None if the user has no home folder."""
     if chosen := os.environ.get("SHAPELING_CACHE_DIR"):
         return os.path.abspath(chosen)
     from platformdirs import user_cache_dir
@@ -90,7 +92,7 @@ def seal(payload: bytes, key: bytes) -> bytes:
 
 
 def unseal(sealed: bytes, key: bytes) -> bytes | None:
-    """None if it is damaged, or is another script's."""
+    """What `seal` was given, or None if the file is damaged or is another script's."""
     try:
         return zlib.decompress(_scramble(sealed[_NONCE_SIZE:], key + sealed[:_NONCE_SIZE]))
     except zlib.error:

@@ -198,7 +198,7 @@ def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand
 
 
 def fill_if_none(g: Lowering, result: Code, slow: Code) -> None:
-    """None is what a fast path gives for a hole, or when it has nothing to say."""
+    """Take the slow path if the fast one gave None, as it does for a hole or a miss."""
     g.emit(when(py("{} is None", result), assign(result, slow)))
 
 
@@ -240,9 +240,10 @@ def _fill_array(g: Lowering, holder: Operand, index: Operand, value: Operand) ->
 
 
 def append(g: Lowering, array: Operand, value: Operand, new_length: Code | None = None) -> None:
-    """The length goes first, since a stop can come as the call returns.
+    """Add a value to the end of a plain array.
 
-    A full stack prevents the call, so the length is then put back.
+    The length goes first, since a stop can come as the call returns. A full stack prevents the
+    call, so the length is then put back.
     """
     grow = py("{0}.length = {0}.length + 1", array)
     if new_length is not None:

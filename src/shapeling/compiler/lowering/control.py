@@ -35,6 +35,8 @@ TargetKind: TypeAlias = Literal["loop", "switch", "block", "cleanup", "part", "f
 
 
 class Jump(NamedTuple):
+    """A `break`, a `continue` or a `return`, with its label."""
+
     kind: Literal["break", "continue", "return"]
     label: str | None = None
 
@@ -163,7 +165,7 @@ def breakable(g: Lowering, target: JumpTarget) -> Iterator[JumpTarget]:
 
 @contextmanager
 def jump_suspended(g: Lowering, left: JumpTarget) -> Iterator[None]:
-    """For code that runs while a jump out of `left` is under way, and may override it."""
+    """Set aside a jump out of `left` that is under way, for code that may override it."""
     pending = [JUMP] * bool(left.escapes) + [RESULT] * (RETURN in left.escapes)
     saved = [g.compute(each) for each in pending]
     if pending:

@@ -172,7 +172,10 @@ def _gives_boolean(node: nodes.Expression) -> bool:
 
 @condition(nodes.Call)
 def call_test(g: Lowering, node: nodes.Call) -> Code:
-    """What is called for a test mostly gives a boolean, which need not be checked for NaN."""
+    """A call whose result is tested for truth.
+
+    What is called for a test mostly gives a boolean, which need not be checked for NaN.
+    """
     result = g.named(g.value(node))
     return py("({} is True or {})", result, g.truthy(result))
 

@@ -73,6 +73,6 @@ STRING_TYPES: Final = frozenset((str, ConsString))
 
 @cache
 def helper(name: str) -> object:
-    """Modules are imported only when some generated code first needs them."""
+    """What a name stands for. Its module is imported only when generated code first needs it."""
     module = HELPER_MODULES[name]
     return getattr(import_whole(f"shapeling.runtime{module}" if module[0] == "." else module), name)

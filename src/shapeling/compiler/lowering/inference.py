@@ -33,7 +33,7 @@ MAX_TRACKED_VARIABLES: Final = 48
 
 
 class Type(NamedTuple):
-    """A set of kinds. If the value is an `int`, it lies within `bounds()`."""
+    """What is known of a value: a set of kinds. If it is an `int`, it lies within `bounds()`."""
 
     kinds: int
     low: int = -MAX_SAFE_INTEGER

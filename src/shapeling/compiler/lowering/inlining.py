@@ -90,7 +90,10 @@ def inline_call(
     items: list[Operand],
     ordinary: Callable[[list[Operand]], Operand],
 ) -> Operand:
-    """`items` are the function, the receiver and the arguments."""
+    """A call, with a built-in's fast path in front of the `ordinary` one if there is any.
+
+    `items` are the function, the receiver and the arguments.
+    """
     hint = g.hints.get(site_name("call", node.end), 0)
     inline = None
     if isinstance(node.callee, nodes.Member) and (hint & seen.OTHER or (g.eager and not hint)):

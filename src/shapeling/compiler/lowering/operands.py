@@ -28,7 +28,10 @@ class Operand(Code):
 
 
 def constant(value: Constant) -> Operand:
-    """Script text reaches generated code only through `literal`, or through `python_name`."""
+    """A number, a string or a boolean as an operand.
+
+    Script text reaches generated code only through `literal`, or through `python_name`.
+    """
     return Operand(literal(value) if value == value else _NAN, type_of_constant(value))
 
 

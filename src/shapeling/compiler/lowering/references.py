@@ -54,7 +54,10 @@ def _base_value(g: Lowering, node: nodes.Expression) -> Operand:
 
 
 class Reference:
-    """Making one evaluates all that comes before the access itself."""
+    """https://tc39.es/ecma262/#sec-reference-record-specification-type
+
+    Making one evaluates all that comes before the access itself.
+    """
 
     def __init__(self, g: Lowering) -> None:
         self.g = g
@@ -200,7 +203,10 @@ class ValueReference(Reference):
 
 
 def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = False) -> Reference:
-    """`end` is how far the source runs before the reference is done with."""
+    """What an expression refers to, ready to be read or written.
+
+    `end` is how far the source runs before the reference is done with.
+    """
     if isinstance(node, nodes.Identifier):
         return VariableReference(g, node)
     if isinstance(node, nodes.Member):

@@ -188,7 +188,10 @@ def is_plain_local(node: nodes.Identifier) -> bool:
 
 
 def is_lazy_arguments(variable: Variable | None) -> bool:
-    """Such an object is not made while the function only counts, indexes or forwards it."""
+    """Whether this is an `arguments` whose object is made only when it is needed.
+
+    Such an object is not made while the function only counts, indexes or forwards it.
+    """
     if variable is None or variable.mode is not Mode.ARGUMENTS:
         return False
     return not variable.slot and not variable.writes

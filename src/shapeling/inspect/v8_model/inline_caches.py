@@ -24,7 +24,7 @@ _GENERALITY: Final = {
 
 
 class InlineCacheState(Enum):
-    """The values are the letters in V8's log."""
+    """How many maps a site has seen, as V8 counts them. The values are the letters in its log."""
 
     UNINITIALIZED = "0"
     MONOMORPHIC = "1"

@@ -45,6 +45,8 @@ _PRIMITIVE_SHAPES: Final[dict[type, str]] = {
 
 
 class AccessListener(Protocol):
+    """Hears of every load and store in a realm, as `explain` does."""
+
     def accessed(
         self, site: PropertyRecorder, base: Value, shape: Shape, name: Name | None
     ) -> None:
@@ -52,6 +54,8 @@ class AccessListener(Protocol):
 
 
 class Recorder(Site):
+    """Stands in a site's slot, and keeps the inline cache that V8 would have there."""
+
     __slots__ = ("cache", "offset", "shared", "site")
     kind: ClassVar[str]  # V8's name for the slot.
     cache: PropertyCache | CallCache
@@ -69,6 +73,8 @@ class Recorder(Site):
 
 
 class PropertyRecorder(Recorder):
+    """The recorder of a load, a store or a definition."""
+
     __slots__ = ()
     cache: PropertyCache
     adds: ClassVar[bool] = False  # Whether an absent property is created.

@@ -14,7 +14,10 @@ __stops__ = "anywhere"
 
 
 class RecordingCompiler(Compiler):
-    """Baseline code sends each access through its slot, so only the slots need replacing."""
+    """A compiler whose code records every access.
+
+    Baseline code sends each access through its slot, so only the slots need replacing.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__("baseline", **options)

@@ -66,7 +66,10 @@ class TrackingRealm(Realm):
 
 
 def start_tracking(realm: Realm) -> None:
-    """No script may have run in the realm, and its compiler must not speculate."""
+    """Have a new realm's maps follow elements kinds and field representations.
+
+    No script may have run in the realm, and its compiler must not speculate.
+    """
     realm.__class__ = TrackingRealm
     realm.heap.is_tracking = True
     for name, intrinsic in list(realm.intrinsics.items()):

@@ -30,9 +30,10 @@ CAN_RAISE_IN_THREAD: Final = _raise_in is not None
 
 
 def raise_at_safepoint(limits: Limits) -> bool:
-    """The thread has given up the GIL, and will see the exception when it takes it back.
+    """Stop the call under `limits` if it is at a safepoint. Returns whether it was.
 
-    From 3.13 on it goes on to the next place where it could have given it up.
+    The thread has given up the GIL, and will see the exception when it takes it back. From 3.13 on
+    it goes on to the next place where it could have given it up.
     """
     thread, reason, entries = limits.thread_id, limits.reason, limits.entries
     frame = innermost_frames().get(thread)

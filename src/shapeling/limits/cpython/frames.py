@@ -37,12 +37,12 @@ def _in_one_step(read: Callable[[], T]) -> T:
 
 
 def innermost_frames() -> dict[int, FrameType]:
-    """By the number of their thread."""
+    """The frame that each thread is running, by the thread's number."""
     return _in_one_step(sys._current_frames)
 
 
 def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
-    """This one, its caller, and so on."""
+    """A frame, its caller, and so on down the stack."""
     while frame is not None:
         yield frame
         frame = _in_one_step(partial(getattr, frame, "f_back"))

@@ -30,7 +30,10 @@ _MAX_RESUMES: Final = 100  # In one call. Each takes about as long as the callba
 
 
 class _Pressure:
-    """Threads that race here only move a collection a little."""
+    """Counts the bytes that scripts allocate, and starts a collection when they add up.
+
+    Threads that race here only move a collection a little.
+    """
 
     def __init__(self) -> None:
         self._allocated = 0  # Since the last look.
@@ -59,7 +62,9 @@ note_allocation: Final = _Pressure().add
 
 
 class _Spacing:
-    """Full collections take most of the time of a script that builds a large heap.
+    """Makes CPython's costly collections rarer while a script runs, and then puts that back.
+
+    Full collections take most of the time of a script that builds a large heap.
 
     They are counted in middle ones, so spacing those spaces both. Most garbage dies young, and is
     collected as soon as ever.
@@ -84,7 +89,7 @@ class _Spacing:
                 gc.set_threshold(young, wanted)
 
     def end(self) -> bool:
-        """Returns whether it had begun."""
+        """Put the host's threshold back. Returns whether ours was in force."""
         if not self._threshold:
             return False
         young, middle, _ = gc.get_threshold()
@@ -98,7 +103,10 @@ spacing: Final = _Spacing()
 
 
 def without_collections(function: Callable[..., T], *arguments: Any) -> T:
-    """For work that calls no host code. With another thread about, it is just called."""
+    """Call a function with the collector paused.
+
+    For work that calls no host code. With another thread about, it is just called.
+    """
     if not gc.isenabled() or not is_alone():
         return function(*arguments)
     try:

@@ -108,7 +108,10 @@ def _count_with_one_owner() -> int:
 
 
 def heap_size(roots: list[Any], enough: int, must_end: Callable[[], bool]) -> int | None:
-    """Counts no further than `enough`. Returns None if `must_end` cut it short."""
+    """The bytes of script data that the roots reach.
+
+    Counts no further than `enough`. Returns None if `must_end` cut it short.
+    """
     seen, treatments = _shared_objects(), _Treatments(_PYTHON_TYPES)
     getsizeof, getrefcount, unshared = sys.getsizeof, sys.getrefcount, _count_with_one_owner()
     pending = roots[:]

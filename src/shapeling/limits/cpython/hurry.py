@@ -24,6 +24,8 @@ def host_watches_collections() -> bool:
 
 
 class Hurry:
+    """The settings that help a stop to land, with the host's values to put back."""
+
     def __init__(self) -> None:
         # The host's, while ours are in force.
         self._switch_interval: float | None = None

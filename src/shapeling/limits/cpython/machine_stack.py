@@ -23,7 +23,7 @@ SPARE_STACK_SIZE: Final = 16 * 2**20
 
 
 def stack_size() -> int | None:
-    """Of the calling thread. None if it is not known, or if CPython guards it itself."""
+    """The size of this thread's C stack. None if unknown, or if CPython guards it itself."""
     if sys.version_info >= (3, 14):
         return None
     if sys.platform == "win32":

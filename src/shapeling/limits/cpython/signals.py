@@ -12,7 +12,10 @@ _CO_VARARGS: Final = 4
 
 
 def is_from_signal_handler(error: BaseException) -> bool:
-    """A handler's frame is the one that was passed a number and the frame below it."""
+    """Whether a signal handler raised this exception.
+
+    A handler's frame is the one that was passed a number and the frame below it.
+    """
     traceback = error.__traceback__
     while traceback is not None and (traceback := traceback.tb_next) is not None:
         below = traceback.tb_frame.f_back  # The traceback may lack it, if it is importlib's.
@@ -23,7 +26,10 @@ def is_from_signal_handler(error: BaseException) -> bool:
 
 
 def raise_if_from_handler(error: BaseException) -> None:
-    """Call before dropping an OSError: a handler's TimeoutError is one too."""
+    """Raise the exception again if a signal handler raised it.
+
+    Call before dropping an OSError: a handler's TimeoutError is one too.
+    """
     if is_from_signal_handler(error):
         raise error
 

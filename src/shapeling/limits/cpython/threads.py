@@ -105,7 +105,10 @@ def pause(seconds: float) -> None:
 
 
 class Alarm:
-    """One caller sleeps on it, and any thread, finalizer or signal handler may ring it."""
+    """A sleep that can be cut short.
+
+    One caller sleeps on it, and any thread, finalizer or signal handler may ring it.
+    """
 
     __slots__ = ("_lock",)
 
@@ -117,7 +120,7 @@ class Alarm:
         self._lock.acquire()
 
     def sleep(self, seconds: float) -> None:
-        """It may end early."""
+        """Wait until it is rung, or for at most this long. It may end early."""
         self._lock.acquire(timeout=min(seconds, self.LONGEST_SLEEP))
 
     def ring(self) -> None:

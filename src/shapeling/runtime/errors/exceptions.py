@@ -1,6 +1,6 @@
 """A JavaScript throw is a Python exception.
 
-Catch `ABRUPT`, and get the value with `errors.thrown_value`. Anything else is the host's
+Catch `ABRUPT`, and get the value with `thrown_value`. Anything else is the host's
 business, and passes through scripts without running a `catch` or a `finally`.
 """
 

@@ -32,6 +32,8 @@ MAX_CACHED_ANCESTORS: Final = 32
 
 
 class InstanceOfSite(Site):
+    """One use of `instanceof`."""
+
     __slots__ = ("realm",)
 
     def __init__(self, shared: SharedFunctionInfo) -> None:

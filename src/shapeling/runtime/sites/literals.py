@@ -18,6 +18,8 @@ __stops__ = "anywhere"
 
 
 class LiteralSite(Site):
+    """One object literal, as far as its keys are known."""
+
     __slots__ = ("names", "realm", "spare_slots")
 
     def __init__(self, shared: SharedFunctionInfo, names: tuple[str, ...], spare: int) -> None:

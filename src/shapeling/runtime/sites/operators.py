@@ -33,6 +33,8 @@ def _kind(value: Value) -> int:
 
 
 class BinarySite(Site):
+    """One use of an operator. A unary one is given a second operand, which it ignores."""
+
     __slots__ = ("doubles", "operation")
 
     def __init__(self, shared: SharedFunctionInfo, operation: Callable[[Any, Any], Value]) -> None:
@@ -51,7 +53,10 @@ class BinarySite(Site):
         return result
 
     def run_as_double(self, a: Value, b: Value) -> Value:
-        """For code that counts on the result not being an `int`."""
+        """Like `run`, but a number comes out as a `float`.
+
+        For code that counts on the result not being an `int`.
+        """
         result = self.run(a, b)
         return float(result) if type(result) is int else result
 

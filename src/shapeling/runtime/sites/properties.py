@@ -55,6 +55,8 @@ class _NamedSite(Site):
 
 
 class LoadSite(_NamedSite):
+    """One `o.name` that is read."""
+
     __slots__ = ()
     prefix = "p_"
 
@@ -90,6 +92,8 @@ class LoadSite(_NamedSite):
 
 
 class StoreSite(_NamedSite):
+    """One `o.name = value`."""
+
     __slots__ = ()
     prefix = "w_"
 
@@ -145,6 +149,8 @@ class TransitionSite(Site):
 
 
 class KeyedLoadSite(Site):
+    """One `o[key]` that is read."""
+
     __slots__ = ("realm",)
 
     def __init__(self, shared: SharedFunctionInfo) -> None:
@@ -157,6 +163,8 @@ class KeyedLoadSite(Site):
 
 
 class KeyedStoreSite(Site):
+    """One `o[key] = value`."""
+
     __slots__ = ("realm", "strict")
 
     def __init__(self, shared: SharedFunctionInfo, strict: bool) -> None:
