@@ -20,7 +20,7 @@ test: $(VENV)/.installed-test ## Run the tests
 	$(BIN)/python -m pytest --quiet --numprocesses=auto $(ARGS)
 
 integration: $(VENV)/.installed-test $(VENV)/.installed-integration ## Test with Node, Chromium and other packages
-	$(BIN)/python -m pytest --quiet --numprocesses=auto tests/integration $(ARGS)
+	$(BIN)/python -m pytest --quiet --numprocesses=auto --dist=worksteal tests/integration $(ARGS)
 
 lint: $(VENV)/.installed-lint $(VENV)/.installed-test ## Check style and types
 	$(BIN)/ruff check

@@ -98,11 +98,12 @@ def generate(seed: int) -> list[str]:
     return statements
 
 
-def _run(context: shapeling.Context, program: str) -> list[str]:
+def _run(context: shapeling.Context, prelude: str, body: str) -> list[str]:
     lines: list[str] = []
     with context:
         context.globals["print"] = lines.append
-        context.eval(program)
+        context.eval(prelude)  # On its own, it is compiled once for all contexts.
+        context.eval(body)
     return lines
 
 
@@ -129,10 +130,10 @@ class Agreement:
 
 
 def _compare_steps(statements: list[str], node: Node) -> Iterator[tuple[bool, bool, bool]]:
-    body = _PRELUDE + "\n".join(statements)
-    [theirs] = node.run([_NATIVES + body])
-    inspected = _run(inspect.Context(), _NATIVES + body)
-    ordinary = _run(shapeling.Context(), _NO_NATIVES + body)
+    body = "\n".join(statements)
+    [theirs] = node.run([_NATIVES + _PRELUDE + body])
+    inspected = _run(inspect.Context(), _NATIVES + _PRELUDE, body)
+    ordinary = _run(shapeling.Context(), _NO_NATIVES + _PRELUDE, body)
     for line, first, second in zip(theirs, inspected, ordinary, strict=True):
         layout, contents = line.removeprefix("string ").split("|")
         our_layout, our_contents = first.split("|")
