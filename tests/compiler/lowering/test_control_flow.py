@@ -9,6 +9,10 @@ from tools.differential.modes import MODES
 
 # The body of a function, and what it returns.
 CASES = {
+    "the last parameter of one name wins": (
+        "function f(a, b, a) { return [a, b]; } return [f(1, 2, 3), f(1, 2)];",
+        [[3, 2], [None, 2]],
+    ),
     "finally overrides a jump": (
         """var log = [];
         outer: for (var i = 0; i < 5; i++) {

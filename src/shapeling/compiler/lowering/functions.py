@@ -163,7 +163,7 @@ def _bind_parameters(g: Lowering, node: nodes.Function, sources: list[Code] | No
         later = sources[index + 1 :] if sources and not node.scope.strict else ()
         target = each.target
         if later and isinstance(target, nodes.Identifier) and target.variable is not None:
-            if variables.local_of(g, target.variable) in later:
+            if any(map(variables.local_of(g, target.variable).is_local, later)):
                 continue
         bind(g, target, fetch, initializes=True, default=each.initializer)
         g.temporaries = 0
