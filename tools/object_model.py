@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from statistics import mode
 from typing import Final
 
 import shapeling
@@ -131,7 +132,8 @@ class Agreement:
 
 def _compare_steps(statements: list[str], node: Node) -> Iterator[tuple[bool, bool, bool]]:
     body = "\n".join(statements)
-    [theirs] = node.run([_NATIVES + _PRELUDE + body])
+    # Now and then one of V8's collections lands in a run, and changes which maps are shared.
+    theirs = mode(map(tuple, node.run([_NATIVES + _PRELUDE + body] * 3)))
     inspected = _run(inspect.Context(), _NATIVES + _PRELUDE, body)
     ordinary = _run(shapeling.Context(), _NO_NATIVES + _PRELUDE, body)
     for line, first, second in zip(theirs, inspected, ordinary, strict=True):
