@@ -198,7 +198,11 @@ def test_collections_that_drop_the_gil_hand_it_to_a_late_watchdog():
             time.sleep(0.01)
         work()
 
+    lost = []
+    if sys.version_info >= (3, 13):  # A stop can land as the callback starts, and is sent again.
+        sys.unraisablehook = lambda report: lost.append(report.exc_type.__name__)
     gc.callbacks.append(log)
     with pytest.raises(TimeLimitError):
         shapeling.eval("for (;;) { const o = {}; o.o = o }", time_limit=0.05)
     assert gc.callbacks == [log]
+    assert set(lost) <= {"TimeLimitExceeded"}
