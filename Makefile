@@ -7,11 +7,15 @@ VENV ?= .venv
 ARGS ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+LINTERS := $(abspath $(VENV))/linters/node_modules
+ESLINT := NODE_PATH=$(LINTERS) $(LINTERS)/.bin/eslint
+PRETTIER := $(LINTERS)/.bin/prettier --log-level=warn --print-width=100
+LIBRARY := 'src/shapeling/host/**/*.js'
 
-.PHONY: help demo test integration lint format conformance test262 bench libraries clean
+.PHONY: help demo test integration lint format conformance test262 node-tests bench libraries clean
 
 help: ## List the targets
-	@sed -n 's/^\([a-z0-9]*\):.*## /make \1: /p' Makefile
+	@sed -n 's/^\([a-z0-9-]*\):.*## /make \1: /p' Makefile
 
 demo: $(VENV)/.installed ## Run an example
 	$(BIN)/python examples/tour.py
@@ -22,19 +26,25 @@ test: $(VENV)/.installed-test ## Run the tests
 integration: $(VENV)/.installed-test $(VENV)/.installed-integration ## Test with Node, Chromium and other packages
 	$(BIN)/python -m pytest --quiet --numprocesses=auto --dist=worksteal tests/integration $(ARGS)
 
-lint: $(VENV)/.installed-lint $(VENV)/.installed-test ## Check style and types
+lint: $(VENV)/.installed-lint $(VENV)/.installed-test $(VENV)/.linters ## Check style and types (needs npm)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(ESLINT) src
+	$(PRETTIER) --check $(LIBRARY)
 
-format: $(VENV)/.installed-lint ## Format the code
+format: $(VENV)/.installed-lint $(VENV)/.linters ## Format the code
 	$(BIN)/ruff check --select=I --fix
 	$(BIN)/ruff format
+	$(PRETTIER) --write $(LIBRARY)
 
-conformance: test262 ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
+conformance: test262 node-tests ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
 
 test262: $(VENV)/.installed-test ## Run the language's conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
+
+node-tests: $(VENV)/.installed-test $(VENV)/.installed-crypto ## Run Node's own tests of its modules (fetched with git)
+	$(BIN)/python -m tools.node_tests $(ARGS)
 
 bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy and Js2Py (needs npm)
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -49,6 +59,12 @@ $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shapeling needs Python 3.11 or later: set PYTHON to one.")'
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) .
+	@touch $@
+
+# Pinned, like the linters for Python.
+$(VENV)/.linters: $(VENV)/.installed
+	npm install --silent --no-package-lock --ignore-scripts --prefix $(VENV)/linters \
+		eslint@9.39.5 @eslint/js@9.39.5 prettier@3.10.3
 	@touch $@
 
 $(VENV)/.installed-%: $(VENV)/.installed

@@ -8,11 +8,12 @@ import time
 
 import pytest
 
+from tools.suites.checkout import SuiteError
+from tools.suites.expectations import FailureList
+from tools.suites.pool import run_in_workers
 from tools.test262 import __main__ as runner
 from tools.test262.execution import run_case
-from tools.test262.expectations import FailureList
-from tools.test262.pool import run_in_workers
-from tools.test262.suite import Case, SuiteError, ensure_checkout, find_cases, parse_case
+from tools.test262.suite import CHECKOUT, Case, find_cases, parse_case
 
 # pytest-xdist has a thread of its own, which the forked workers never need.
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -200,9 +201,9 @@ def test_the_suite_is_fetched_at_the_pinned_commit(root, tmp_path):
 
     clone = tmp_path / "cache" / "test262"
     with pytest.raises(SuiteError, match="git fetch"):
-        ensure_checkout(clone, str(tmp_path / "nowhere"), pinned)
-    assert list(clone.parent.iterdir()) == []
-    ensure_checkout(clone, root.as_uri(), pinned)
-    assert (clone / "harness/extra.js").exists()
+        CHECKOUT._replace(repository=str(tmp_path / "nowhere"), commit=pinned)
+    assert list(clone.parent.iterdir()).ensure(clone) == []
+    CHECKOUT._replace(repository=root.as_uri(), commit=pinned)
+    assert (clone / "harness/extra.js").exists().ensure(clone)
     with pytest.raises(SuiteError, match=f"check out {pinned}"):
-        ensure_checkout(root, root.as_uri(), pinned)
+        CHECKOUT._replace(repository=root.as_uri(), commit=pinned).ensure(root)

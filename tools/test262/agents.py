@@ -185,7 +185,7 @@ def _set_timeout(
     def run() -> None:
         call(function, undefined)
 
-    callee.realm.agent.post_task(run, _seconds(delay))
+    callee.realm.agent.post_timer(run, _seconds(delay))
     return undefined
 
 

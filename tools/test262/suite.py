@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-REPOSITORY: Final = "https://github.com/tc39/test262"
-COMMIT: Final = "be13516fb6441b950ba8a3df97eb34062c186972"
+from tools.suites.checkout import Checkout
+
+CHECKOUT: Final = Checkout(
+    "test262",
+    "https://github.com/tc39/test262",
+    "be13516fb6441b950ba8a3df97eb34062c186972",
+    landmark="features.txt",
+)
 AREAS: Final = ("annexB", "built-ins", "language")
 
 _FRONTMATTER: Final = re.compile(r"/\*---(.*?)---\*/", re.DOTALL)
-
-
-class SuiteError(Exception):
-    """The suite is missing, or is not the one asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,38 +31,6 @@ class Case:
     includes: tuple[str, ...]
     features: tuple[str, ...]
     negative: tuple[str, str] | None  # The phase and the type of the error that it expects.
-
-
-def checkout_path() -> Path:
-    return Path(os.environ.get("TEST262") or "~/.cache/test262").expanduser()
-
-
-def ensure_checkout(root: Path, repository: str = REPOSITORY, commit: str = COMMIT) -> None:
-    """Fetch the commit into `root` if nothing is there, and refuse a clone at another commit."""
-    if not root.exists():
-        root.parent.mkdir(parents=True, exist_ok=True)
-        # An interrupted fetch must not leave something that passes for a checkout.
-        with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
-            clone = Path(scratch, root.name)
-            clone.mkdir()
-            _git(clone, "init", "--quiet")
-            _git(clone, "fetch", "--quiet", "--depth=1", repository, commit)
-            _git(clone, "checkout", "--quiet", "FETCH_HEAD")
-            clone.rename(root)
-    if not (root / "features.txt").is_file():
-        raise SuiteError(f"{root} is not a checkout of test262")
-    if (root / ".git").exists() and (found := _git(root, "rev-parse", "HEAD")) != commit:
-        raise SuiteError(f"{root} is at commit {found}; check out {commit} there")
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, text=True)
-    except OSError as error:
-        raise SuiteError(f"cannot run git: {error.strerror}") from None
-    if done.returncode:
-        raise SuiteError(f"`git {' '.join(arguments)}` failed: {done.stderr.strip()}")
-    return done.stdout.strip()
 
 
 def read_text(path: Path) -> str:

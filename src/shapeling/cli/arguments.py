@@ -6,7 +6,7 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
-from typing import Final
+from typing import Any, Final
 
 from shapeling import __version__
 
@@ -16,6 +16,23 @@ __stops__ = "in calls"
 
 _COMMANDS: Final = ("repl", "run", "eval", "explain", "dump")
 _FINDINGS: Final = ("megamorphic", "polymorphic", "dictionary")
+_GRANTS: Final = {
+    "read": ("PATH", "read files and folders"),
+    "write": ("PATH", "write files and folders"),
+    "net": ("HOST", "fetch from hosts"),
+    "env": ("NAME", "read environment variables"),
+}
+_EVERYTHING: Final = "\0"  # No command line can hold it.
+_WITH_VALUE: Final = (
+    "--preload",
+    "--time-limit",
+    "--memory-limit",
+    "--heap-snapshot",
+    "--json",
+    "--html",
+    "--fail-on",
+    "--top",
+)
 _HELP: Final = ("-h", "--help")
 _EPILOG: Final = """\
 exit status: 0 on success, 1 for an uncaught error or an unhandled rejection,
@@ -34,7 +51,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
             raise UsageError(f"{first} is not a command. To run it: shapeling run {first}")
         case ["eval", *options, code] if code not in (*_HELP, "--") and "--" not in options:
             arguments = ["eval", *options, "--", code]  # Code may start with a minus sign.
-    parsed = _create_parser().parse_args(arguments)
+    parsed = _create_parser().parse_args(_complete_bare_grants(arguments))
     if "program" in parsed:
         # Whether argparse keeps the `--` before FILE depends on Python's version.
         parsed.file, *parsed.arguments = parsed.program[parsed.program[0] == "--" :]
@@ -105,6 +122,7 @@ def _add_engine_options(parser: argparse.ArgumentParser) -> None:
         help="run this classic script first (repeatable)",
     )
     _add_natives_option(parser)
+    _add_grants(parser)
     parser.add_argument(
         "--time-limit", type=_seconds, metavar="SECONDS", help="stop after this much time"
     )
@@ -117,6 +135,43 @@ def _add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-cache", action="store_true", help="neither read nor write cached code"
     )
+
+
+def _add_grants(parser: argparse.ArgumentParser) -> None:
+    for kind, (metavar, summary) in _GRANTS.items():
+        flag = f"--allow-{kind}"
+        parser.add_argument(
+            flag,
+            action=_Grant,
+            default=False,
+            metavar=f"={metavar},...",
+            help=f"let scripts {summary}: those listed, or with no list, all",
+        )
+    parser.add_argument("-A", "--allow-all", action="store_true", help="grant all four")
+
+
+class _Grant(argparse.Action):
+    """Adds to a list, until a bare flag grants everything."""
+
+    def __call__(self, parser: Any, options: Any, text: Any, flag: Any = None) -> None:
+        granted = getattr(options, self.dest)
+        if text == _EVERYTHING:
+            setattr(options, self.dest, True)
+        elif not all(entries := text.split(",")):
+            parser.error(f"{flag} has an empty entry")
+        elif granted is not True:
+            setattr(options, self.dest, [*(granted or ()), *entries])
+
+
+def _complete_bare_grants(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the word after a bare `--allow-read` for its value, though it is FILE."""
+    completed = list(arguments)
+    for index, word in enumerate(arguments[1:], 1):
+        if word.startswith("--allow-") and word.removeprefix("--allow-") in _GRANTS:
+            completed[index] = f"{word}={_EVERYTHING}"
+        elif word in ("-", "--") or not (word[:1] == "-" or arguments[index - 1] in _WITH_VALUE):
+            break  # What follows is the program's.
+    return completed
 
 
 def _add_natives_option(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 import shapeling
 from shapeling.host import modules
+from shapeling.host.permissions import KINDS, Permissions
 from shapeling.host.process import install_process
 from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
@@ -53,6 +54,10 @@ class Session:
         self.bridge = self.context._open_bridge()
         self.realm = realm = self.bridge.realm
         modules.install(realm, os.path.abspath(os.sep), base=os.curdir)
+        grants = {kind: options.allow_all or getattr(options, f"allow_{kind}") for kind in KINDS}
+        realm.data[Permissions] = Permissions(
+            grants, module_root=os.path.abspath(os.sep), has_flags=True
+        )
         arguments = [as_text(each) for each in (sys.argv[0], *argv)]
         self.process = install_process(realm, arguments, self.output.write, is_terminal)
         if self.output.progress is not None:

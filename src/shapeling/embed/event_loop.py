@@ -175,10 +175,15 @@ class EventLoop:
     def close(self) -> None:
         turns = self._bridge.turns
         if not turns.is_lost:
-            turns.take(lambda _: self._abandon(), NO_LIMITS)
+            turns.take(lambda _: self._shut_down(), NO_LIMITS)
         awaitables, self._awaitables = self._awaitables, None
         if awaitables is not None:
             awaitables.close()
+
+    def _shut_down(self) -> None:
+        self._abandon()
+        while self._agent.resources:
+            self._agent.resources.pop().close()
 
     def _refuse_in_callback(self) -> None:
         if self._bridge.is_running:
@@ -217,7 +222,9 @@ class EventLoop:
             awaitables.notice_fork()
             if not wait.is_blocking:
                 awaitables.start_all()
-        delay = self._agent.next_delay()
+        # Whoever waits for a promise keeps the loop turning, also for timers that would not.
+        is_over = wait.promise is None and self._agent.is_idle
+        delay = None if is_over else self._agent.next_delay()
         if delay == 0 or bridge.unhandled.is_checkpoint_due:
             bridge.run(bridge.unhandled.run_task, limits=limits)
             return None if wait.is_settled else 0

@@ -68,7 +68,7 @@ class Unhandled:
 
     @property
     def is_checkpoint_due(self) -> bool:
-        return bool(self._agent.jobs or self._deferred)
+        return bool(self._agent.jobs or self._agent.ticks or self._deferred)
 
     def abandon(self) -> None:
         """After a limit: the script had no chance to handle what it has rejected."""

@@ -21,8 +21,8 @@ from shapeling.runtime.operations.conversions import to_int32, to_number
 from shapeling.runtime.operations.objects import call_with
 from shapeling.unicode.utf16 import to_utf16
 
-from . import host_intrinsic
 from .errors import function_argument, invalid_argument
+from .registry import library_module
 from .text import to_scalar_values
 
 if TYPE_CHECKING:
@@ -82,11 +82,9 @@ def install_process(
 ) -> Process:
     """Also adds Node's `global` and `setImmediate`. A stream is "stdout" or "stderr"."""
     process = realm.data[Process] = Process(realm, argv, write, is_tty)
-    make = realm.data["process"] = lambda: realm.intrinsics["process"]  # For `node:process`.
-    realm.define_lazy_global("process", make)
+    realm.define_lazy_global("process", lambda: library_module(realm, "node/process"))
     realm.define_lazy_global("global", lambda: realm.global_object)
-    for name in ("setImmediate", "clearImmediate"):
-        realm.define_lazy_global(name, partial(host_intrinsic, realm, "timers", f"Timers.{name}"))
+    realm.define_lazy_global("Buffer", lambda: library_module(realm, "node/buffer").get("Buffer"))
     return process
 
 

@@ -51,12 +51,12 @@ class Timers:
 
     def set(
         self, callback: JSCallable, arguments: Sequence[Value], delay: float, repeats: bool
-    ) -> int:
+    ) -> Timer:
         timer = Timer(self, next(self._ids), callback, arguments, delay, repeats)
         self.active[timer.id] = timer
         self._last_set, self._head_start = time.monotonic(), None
         self.agent.jobs.append((self._start, timer))
-        return timer.id
+        return timer
 
     def _start(self, timer: Timer) -> None:
         if self._head_start is None:
@@ -65,9 +65,8 @@ class Timers:
             timer.schedule(timer.delay - self._head_start)
 
     def clear(self, id: float) -> None:
-        timer = self.active.pop(id, None)
-        if timer is not None and timer.task is not None:
-            timer.task.cancel()
+        if (timer := self.active.get(id)) is not None:
+            timer.cancel()
 
 
 class Timer:
@@ -87,10 +86,28 @@ class Timer:
         self.delay = delay
         self.repeats = repeats
         self.task: Task | None = None
+        self._is_awaited = True
 
     def schedule(self, delay: float) -> None:
         agent = self.timers.agent
-        self.task = agent.post_task(self.fire, delay, agent.caller)
+        self.task = agent.post_timer(self.fire, delay, agent.caller)
+        if not self._is_awaited:
+            self.task.unref()
+
+    def cancel(self) -> None:
+        self.timers.active.pop(self.id, None)
+        if self.task is not None:
+            self.task.cancel()
+
+    def ref(self) -> None:
+        self._is_awaited = True
+        if self.task is not None:
+            self.task.ref()
+
+    def unref(self) -> None:
+        self._is_awaited = False
+        if self.task is not None:
+            self.task.unref()
 
     def fire(self) -> None:
         if self.repeats:
@@ -112,18 +129,10 @@ def set_timer(
     callback = function_argument(callee.realm, "callback", callback)
     milliseconds = to_number(delay)
     seconds = (int(milliseconds) if 1 <= milliseconds <= MAX_DELAY_MS else 1) / 1000
-    return Timers.of(callee.realm).set(callback, arguments, seconds, callee.name == "setInterval")
+    repeats = callee.name == "setInterval"
+    return Timers.of(callee.realm).set(callback, arguments, seconds, repeats).id
 
 
-@functions.method("setImmediate", length=1)
-def set_immediate(
-    callee: Builtin, this: Value, callback: Value = undefined, *arguments: Value
-) -> Value:
-    callback = function_argument(callee.realm, "callback", callback)
-    return Timers.of(callee.realm).set(callback, arguments, 0, False)
-
-
-@functions.method("clearImmediate", length=1)
 @functions.method("clearInterval", length=1)
 @functions.method("clearTimeout", length=1)
 def clear_timer(callee: Builtin, this: Value, id: Value = undefined, *_: Value) -> Value:
@@ -134,9 +143,11 @@ def clear_timer(callee: Builtin, this: Value, id: Value = undefined, *_: Value) 
 
 @functions.method("queueMicrotask", length=1)
 def queue_microtask(callee: Builtin, this: Value, callback: Value = undefined, *_: Value) -> Value:
-    callee.realm.agent.jobs.append((_run, function_argument(callee.realm, "callback", callback)))
+    callee.realm.agent.jobs.append(
+        (run_callback, function_argument(callee.realm, "callback", callback))
+    )
     return undefined
 
 
-def _run(callback: JSCallable) -> None:
+def run_callback(callback: JSCallable) -> None:
     callback.call(callback, undefined)

@@ -10,14 +10,7 @@ from typing import Final
 from .cpython.async_exceptions import CAN_RAISE_IN_THREAD, raise_at_safepoint
 from .cpython.hurry import Hurry, host_watches_collections
 from .cpython.signals import raise_if_from_handler
-from .cpython.threads import (
-    at_fork,
-    native_lock,
-    native_rlock,
-    pause,
-    start_helper,
-    thread_id,
-)
+from .cpython.threads import at_fork, native_lock, native_rlock, pause, start_helper, thread_id
 from .cpython.tracer import tracer
 from .limits import SAMPLE_INTERVAL, Limits, Watcher
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from shapeling.limits.lazy import lazy_attribute
@@ -82,11 +83,15 @@ class Realm:
         self._literal_maps: dict[tuple[tuple[Name, ...], int], Map] = {}
         self.global_environment = GlobalEnvironment(self)
         self.global_object = self.global_environment.object
+        self.define_standard_globals(self.global_object)
+
+    def define_standard_globals(self, holder: JSObject) -> None:
         for name, value in (("undefined", undefined), ("NaN", NAN), ("Infinity", INFINITY)):
-            add_named(self.global_object, name, value, CONSTANT)
-        add_named(self.global_object, "globalThis", self.global_object, DONT_ENUM)
-        for name, intrinsic in library.GLOBALS.items():
-            self.define_lazy_global(name, lambda key=intrinsic: self.intrinsics[key])  # type: ignore[misc]
+            add_named(holder, name, value, CONSTANT)
+        add_named(holder, "globalThis", self.global_object, DONT_ENUM)
+        for name, intrinsic in self.library.GLOBALS.items():
+            make = partial(self.intrinsics.__getitem__, intrinsic)
+            add_named(holder, name, lazy_property(name, make), DONT_ENUM)
 
     def define_lazy_global(self, name: str, make: Callable[[], Value]) -> None:
         add_named(self.global_object, name, lazy_property(name, make), DONT_ENUM)

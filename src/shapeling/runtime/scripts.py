@@ -20,6 +20,7 @@ from .operations.long_strings import require_string_length
 from .operations.objects import get_prototype_from_constructor
 
 if TYPE_CHECKING:
+    from .environments.global_environment import GlobalEnvironment
     from .realm import Realm
 
 __stops__ = "anywhere"
@@ -31,9 +32,12 @@ Context: TypeAlias = list[Any]
 class Script:
     """One source text as loaded into one realm."""
 
-    __slots__ = ("module", "scope", "source", "trees")
+    __slots__ = ("environment", "module", "scope", "source", "trees")
 
-    def __init__(self, program: Program, module: Any = None) -> None:
+    def __init__(
+        self, program: Program, environment: GlobalEnvironment, module: Any = None
+    ) -> None:
+        self.environment = environment  # The realm's, unless it is part of the host's library.
         self.source = program.source
         self.scope = program.scope
         self.module = module
@@ -41,9 +45,14 @@ class Script:
 
 
 def _instantiate(
-    realm: Realm, program: Program, context: Context, name: str = "", module: Any = None
+    realm: Realm,
+    program: Program,
+    context: Context,
+    name: str = "",
+    module: Any = None,
+    environment: GlobalEnvironment | None = None,
 ) -> JSFunction:
-    script = Script(program, module)
+    script = Script(program, environment or realm.global_environment, module)
     literal = realm.compiler.load(program, script)
     return SharedFunctionInfo(realm, script, literal, name).instantiate(context)
 
@@ -67,9 +76,13 @@ def instantiate_module(realm: Realm, program: Program, module: Any) -> Generator
     return _run(_instantiate(realm, program, [], module=module))  # type: ignore[no-any-return]
 
 
-def compile_commonjs(realm: Realm, source: Source) -> JSFunction:
+def compile_commonjs(
+    realm: Realm, source: Source, environment: GlobalEnvironment | None = None
+) -> JSFunction:
     """The module as a function of `exports`, `require`, `module`, `__filename` and `__dirname`."""
-    return _instantiate(realm, realm.compiler.parse(source, "commonjs"), [])
+    return _instantiate(
+        realm, realm.compiler.parse(source, "commonjs"), [], environment=environment
+    )
 
 
 def _parse(realm: Realm, source: Source, goal: Goal, detail: Hashable) -> Program:

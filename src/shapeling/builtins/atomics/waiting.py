@@ -159,7 +159,7 @@ def _watch(realm: Realm, waiter: Waiter, promise: JSPromise) -> None:
         elif waiter.leave():
             promise.resolve("timed-out")
 
-    realm.agent.post_task(check, max(waiter.next_delay(), 0), realm.agent.caller)
+    realm.agent.post_timer(check, max(waiter.next_delay(), 0), realm.agent.caller)
 
 
 @atomics.method("notify", length=3)

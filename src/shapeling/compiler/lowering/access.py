@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    all_of,
-    assign,
-    literal,
-    otherwise,
-    py,
-    when,
-)
+from shapeling.codegen.code import NONE, Code, all_of, assign, literal, otherwise, py, when
 from shapeling.codegen.lines import Lines
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
@@ -30,15 +21,8 @@ from shapeling.runtime.sites.properties import (
 from shapeling.syntax import nodes
 
 from .inference import BOOL, INT, ROPE, STR, Type
-from .operands import (
-    THIS,
-    Operand,
-    constant,
-)
-from .state import (
-    LinkedSite,
-    Lowering,
-)
+from .operands import THIS, Operand, constant
+from .state import LinkedSite, Lowering
 
 __stops__ = "anywhere"
 

@@ -9,16 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from shapeling.codegen.code import (
-    Code,
-    all_of,
-    any_of,
-    assign,
-    join,
-    otherwise,
-    py,
-    when,
-)
+from shapeling.codegen.code import Code, all_of, any_of, assign, join, otherwise, py, when
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER
 from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Value
@@ -39,15 +30,8 @@ from .inference import (
     STRING,
     Type,
 )
-from .operands import (
-    Operand,
-    constant,
-)
-from .state import (
-    LinkedSite,
-    Lowering,
-    site_name,
-)
+from .operands import Operand, constant
+from .state import LinkedSite, Lowering, site_name
 
 __stops__ = "anywhere"
 

@@ -6,15 +6,10 @@ from shapeling.syntax import nodes
 
 from .expressions import apply_operator, continues_after
 from .inference import merge
-from .operands import (
-    Operand,
-)
+from .operands import Operand
 from .patterns import assign_pattern
 from .references import Reference, assigned_value, put_value, reference
-from .state import (
-    Lowering,
-    expression,
-)
+from .state import Lowering, expression
 
 __stops__ = "anywhere"
 

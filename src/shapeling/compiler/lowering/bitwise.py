@@ -8,39 +8,16 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import (
-    Code,
-    any_of,
-    assign,
-    grouped,
-    literal,
-    py,
-    when,
-)
+from shapeling.codegen.code import Code, any_of, assign, grouped, literal, py, when
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value
 from shapeling.runtime.operations import operators
 
 from .arithmetic import Operation, beyond
-from .inference import (
-    BIGINT,
-    BOOL,
-    FLOAT,
-    INT,
-    INT32_MAX,
-    INT32_MIN,
-    OBJECT,
-    UINT32_MAX,
-    Type,
-)
-from .operands import (
-    Operand,
-    constant,
-)
-from .state import (
-    Lowering,
-)
+from .inference import BIGINT, BOOL, FLOAT, INT, INT32_MAX, INT32_MIN, OBJECT, UINT32_MAX, Type
+from .operands import Operand, constant
+from .state import Lowering
 
 __stops__ = "anywhere"
 

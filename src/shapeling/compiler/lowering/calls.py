@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    all_of,
-    assign,
-    global_name,
-    listed,
-    py,
-    when,
-)
+from shapeling.codegen.code import NONE, Code, all_of, assign, global_name, listed, py, when
 from shapeling.runtime.sites.calls import CalleeSite
 from shapeling.runtime.sites.literals import template_object
 from shapeling.syntax import nodes
@@ -23,16 +14,9 @@ from . import variables
 from .expressions import source_text
 from .inference import AN_OBJECT, ANY, Type
 from .inlining import inline_call
-from .operands import (
-    ARGUMENTS,
-    UNDEFINED,
-    Operand,
-)
+from .operands import ARGUMENTS, UNDEFINED, Operand
 from .references import lazy_arguments, optional_chain, reference, short_circuit
-from .state import (
-    Lowering,
-    expression,
-)
+from .state import Lowering, expression
 
 __stops__ = "anywhere"
 

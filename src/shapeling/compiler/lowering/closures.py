@@ -4,12 +4,7 @@ from __future__ import annotations
 
 from typing import Final, TypeGuard
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    literal,
-    py,
-)
+from shapeling.codegen.code import NONE, Code, literal, py
 from shapeling.objects.values import string_key
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.runtime.functions.function_objects import function_name
@@ -19,16 +14,8 @@ from shapeling.syntax.scopes import Mode, Scope, ScopeKind
 
 from . import access, variables
 from .inference import AN_OBJECT
-from .operands import (
-    THIS,
-    UNDEFINED,
-    Operand,
-)
-from .state import (
-    Lowering,
-    expression,
-    statement,
-)
+from .operands import THIS, UNDEFINED, Operand
+from .state import Lowering, expression, statement
 
 __stops__ = "anywhere"
 

@@ -4,38 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import (
-    Code,
-    all_of,
-    assign,
-    grouped,
-    literal,
-    py,
-)
+from shapeling.codegen.code import Code, all_of, assign, grouped, literal, py
 from shapeling.objects import feedback as seen
 from shapeling.runtime.operations import operators
 from shapeling.runtime.sites.instance_of import InstanceOfSite
 
 from .arithmetic import PYTHON_NUMBER, Operation
-from .inference import (
-    BOOL,
-    BOOLEAN,
-    FLOAT,
-    INT,
-    OBJECT,
-    ODDBALL,
-    ROPE,
-    STR,
-    SYMBOL,
-)
-from .operands import (
-    Operand,
-)
-from .state import (
-    GuardedTest,
-    Lowering,
-    Test,
-)
+from .inference import BOOL, BOOLEAN, FLOAT, INT, OBJECT, ODDBALL, ROPE, STR, SYMBOL
+from .operands import Operand
+from .state import GuardedTest, Lowering, Test
 
 __stops__ = "anywhere"
 

@@ -10,24 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    assign,
-    literal,
-)
+from shapeling.codegen.code import NONE, Code, assign, literal
 from shapeling.codegen.lines import Lines
 
 from .inference import Flow, forget_all, merge
-from .operands import (
-    JUMP,
-    RESULT,
-)
-from .state import (
-    Lowering,
-    Outlined,
-    statement,
-)
+from .operands import JUMP, RESULT
+from .state import Lowering, Outlined, statement
 
 __stops__ = "anywhere"
 

@@ -6,39 +6,17 @@ from functools import reduce
 from typing import Final
 
 from shapeling.codegen import bounds
-from shapeling.codegen.code import (
-    Code,
-    assign,
-    literal,
-    otherwise,
-    py,
-)
+from shapeling.codegen.code import Code, assign, literal, otherwise, py
 from shapeling.codegen.lines import Lines
 from shapeling.runtime.environments.global_environment import Access
 from shapeling.runtime.errors.messages import shorten_source
 from shapeling.syntax import nodes
 
 from . import arithmetic, bitwise, comparisons, variables
-from .inference import (
-    BOOLEAN,
-    FLAT_STRING,
-    Flow,
-    Type,
-    merge,
-)
-from .operands import (
-    UNDEFINED,
-    Operand,
-    constant,
-)
+from .inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
+from .operands import UNDEFINED, Operand, constant
 from .references import delete, update
-from .state import (
-    GuardedTest,
-    Lowering,
-    Test,
-    condition,
-    expression,
-)
+from .state import GuardedTest, Lowering, Test, condition, expression
 
 __stops__ = "anywhere"
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from shapeling.codegen.code import (
-    py,
-)
+from shapeling.codegen.code import py
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
@@ -15,10 +13,7 @@ from shapeling.runtime.sites.properties import TransitionSite
 from shapeling.syntax import nodes
 
 from .references import put_value, reference
-from .state import (
-    Lowering,
-    site_name,
-)
+from .state import Lowering, site_name
 
 __stops__ = "anywhere"
 

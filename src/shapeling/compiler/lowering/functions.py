@@ -6,17 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Final
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    assign,
-    join,
-    literal,
-    local,
-    parameter,
-    py,
-    when,
-)
+from shapeling.codegen.code import NONE, Code, assign, join, literal, local, parameter, py, when
 from shapeling.objects import feedback as seen
 from shapeling.runtime.sites.calls import ReceiverSite
 from shapeling.syntax import nodes
@@ -42,9 +32,7 @@ from .operands import (
     Operand,
 )
 from .patterns import bind
-from .state import (
-    Lowering,
-)
+from .state import Lowering
 from .statements import statement_list
 
 __stops__ = "anywhere"

@@ -8,23 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from shapeling.codegen.code import (
-    Code,
-    assign,
-    listed,
-    py,
-)
+from shapeling.codegen.code import Code, assign, listed, py
 from shapeling.objects import feedback as seen
 from shapeling.syntax import nodes
 
 from .access import IS_PLAIN_ARRAY, append
-from .operands import (
-    Operand,
-)
-from .state import (
-    Lowering,
-    site_name,
-)
+from .operands import Operand
+from .state import Lowering, site_name
 
 __stops__ = "anywhere"
 

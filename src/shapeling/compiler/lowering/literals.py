@@ -6,14 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Final
 
-from shapeling.codegen.code import (
-    global_name,
-    join,
-    listed,
-    literal,
-    py,
-    tuple_of,
-)
+from shapeling.codegen.code import global_name, join, listed, literal, py, tuple_of
 from shapeling.objects.elements import normalize_elements
 from shapeling.objects.modes import normalize_properties
 from shapeling.objects.object import JSObject
@@ -28,22 +21,9 @@ from shapeling.syntax import nodes
 from . import access
 from .calls import spread_items
 from .closures import define_property, keyed_value, method_closure, property_key
-from .inference import (
-    AN_OBJECT,
-    BIGINT,
-    FLAT_STRING,
-    STR,
-    Type,
-)
-from .operands import (
-    NULL,
-    Operand,
-    constant,
-)
-from .state import (
-    Lowering,
-    expression,
-)
+from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
+from .operands import NULL, Operand, constant
+from .state import Lowering, expression
 
 __stops__ = "anywhere"
 

@@ -9,17 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    add_to,
-    assign,
-    literal,
-    local,
-    otherwise,
-    py,
-    when,
-)
+from shapeling.codegen.code import NONE, Code, add_to, assign, literal, local, otherwise, py, when
 from shapeling.codegen.lines import Lines, Uses
 from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
@@ -39,18 +29,9 @@ from .control import (
 )
 from .expressions import break_unless, discard, source_text
 from .inference import ANY, FLAT_STRING, Flow, Type, forget_all, is_written, merge
-from .operands import (
-    FUEL_LEFT,
-    JUMP,
-    RESULT,
-    Operand,
-)
+from .operands import FUEL_LEFT, JUMP, RESULT, Operand
 from .patterns import bind
-from .state import (
-    Lowering,
-    site_name,
-    statement,
-)
+from .state import Lowering, site_name, statement
 from .statements import declare, reset_completion, with_disposal
 
 __stops__ = "anywhere"

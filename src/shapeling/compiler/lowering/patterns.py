@@ -4,28 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    literal,
-    py,
-    tuple_of,
-    unpack,
-)
+from shapeling.codegen.code import NONE, Code, literal, py, tuple_of, unpack
 from shapeling.syntax import nodes
 
 from . import access, variables
 from .expressions import source_text
 from .inference import merge
-from .operands import (
-    UNDEFINED,
-    Operand,
-    constant,
-)
+from .operands import UNDEFINED, Operand, constant
 from .references import assigned_value, reference
-from .state import (
-    Lowering,
-)
+from .state import Lowering
 
 __stops__ = "anywhere"
 

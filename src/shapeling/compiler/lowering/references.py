@@ -5,14 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from shapeling.codegen.code import (
-    Code,
-    assign,
-    listed,
-    literal,
-    py,
-    when,
-)
+from shapeling.codegen.code import Code, assign, listed, literal, py, when
 from shapeling.objects.caches import python_name
 from shapeling.runtime.sites.properties import LoadSite
 from shapeling.syntax import nodes
@@ -21,16 +14,8 @@ from . import access, arithmetic, variables
 from .closures import is_anonymous, named_value
 from .comparisons import is_nullish
 from .inference import BOOLEAN, INT, STR, forget_all, merge
-from .operands import (
-    ARGUMENTS,
-    UNDEFINED,
-    Operand,
-    constant,
-)
-from .state import (
-    Lowering,
-    expression,
-)
+from .operands import ARGUMENTS, UNDEFINED, Operand, constant
+from .state import Lowering, expression
 
 __stops__ = "anywhere"
 

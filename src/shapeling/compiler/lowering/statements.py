@@ -6,14 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from shapeling.codegen import bounds
-from shapeling.codegen.code import (
-    NONE,
-    Code,
-    assign,
-    literal,
-    py,
-    when,
-)
+from shapeling.codegen.code import NONE, Code, assign, literal, py, when
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax import nodes
 
@@ -24,18 +17,10 @@ from .control import RETURN, Jump, JumpTarget, breakable, emit_jump, with_cleanu
 from .expressions import discard
 from .field_runs import lower_field_run
 from .inference import Flow, forget_written, merge
-from .operands import (
-    COMPLETION,
-    THIS,
-    UNDEFINED,
-    Operand,
-)
+from .operands import COMPLETION, THIS, UNDEFINED, Operand
 from .patterns import bind
 from .references import assigned_value
-from .state import (
-    Lowering,
-    statement,
-)
+from .state import Lowering, statement
 
 __stops__ = "anywhere"
 

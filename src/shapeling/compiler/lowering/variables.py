@@ -27,18 +27,8 @@ from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
 
 from .inference import AN_OBJECT, ANY, with_type
-from .operands import (
-    ARGUMENTS,
-    CALLEE,
-    THIS,
-    UNDEFINED,
-    Operand,
-    constant,
-)
-from .state import (
-    Lowering,
-    expression,
-)
+from .operands import ARGUMENTS, CALLEE, THIS, UNDEFINED, Operand, constant
+from .state import Lowering, expression
 
 __stops__ = "anywhere"
 
@@ -158,7 +148,7 @@ def in_scope(g: Lowering, scope: Scope | None) -> Iterator[None]:
 
 
 def _require_cell(shared: SharedFunctionInfo, name: str, access: Access) -> None:
-    shared.realm.global_environment.require_cell(name, access)
+    shared.script.environment.require_cell(name, access)
 
 
 def _cell(g: Lowering, name: str, access: Access) -> Code:

@@ -32,7 +32,7 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.modules import JSModuleNamespace
 from shapeling.runtime.operations.conversions import to_string
 
-from ..interfaces import PlatformObject
+from ..web.interfaces import PlatformObject
 from .custom import custom_view
 from .iterators import gives_entries, item_for, remaining_keys
 from .labels import (

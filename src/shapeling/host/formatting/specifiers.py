@@ -19,7 +19,7 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_number, to_string
 from shapeling.unicode.utf16 import from_utf16
 
-from ..interfaces import PlatformObject
+from ..web.interfaces import PlatformObject
 from . import inspect_value
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from shapeling.runtime.operations.objects import create_list_from_array_like, ge
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from ..errors import coded_error, invalid_argument, string_argument
-from ..interfaces import refuse_construction
+from ..web.interfaces import refuse_construction
 from .files import ModuleError
 from .finder import ResolvedModule
 from .specifiers import url_to_path

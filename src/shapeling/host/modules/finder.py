@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Final
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
+from ..registry import NODE_MODULES
 from ..sources import decode_source
 from .files import Files, ModuleError
 from .resolution import ImportResolver, RequireResolver
 from .specifiers import (
-    NODE_BUILTINS,
     URL_SCHEME,
     is_path,
     is_relative,
@@ -160,7 +160,7 @@ class Finder:
     def _without_files(
         self, specifier: str, referrer: ResolvedModule | None
     ) -> ResolvedModule | None:
-        name = f"node:{specifier}" if specifier in NODE_BUILTINS else specifier
+        name = f"node:{specifier}" if specifier in NODE_MODULES else specifier
         between_files = referrer and referrer.path and (is_path(name) or name.startswith("#"))
         if not between_files:
             joined = (
@@ -200,7 +200,7 @@ class Finder:
         return found
 
     def _refuse_builtin(self, specifier: str) -> None:
-        if specifier.startswith("node:") or specifier in NODE_BUILTINS:
+        if specifier.startswith("node:") or specifier in NODE_MODULES:
             message = (
                 f"No such built-in module: node:{specifier.removeprefix('node:')} "
                 "(Shapeling does not have Node's standard library)"

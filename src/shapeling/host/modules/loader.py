@@ -30,6 +30,7 @@ from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from ..errors import coded_error
+from ..registry import NODE_MODULES, PREFIXED_NODE_MODULES, library_module
 from .commonjs import CommonJS
 from .files import ModuleError
 from .finder import Finder, ResolvedModule
@@ -49,10 +50,10 @@ class NodeLoader(ModuleLoader):
         super().__init__()
         self.realm = realm
         self._builtins: dict[str, Callable[[], JSObject]] = {
-            "node:module": cache(self._node_module)
+            f"node:{name}": partial(library_module, realm, f"node/{name}")
+            for name in NODE_MODULES | PREFIXED_NODE_MODULES
         }
-        if process := realm.data.get("process"):
-            self._builtins["node:process"] = process
+        self._builtins["node:module"] = cache(self._node_module)
         self.finder = Finder(settings, self._builtins)
         self.commonjs = CommonJS(self)
         self._main: ResolvedModule | None = None

@@ -17,16 +17,6 @@ __stops__ = "anywhere"
 URL_SCHEME: Final = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")  # One letter is a Windows drive.
 _RELATIVE: Final = re.compile(r"\.\.?(/|\Z)" if os.sep == "/" else r"\.\.?([/\\]|\Z)")
 
-_BUILTIN_NAMES: Final = (
-    "assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram "
-    "diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector "
-    "module net os path path/posix path/win32 perf_hooks process punycode querystring readline "
-    "readline/promises repl stream stream/consumers stream/promises stream/web string_decoder sys "
-    "timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib"
-)
-# The modules of Node that can be named without "node:".
-NODE_BUILTINS: Final = frozenset(_BUILTIN_NAMES.split())
-
 
 def is_relative(specifier: str) -> bool:
     return _RELATIVE.match(specifier) is not None

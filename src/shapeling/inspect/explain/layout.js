@@ -1,4 +1,6 @@
 // An object with a given map, word by word, and the stores that it points to.
+/* global element, plural */
+/* exported drawLayout */
 "use strict";
 
 function descriptorsOf(map) {

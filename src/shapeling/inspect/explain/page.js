@@ -1,4 +1,5 @@
 // Links the panes: a site selects its maps, and a map its layout and the line that made it.
+/* global SourcePane, drawLayout, drawTree, element */
 "use strict";
 
 const LISTED_FINDINGS = 200;

@@ -1,5 +1,7 @@
 // The source pane. Long lines are cut into rows of one height, so the browser lays out only the
 // blocks in view, and a position can be scrolled to by arithmetic.
+/* global plural, toneOf */
+/* exported SourcePane */
 "use strict";
 
 const ROW_HEIGHT = 19;

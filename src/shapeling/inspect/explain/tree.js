@@ -1,4 +1,6 @@
 // The transition trees that hold some maps, drawn from left to right.
+/* global plural */
+/* exported drawTree */
 "use strict";
 
 const TREE = { row: 28, margin: 14, character: 6.7, bend: 26, wholeTree: 30, longRun: 3 };

@@ -99,7 +99,7 @@ class SharedFunctionInfo:
         self.feedback = FeedbackVector(self._recompile)
         # The generated code's globals: its sites, constants and helpers.
         self.namespace: dict[str, Any] = {
-            "__builtins__": realm.global_environment.cells,
+            "__builtins__": script.environment.cells,
             "__shared__": self,
             "__stops__": "anywhere",
         }

@@ -14,10 +14,10 @@ from shapeling.runtime.errors.exceptions import Throw
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
+from ..errors import coded_error, missing_arguments
+from ..text import to_scalar_values
 from . import search_params
-from .errors import coded_error, missing_arguments
 from .interfaces import Interface, PlatformObject
-from .text import to_scalar_values
 
 if TYPE_CHECKING:
     from pywhatwgurl import URL

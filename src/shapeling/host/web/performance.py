@@ -10,7 +10,7 @@ from shapeling.objects.values import Value
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 
-from . import TIME_ORIGIN
+from .. import TIME_ORIGIN
 from .interfaces import Interface
 
 if TYPE_CHECKING:

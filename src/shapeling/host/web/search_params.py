@@ -27,9 +27,9 @@ from shapeling.runtime.operations.iteration import (
 from shapeling.runtime.operations.objects import get_method
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
-from .errors import coded_error, function_argument, invalid_this, missing_arguments
+from ..errors import coded_error, function_argument, invalid_this, missing_arguments
+from ..text import to_scalar_values
 from .interfaces import Interface, PlatformObject
-from .text import to_scalar_values
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

@@ -13,7 +13,7 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
-from .errors import coded_error, invalid_this
+from ..errors import coded_error, invalid_this
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

@@ -12,8 +12,8 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.operations.conversions import to_string
 
+from ..errors import missing_arguments
 from .dom_exception import dom_exception
-from .errors import missing_arguments
 
 __stops__ = "anywhere"
 

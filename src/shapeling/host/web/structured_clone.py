@@ -33,8 +33,8 @@ from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.operations.iteration import iterable_to_list
 from shapeling.runtime.operations.objects import construct
 
+from ..errors import invalid_argument, missing_arguments
 from .dom_exception import JSDOMException, create_dom_exception, dom_exception
-from .errors import invalid_argument, missing_arguments
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final
 
 from rich.console import Console
@@ -23,7 +23,7 @@ def with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     # A thread to redraw it would make forking unsafe.
     with Progress(*columns, console=console, auto_refresh=False, transient=True) as progress:
-        task = progress.add_task("test262", total=total)
+        task = progress.add_task("tests", total=total)
         drawn = 0.0
         for result in results:
             yield result
@@ -41,13 +41,13 @@ def result_line(label: str, result: Result, timed: bool) -> str:
     return f"{line}: {reason}".encode(errors="backslashreplace").decode()
 
 
-def area_table(results: Sequence[Result]) -> str:
-    """Passes and CPU time for each second-level folder, such as built-ins/Map."""
+def area_table(results: Sequence[Result], area_of: Callable[[str], str]) -> str:
+    """Passes and CPU time for each area."""
     files: Counter[str] = Counter()
     passed: Counter[str] = Counter()
     seconds: dict[str, float] = {}
     for result in results:
-        for area in ("/".join(result.path.split("/")[:-1][:2]), "total"):
+        for area in (area_of(result.path), "total"):
             files[area] += 1
             passed[area] += result.failure is None
             seconds[area] = seconds.get(area, 0.0) + result.seconds

@@ -14,15 +14,19 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
-from typing import Final, NamedTuple
-
-from .suite import Case
+from typing import Any, Final, NamedTuple, Protocol
 
 BATCH_SIZE: Final = 400
 # A blocked test uses no CPU time, so the clock stops it too, after this many time-outs.
 WALL_CLOCK_FACTOR: Final = 4
 
-Runner = Callable[[Case], str | None]
+
+class Case(Protocol):
+    @property
+    def path(self) -> str: ...
+
+
+Runner = Callable[[Any], str | None]
 
 
 class Result(NamedTuple):
@@ -32,10 +36,10 @@ class Result(NamedTuple):
 
 
 def run_in_workers(
-    cases: Sequence[Case], run: Runner, jobs: int, timeout: float
+    cases: Sequence[Case], run: Runner, jobs: int, timeout: float, batch_size: int = BATCH_SIZE
 ) -> Iterator[Result]:
     """Yields each result as it comes. `run` says why a test fails, or returns None."""
-    size = min(BATCH_SIZE, math.ceil(len(cases) / jobs)) or 1
+    size = min(batch_size, math.ceil(len(cases) / jobs)) or 1
     batches = deque(deque(cases[start : start + size]) for start in range(0, len(cases), size))
     workers: dict[object, _Worker] = {}
     try:
@@ -57,6 +61,12 @@ def run_in_workers(
             worker.process.kill()
 
 
+def _cpu_time() -> float:
+    """With that of the processes that it has waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 class _Worker:
     def __init__(self, batch: deque[Case], run: Runner, timeout: float) -> None:
         context = multiprocessing.get_context("fork")
@@ -76,10 +86,10 @@ class _Worker:
         for case in self.pending:
             signal.setitimer(signal.ITIMER_PROF, self.timeout)
             signal.setitimer(signal.ITIMER_REAL, self.timeout * WALL_CLOCK_FACTOR)
-            start = time.process_time()
+            start = _cpu_time()
             failure = run(case)
             signal.setitimer(signal.ITIMER_REAL, 0)
-            sender.send((failure, time.process_time() - start))
+            sender.send((failure, _cpu_time() - start))
         os._exit(0)
 
     def receive(self) -> Result:

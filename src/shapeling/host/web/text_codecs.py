@@ -18,9 +18,9 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_boolean, to_string
 from shapeling.unicode.utf16 import to_utf16
 
-from .errors import coded_error, invalid_argument, string_argument
+from ..errors import coded_error, invalid_argument, string_argument
+from ..text import to_scalar_values
 from .interfaces import Interface, PlatformObject
-from .text import to_scalar_values
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

@@ -1,0 +1,24 @@
+const { recommended } = require("@eslint/js").configs;
+
+const readOnly = (names) => Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
+
+module.exports = [
+  recommended,
+  {
+    // The library sees the language's own globals, and none of the host's.
+    files: ["src/shapeling/host/**/*.js"],
+    languageOptions: { sourceType: "commonjs" },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-restricted-globals": ["error", "global"], // Only `sourceType` has declared it.
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
+      "no-var": "error",
+      "prefer-const": "error",
+      strict: ["error", "global"],
+    },
+  },
+  {
+    files: ["src/shapeling/inspect/**/*.js"],
+    languageOptions: { sourceType: "script", globals: readOnly("Option addEventListener document window") },
+  },
+];

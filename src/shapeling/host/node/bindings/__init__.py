@@ -1,0 +1,3 @@
+"""The Python under Node's modules."""
+
+__stops__ = "anywhere"

@@ -1,0 +1,3 @@
+"use strict";
+const { nextTick } = require("support/tools");
+module.exports = { nextTick, env: {}, platform: "linux" };

@@ -1,0 +1,3 @@
+"""What the web's globals and Node's modules are both built on."""
+
+__stops__ = "anywhere"

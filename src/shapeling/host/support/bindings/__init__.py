@@ -1,0 +1,3 @@
+"""The engine's own services, for the library."""
+
+__stops__ = "anywhere"

@@ -1,0 +1,3 @@
+"""The Python under the web's globals."""
+
+__stops__ = "anywhere"

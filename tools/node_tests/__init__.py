@@ -1,0 +1,1 @@
+"""Runs Node's own tests of the modules that Shapeling has."""

@@ -1,0 +1,1 @@
+"""What the runners of outside suites share: the checkout, the workers and the ratchet."""
