@@ -37,6 +37,9 @@ WEB_GLOBALS: Final = _by_name(
         "web.structured_clone": "Cloning.structuredClone",
         "web.dom_exception": "DOMException",
         "web.crypto": "crypto",
+        "web/event": "Event CustomEvent",
+        "web/events": "EventTarget",
+        "web/abort": "AbortController AbortSignal",
         "web.performance": "performance",
     }
 )

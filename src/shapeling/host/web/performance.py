@@ -24,17 +24,17 @@ performance = Intrinsic("performance", interface.name)
 
 @interface.method("now", length=0)
 def now(callee: Builtin, *_: Value) -> float:
-    return _elapsed(callee.realm)
+    return elapsed(callee.realm)
 
 
-def _elapsed(realm: Realm) -> float:
+def elapsed(realm: Realm) -> float:
     origin: float = realm.data[TIME_ORIGIN]
     return (time.perf_counter() - origin) * 1000
 
 
 @performance.setup
 def _add_time_origin(realm: Realm, created: JSObject) -> None:
-    realm.data[time_origin] = time.time() * 1000 - _elapsed(realm)
+    realm.data[time_origin] = time.time() * 1000 - elapsed(realm)
 
 
 @interface.getter("timeOrigin")
