@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 __all__ = [
     "BigInt",
     "Context",
+    "ExitError",
     "Function",
     "InterruptError",
     "IsolatedContext",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from .embed.context import Context
     from .embed.context import eval as eval
     from .embed.errors import (
+        ExitError,
         InterruptError,
         JSError,
         JSSyntaxError,
@@ -53,7 +55,7 @@ else:
         name: home
         for home, names in {
             ".embed.context": "Context eval",
-            ".embed.errors": "JSError JSSyntaxError"
+            ".embed.errors": "JSError JSSyntaxError ExitError"
             " LimitError TimeLimitError MemoryLimitError InterruptError",
             ".embed.exposure": "expose",
             ".embed.function": "Function",

@@ -201,9 +201,9 @@ def test_the_suite_is_fetched_at_the_pinned_commit(root, tmp_path):
 
     clone = tmp_path / "cache" / "test262"
     with pytest.raises(SuiteError, match="git fetch"):
-        CHECKOUT._replace(repository=str(tmp_path / "nowhere"), commit=pinned)
-    assert list(clone.parent.iterdir()).ensure(clone) == []
-    CHECKOUT._replace(repository=root.as_uri(), commit=pinned)
-    assert (clone / "harness/extra.js").exists().ensure(clone)
+        CHECKOUT._replace(repository=str(tmp_path / "nowhere"), commit=pinned).ensure(clone)
+    assert list(clone.parent.iterdir()) == []
+    CHECKOUT._replace(repository=root.as_uri(), commit=pinned).ensure(clone)
+    assert (clone / "harness/extra.js").exists()
     with pytest.raises(SuiteError, match=f"check out {pinned}"):
         CHECKOUT._replace(repository=root.as_uri(), commit=pinned).ensure(root)

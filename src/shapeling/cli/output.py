@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Final, TextIO
 
 from shapeling.embed.console import write_line
 
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from .progress import Progress
 
 __stops__ = "in calls"
+
+
+STREAMS: Final = ("stdin", "stdout", "stderr")  # By descriptor.
 
 
 class Output:
@@ -35,10 +38,10 @@ class Output:
         with self._open(name, ends_line=True) as stream:
             write_line(stream, text)
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, descriptor: int, data: bytes) -> None:
         if not data:
             return
-        with self._open(name, ends_line=data.endswith(b"\n")) as stream:
+        with self._open(STREAMS[descriptor], ends_line=data.endswith(b"\n")) as stream:
             if hasattr(stream, "buffer"):
                 stream.buffer.write(data)
             else:  # The REPL is printing above its prompt.

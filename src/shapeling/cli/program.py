@@ -8,10 +8,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Final
 
-from shapeling.embed.errors import LimitError
+from shapeling.embed.errors import ExitError, LimitError
 from shapeling.embed.turns import CallLimits
 from shapeling.host import modules
-from shapeling.host.process import ProcessExit
 from shapeling.objects.values import Value
 from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.runtime.operations.conversions import to_string
@@ -21,7 +20,6 @@ from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .files import read_source
-from .reports import describe_uncaught
 from .session import Session, Uncaught
 from .status import LIMIT, UNCAUGHT
 
@@ -78,7 +76,8 @@ class Program:
         self._is_awaiting = False
 
     def on_rejected(self, reason: Value) -> None:
-        raise Uncaught(describe_uncaught(reason))
+        self._is_awaiting = False
+        self._session.fail(reason)
 
     def run(self) -> int:
         session = self._session
@@ -94,7 +93,7 @@ class Program:
         except Uncaught as error:
             session.output.print(error.report, "stderr")
             return UNCAUGHT
-        except ProcessExit as exit:
+        except ExitError as exit:
             return exit.code
         except LimitError as error:
             session.output.print(f"shapeling: {error}", "stderr")
@@ -103,8 +102,12 @@ class Program:
     def _run_to_the_end(self) -> None:
         session = self._session
         for step in self._steps:
-            session.run(step, limits=self._limits())
-        session.bridge.loop.wait(None, self._limits())
+            session.run_step(step, self._limits())
+        while True:
+            session.bridge.loop.wait(None, self._limits())
+            session.run_step(session.process.emit_before_exit, self._limits())
+            if session.realm.agent.is_idle:
+                break
         if self._is_awaiting:
             raise Uncaught(_UNSETTLED)
 

@@ -10,15 +10,18 @@ from typing import Any, Self, TypeVar
 
 import shapeling
 from shapeling.host import modules
+from shapeling.host.node import install_node
 from shapeling.host.permissions import KINDS, Permissions
-from shapeling.host.process import install_process
+from shapeling.host.process import Process
+from shapeling.objects.values import Value
 from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.syntax.source import ParseError
 
 from .files import as_text
-from .output import Output, is_terminal
+from .output import STREAMS, Output, is_terminal
 from .reports import describe_syntax_error, describe_uncaught, describe_unhandled
+from .status import UsageError
 
 __stops__ = "in calls"
 
@@ -34,6 +37,16 @@ class Uncaught(BaseException):
 
 def stop_on_unhandled(error: shapeling.JSError) -> None:
     raise Uncaught(describe_unhandled(error))
+
+
+class _Program(Process):
+    is_program = True
+
+    def is_terminal(self, descriptor: int) -> bool:
+        return is_terminal(STREAMS[descriptor])
+
+    def read(self, size: int) -> bytes:
+        return os.read(0, size)
 
 
 class Session:
@@ -54,12 +67,10 @@ class Session:
         self.bridge = self.context._open_bridge()
         self.realm = realm = self.bridge.realm
         modules.install(realm, os.path.abspath(os.sep), base=os.curdir)
-        grants = {kind: options.allow_all or getattr(options, f"allow_{kind}") for kind in KINDS}
-        realm.data[Permissions] = Permissions(
-            grants, module_root=os.path.abspath(os.sep), has_flags=True
-        )
+        realm.data[Permissions] = _create_permissions(options)
         arguments = [as_text(each) for each in (sys.argv[0], *argv)]
-        self.process = install_process(realm, arguments, self.output.write, is_terminal)
+        self.process = _Program(self.output.write, {}, arguments)
+        install_node(realm, self.process, with_globals=True)
         if self.output.progress is not None:
             self.output.progress.watch(realm.compiler)
 
@@ -86,11 +97,42 @@ class Session:
         except ABRUPT as error:
             raise Uncaught(describe_uncaught(thrown_value(self.realm, error))) from None
 
+    def run_step(self, step: Callable[[], object], limits: Any) -> None:
+        """Like `run`, for part of a program, which may listen for its own uncaught errors."""
+
+        def attempt() -> None:
+            try:
+                step()
+            except ABRUPT as error:
+                self.fail(thrown_value(self.realm, error))
+
+        self.run(attempt, limits=limits)
+
+    def fail(self, error: Value) -> None:
+        if not self.bridge.unhandled.offer(Process.takes_exception, error):
+            raise Uncaught(describe_uncaught(error))
+
     def finish(self, status: int | None, limits: Any = None) -> int:
         """Run the listeners of "exit", and give the exit status."""
-        self.realm.agent.jobs.clear()
-        self.realm.agent.unhandled_rejections.clear()
-        return self.run(self.process.finish, status, limits=limits)
+        agent = self.realm.agent
+
+        def emit_exit() -> int:
+            try:
+                return self.process.finish(status)
+            finally:
+                agent.ticks.clear()
+
+        agent.drop_jobs()
+        agent.unhandled_rejections.clear()
+        return self.run(emit_exit, limits=limits)
+
+
+def _create_permissions(options: Namespace) -> Permissions:
+    grants = {kind: options.allow_all or getattr(options, f"allow_{kind}") for kind in KINDS}
+    try:
+        return Permissions(grants, module_root=os.path.abspath(os.sep), has_flags=True)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
 
 
 def _context_class(options: Namespace) -> Callable[..., shapeling.Context]:

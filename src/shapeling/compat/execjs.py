@@ -29,7 +29,7 @@ __all__ = [
 _Folder: TypeAlias = str | os.PathLike[str] | None
 
 # What Node gives to a script that it reads from standard input.
-_NODE_GLOBALS: Final = "global = globalThis; module = { exports: exports = {} }"
+_NODE_GLOBALS: Final = "module = { exports: exports = {} }"
 
 runtime_names: Final = SimpleNamespace(Node="Node")
 
@@ -74,10 +74,12 @@ class _Program:
 
     def _run(self, body: str, arguments: str = "[]") -> Any:
         root = self._cwd or os.getcwd()
-        with shapeling.Context(module_root=root, console=ignore, on_unhandled=ignore) as context:
+        with shapeling.Context(
+            module_root=root, node=True, console=ignore, on_unhandled=ignore
+        ) as context:
             codec = JSONCodec(context)
             context.eval(_NODE_GLOBALS)
-            context.globals["require"] = context.require
+            context._define_require()
             text = f"(function () {{{self._source}\n;{body}\n}})"
             try:
                 function = context.eval(text, filename="[stdin]")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeVar
 
+from shapeling.host.process import ProcessExit
 from shapeling.limits.cpython.entry import enter, has_small_stack
 from shapeling.limits.limits import Interrupted, MemoryLimitExceeded, TimeLimitExceeded
 from shapeling.objects.function import JSCallable
@@ -23,7 +24,14 @@ from shapeling.syntax.source import ParseError
 from . import handles
 from .arguments import check_memory_limit, check_time_limit
 from .callers import Caller, run_for
-from .errors import JSError, LimitError, interrupt_error, memory_limit_error, time_limit_error
+from .errors import (
+    JSError,
+    LimitError,
+    exit_error,
+    interrupt_error,
+    memory_limit_error,
+    time_limit_error,
+)
 from .event_loop import EventLoop
 from .exposure import JSExposed
 from .faults import describe_fault, is_the_hosts
@@ -147,6 +155,10 @@ class Bridge:
             self.unhandled.abandon()
             self.loop.stop(limit)
             raise
+        except ProcessExit as ended:
+            error = exit_error(ended.code)
+            self.unhandled.abandon()
+            self.loop.stop(error)
         except JSError:
             raise
         except BaseException:  # Such as a signal handler's.

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextvars import Context, copy_context
 from typing import TypeVar
 
+from shapeling.runtime.agent import AsyncFrame
+
 __stops__ = "in calls"
 
 T = TypeVar("T")
@@ -33,6 +35,7 @@ class Caller:
             self._variables = variables
 
 
-def run_for(caller: Caller | None, function: Callable[[], T]) -> T:
+def run_for(caller: Caller | AsyncFrame | None, function: Callable[[], T]) -> T:
     """Work that is nobody's, such as a finalization, sees no variables at all."""
-    return Context().run(function) if caller is None else caller.run(function)
+    origin = caller.origin if isinstance(caller, AsyncFrame) else caller
+    return Context().run(function) if origin is None else origin.run(function)

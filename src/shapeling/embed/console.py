@@ -16,16 +16,20 @@ __stops__ = "in calls"
 
 
 def print_message(level: str, text: str) -> None:
-    write_line(sys.stderr if level in ("warn", "error") else sys.stdout, text)
+    print_text(level, text + "\n")
 
 
-def write_line(stream: TextIO, text: str) -> None:
+def print_text(level: str, text: str) -> None:
+    write_line(sys.stderr if level in ("warn", "error") else sys.stdout, text, end="")
+
+
+def write_line(stream: TextIO, text: str, end: str = "\n") -> None:
     """As in Node, a lone surrogate comes out as U+FFFD, and nothing waits in a buffer."""
     if not text.isascii():
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         encoding = getattr(stream, "encoding", None) or "utf-8"
         text = text.encode(encoding, "backslashreplace").decode(encoding)
-    print(text, file=stream, flush=True)
+    print(text, end=end, file=stream, flush=True)
 
 
 def show_thrown(value: Value) -> str:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from shapeling.compiler import Compiler
 from shapeling.host import install_globals, modules
@@ -29,6 +29,9 @@ from .handles import Handle, JSObject, JSPromise
 from .realms import create_realm
 from .sources import read_source
 
+if TYPE_CHECKING:
+    from shapeling.host.permissions import Grant
+
 __stops__ = "in calls"
 __holds__ = "nothing"
 
@@ -49,6 +52,12 @@ class Context:
         module_root: str | os.PathLike[str] | None = None,
         module_conditions: Iterable[str] | None = None,
         loader: Callable[[str], str | None] | None = None,
+        node: bool = False,
+        env: Mapping[str, str] | None = None,
+        allow_read: Grant | None = None,
+        allow_write: Grant | None = None,
+        allow_net: Grant | None = None,
+        allow_env: Grant | None = None,
         console: Callable[[str, str], object] | None = None,
         on_unhandled: Callable[[JSError], object] | None = None,
         host_globals: bool = True,
@@ -67,7 +76,16 @@ class Context:
         if isinstance(module_conditions, str):
             raise TypeError("module_conditions must be a list of names, not a str")
         hook = guard_hook(bridge, check_hook("loader", loader))
-        modules.install(realm, module_root, hook, conditions=module_conditions)
+        root = modules.install(realm, module_root, hook, conditions=module_conditions)
+        grants = allow_read, allow_write, allow_net, allow_env
+        has_node = host_globals and bool(node or root or hook)
+        if has_node or env is not None or grants != (None,) * 4:
+            from . import hosting
+
+            hosting.grant(realm, grants, root)
+            variables = hosting.check_env(env)
+            if has_node:
+                hosting.add_node(realm, sink, variables, with_globals=node)
         self._prepare_realm(realm)
 
     def _create_compiler(self, **options: Any) -> Compiler:
@@ -185,8 +203,8 @@ class Context:
             bridge.interrupt()
 
     def _define_require(self) -> None:
-        bridge = self._open_bridge()
-        self.globals["require"] = bridge.evaluate(modules.create_require, bridge.realm)
+        realm = self._open_bridge().realm
+        realm.define_lazy_global("require", partial(modules.create_require, realm))
 
     def _open_bridge(self) -> Bridge:
         if (bridge := self._bridge) is None:

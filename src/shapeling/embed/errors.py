@@ -52,6 +52,20 @@ class JSSyntaxError(JSError):
         return self.stack or super().__str__()
 
 
+class ExitError(JSError):
+    """A script called `process.exit`, with this `code`. What it had yet to do is dropped."""
+
+    __module__ = "shapeling"
+
+    code: int
+
+
+def exit_error(code: int) -> ExitError:
+    error = ExitError("ExitError", f"the script called process.exit({code})")
+    error.code = code
+    return error
+
+
 class LimitError(Exception):
     """A script was stopped from outside. None of its `catch` or `finally` blocks ran."""
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Final
 from shapeling.limits.cpython import threads
 from shapeling.runtime.coroutines.promises import JSPromise
 
-from .errors import LimitError, interrupt_error, time_limit_error
+from .errors import ExitError, LimitError, exit_error, interrupt_error, time_limit_error
 from .turns import NO_LIMITS, CallLimits
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Wait:
         self.limits = limits
         self.started = time.monotonic()
         self.deadline = self.started + (limits.time_left or limits.time_limit or inf)
-        self.stopped_by: LimitError | None = None
+        self.stopped_by: LimitError | ExitError | None = None
         self.thread = threads.current.thread
         self.loop = running_loop()
         self.is_blocking = True
@@ -154,12 +154,12 @@ class EventLoop:
         self._is_interrupted = bool(self._waits)
         self._stop_waits(interrupt_error())
 
-    def stop(self, error: LimitError) -> None:
+    def stop(self, error: LimitError | ExitError) -> None:
         """What scripts had yet to do is dropped, and nobody is left waiting for it."""
         self._abandon()
         self._stop_waits(error)
 
-    def _stop_waits(self, error: LimitError) -> None:
+    def _stop_waits(self, error: LimitError | ExitError) -> None:
         for wait in self._waits.copy():
             wait.stopped_by = error
             wait.wake()
@@ -215,6 +215,8 @@ class EventLoop:
         time_left = wait.deadline - time.monotonic()
         if time_left <= 0 and wait.stopped_by is None:
             self.stop(time_limit_error(wait.limits.time_limit))
+        if isinstance(wait.stopped_by, ExitError):
+            raise exit_error(wait.stopped_by.code)
         if wait.stopped_by is not None:
             raise type(wait.stopped_by)(*wait.stopped_by.args)
         awaitables = self._awaitables

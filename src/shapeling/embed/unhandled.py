@@ -8,7 +8,9 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
+from shapeling.host.process import Process
 from shapeling.limits.stops import stops
+from shapeling.objects.values import Value
 from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
@@ -95,13 +97,28 @@ class Unhandled:
             if not self.is_checkpoint_due:
                 return
 
-    def _run(self, work: Callable[[], None]) -> None:
+    def _run(self, work: Callable[[], object]) -> None:
         try:
             work()
         except ABRUPT as abrupt:
-            error = describe_thrown(self._bridge, thrown_value(self._bridge.realm, abrupt))
+            thrown = thrown_value(self._bridge.realm, abrupt)
         else:
             return
+        if not self.offer(Process.takes_exception, thrown):
+            self._report_thrown(thrown)
+
+    def offer(self, event: Callable[..., bool], *arguments: Value) -> bool:
+        """Whether a listener on `process` has dealt with an error, or has thrown another."""
+        process = self._bridge.realm.data.get(Process)
+        try:
+            return process is not None and event(process, *arguments)
+        except ABRUPT as abrupt:
+            thrown = thrown_value(self._bridge.realm, abrupt)
+        self._report_thrown(thrown)
+        return True
+
+    def _report_thrown(self, thrown: Value) -> None:
+        error = describe_thrown(self._bridge, thrown)
         self._report(self._hook or create_logging_hook(), error, self._agent.caller)
 
     def _review_rejections(self) -> None:
@@ -113,7 +130,16 @@ class Unhandled:
             except RuntimeError:
                 continue  # The garbage collector ended a claim meanwhile.
         for promise in reversed(newest):
-            self._review(promise)
+            if promise in rejections and not self._is_taken(promise):
+                self._review(promise)
+
+    def _is_taken(self, promise: Any) -> bool:
+        if promise in self._claims or Process not in self._bridge.realm.data:
+            return False
+        self._agent.set_caller(self._agent.unhandled_rejections[promise])
+        if is_taken := self.offer(Process.takes_rejection, promise.result, promise):
+            self._agent.unhandled_rejections.pop(promise, None)
+        return is_taken
 
     def _is_new(self, promise: object) -> bool:
         claim = self._claims.get(promise)

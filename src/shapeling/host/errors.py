@@ -34,7 +34,7 @@ class CodedError(Exception):
     `kind` is such as "TypeError". A binding's caller gets it as a throw.
     """
 
-    def __init__(self, kind: str, code: str, message: str, **properties: object) -> None:
+    def __init__(self, kind: str, code: str, message: str, /, **properties: object) -> None:
         super().__init__(message)
         self.kind = kind
         self.code = code
@@ -54,13 +54,15 @@ for _kind in ("Error", "TypeError", "RangeError", "SyntaxError", "URIError"):
     _prototype.method("toString", length=0)(_to_string_with_code)
 
 
-def coded_error(realm: Realm, kind: str, code: str, message: str, **properties: Value) -> Throw:
+def coded_error(realm: Realm, kind: str, code: str, message: str, /, **properties: Value) -> Throw:
     error = create_error(realm, kind, message)
     error.call_sites = list(dropwhile(_is_support, error.call_sites))
     if code.startswith("ERR_"):
         error.set_prototype_of(realm.intrinsics[f"Coded{kind}Prototype"])
         error.stack = format_stack(f"{kind} [{code}]: {message}", error.call_sites)
-    for name, value in {"code": code, **properties}.items():
+    # Node lists a system error's number first.
+    first = {"errno": properties["errno"]} if "errno" in properties else {}
+    for name, value in {**first, "code": code, **properties}.items():
         error.create_data_property(name, value)
     return Throw(error)
 

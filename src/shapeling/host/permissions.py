@@ -45,7 +45,7 @@ class Permissions:
         self._grants: dict[Kind, Literal[True] | frozenset[str]] = {
             kind: grant is True or frozenset(normalize_grant(kind, grant))
             for kind, grant in grants.items()
-            if grant
+            if grant is not False
         }
         self._module_root = module_root
         self._has_flags = has_flags
@@ -67,6 +67,9 @@ class Permissions:
     def cwd(self, folder: str) -> None:
         self._cwd = folder
 
+    def grants_any(self, kind: Kind) -> bool:
+        return bool(self._grants.get(kind))
+
     def grants_all(self, kind: Kind) -> bool:
         return self._grants.get(kind) is True
 
@@ -81,7 +84,10 @@ class Permissions:
         granted = self._grants.get(kind, ())
         if granted is True:
             return True
-        real = _real_path(os.path.join(self.cwd, path), follow)
+        absolute = os.path.join(self.cwd, path)
+        if is_on_other_share(absolute, [*granted, self._module_root or ""]):
+            return False
+        real = real_path(absolute, follow)
         if real is None:
             return False
         if kind == "read" and self._is_in_package(real):
@@ -117,7 +123,7 @@ class Permissions:
         )
 
 
-def normalize_grant(kind: Kind, grant: Grant) -> list[str]:
+def normalize_grant(kind: Kind, grant: object) -> list[str]:
     """The folders, hosts or variables, in a form that means the same in any process."""
     if isinstance(grant, str | bytes | os.PathLike) or not isinstance(grant, Iterable):
         raise TypeError(f"allow_{kind} must be True or a list, not {type(grant).__name__}")
@@ -139,19 +145,25 @@ def is_inside(path: str, folder: str) -> bool:
     )
 
 
-def _real_path(path: str, follow: bool) -> str | None:
+def is_on_other_share(path: str, folders: Iterable[str]) -> bool:
+    """On Windows, merely asking about a path such as //server/share reaches that server."""
+    drive = os.path.normcase(os.path.splitdrive(path)[0])
+    return len(drive) > 2 and not any(is_inside(folder, drive) for folder in folders)
+
+
+def real_path(path: str, follow: bool = True) -> str | None:
     """None if it has none that can be relied on."""
     if len(path) > MAX_PATH_LENGTH or "\0" in path:
         return None
     folder, name = os.path.split(path)
     if not follow and name not in ("", ".", ".."):
-        real = _real_path(folder, True)
+        real = real_path(folder)
         return real and os.path.join(real, name)
     try:
         return os.path.realpath(path, strict=True)
     except (FileNotFoundError, NotADirectoryError):  # The system gets no further either.
         return os.path.realpath(path)
-    except OSError as error:  # The system may follow links that `realpath` could not.
+    except (OSError, ValueError) as error:  # The system may follow links that `realpath` could not.
         raise_if_from_handler(error)
         return None
 

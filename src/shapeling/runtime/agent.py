@@ -12,7 +12,7 @@ from typing import Any, Final, Protocol
 
 from shapeling.limits.limits import Limits
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import Symbol
+from shapeling.objects.values import Symbol, Value
 
 __stops__ = "anywhere"
 
@@ -47,6 +47,16 @@ class Task:
         self.agent.on_tasks_changed()
 
 
+class AsyncFrame:
+    """A `caller` with a script's own async context added to the host's."""
+
+    __slots__ = ("origin", "stores")
+
+    def __init__(self, origin: Any, stores: Value) -> None:
+        self.origin = origin
+        self.stores = stores
+
+
 class Resource(Protocol):
     def close(self) -> object: ...
 
@@ -67,6 +77,7 @@ class Agent:
         # The host's token for whose work is running. Tasks and jobs inherit it.
         self.caller: Any = None
         self.unhandled_rejections: dict[JSObject, Any] = {}  # With the caller of each.
+        self.on_rejection_handled: Callable[[JSObject], object] | None = None
         self.stop_count = 0  # How often work has been cut off or dropped.
         self.can_block = True  # Whether `Atomics.wait` is allowed.
         self.limits = Limits()

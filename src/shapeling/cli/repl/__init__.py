@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 
-from shapeling.host.process import ProcessExit
+from shapeling.embed.errors import ExitError
 
 from ..output import is_terminal
 from .loop import Repl
@@ -24,5 +24,5 @@ def start(options: Namespace) -> int:
     with repl.session:
         try:
             return repl.run()
-        except ProcessExit as exit:
+        except ExitError as exit:
             return exit.code

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Final
 
-from shapeling.embed.errors import InterruptError, JSError, LimitError
+from shapeling.embed.errors import ExitError, InterruptError, JSError, LimitError
 from shapeling.runtime.scripts import evaluate_script
 
 from ..files import read_source
@@ -96,6 +96,8 @@ class Repl(ABC):
             self.report("Interrupted")
         except LimitError as error:
             self.report(f"shapeling: {error}", LIMIT)
+        except ExitError:
+            raise
         except JSError as error:
             self.report(f"shapeling: {describe_bug(error)}")
         return None

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapeling.runtime.modules import defer_module_loader, module_loader
+from shapeling.runtime.operations.objects import invoke
 
 if TYPE_CHECKING:
     from shapeling.objects.function import JSCallable
@@ -39,8 +40,8 @@ def install(
     *,
     base: str | os.PathLike[str] | None = None,
     conditions: Iterable[str] | None = None,
-) -> None:
-    """Without a root, no file is read."""
+) -> str | None:
+    """Without a root, no file is read. Returns the root's real path."""
     if isinstance(conditions, str):
         raise TypeError("conditions must be a collection of names, not a str")
     folder = None if root is None else os.path.realpath(root)
@@ -49,15 +50,17 @@ def install(
     start = (folder or os.sep) if base is None else os.path.realpath(base)
     names = frozenset(("node",) if conditions is None else conditions)
     defer_module_loader(realm, partial(_create_loader, Settings(folder, start, hook, names)))
+    return folder
 
 
 def require(realm: Realm, specifier: str) -> Value:
-    return _loader(realm).commonjs.require(specifier, None)
+    return invoke(realm, _loader(realm).commonjs.outsider, "require", specifier)
 
 
 def create_require(realm: Realm) -> JSCallable:
     """A `require` function for code that is in no file."""
-    return _loader(realm).commonjs.create_require(None)
+    commonjs = _loader(realm).commonjs
+    return commonjs.create_require(commonjs.outsider)
 
 
 def import_module(realm: Realm, specifier: str) -> JSPromise:

@@ -9,25 +9,39 @@ import re
 from typing import Final
 
 from shapeling.regexp.re_patterns import any_number_of
+from shapeling.syntax.tokens import TokenError, cook
 
 __stops__ = "anywhere"
 
 _NAME: Final = r"(?!\d)[\w$]++"
-_STRING: Final = r"""(?:"[^"\\\n]*+"|'[^'\\\n]*+')"""
-_GAP: Final = any_number_of(r"\s|//.*|/\*(?s:.*?)\*/")
-_REQUIRE: Final = rf"require\s*\(\s*({_STRING})\s*\)"
-_EXPORTS: Final = r"(?:module\s*\.\s*)?exports"
+_STRING: Final = "(?:{})".format(
+    "|".join(
+        quote + any_number_of(rf"[^{quote}\\\n]++|\\(?:\r\n|(?s:.))") + quote for quote in "\"'"
+    )
+)
+_COMMENT: Final = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+_GAP: Final = any_number_of(rf"\s|{_COMMENT}")
+_REQUIRE: Final = rf"require{_GAP}\({_GAP}({_STRING}){_GAP}\)"
+_EXPORTS: Final = rf"(?:module{_GAP}\.{_GAP})?exports"
+# A slash begins a pattern where no operand has ended. Only a parser can tell after ")" or "}".
+_PATTERN: Final = (
+    r"(?:[(,=:\[!&|?{;+\-*%<>~^]|return|typeof|case)\s*+/(?![/*])"
+    + any_number_of(r"[^/\\\[\n]++|\\.|\[" + any_number_of(r"[^\]\\\n]++|\\.") + r"\]")
+    + "/"
+)
+_NOT_CODE: Final = f"{_STRING}|{_COMMENT}|{_PATTERN}"
+_TEMPLATE_TEXT: Final = re.compile(any_number_of(r"[^`\\$]++|\\(?s:.)|\$(?!\{)"))
+_IN_SUBSTITUTION: Final = re.compile(rf"[`{{}}]|{_NOT_CODE}")
 
-# Comments are skipped only at the start of a line: elsewhere it takes a parser to tell one.
 _STATEMENT: Final = re.compile(
     rf"""
-    \n[ \t]*+(?://.*|/\*(?s:.*?)(?:\*/|\Z))
-    | (?<![\w$])(?:
+    (?P<template>`) | {_NOT_CODE}
+    | (?<![\w$])(?=[_emOvlc])(?:
         __export(?:Star)?\(\s*require\s*\(\s*(?P<star>{_STRING})
         | (?<!\.)(?:
-            {_EXPORTS}\s*+(?:\.\s*(?P<name>{_NAME})|\[\s*(?P<key>{_STRING})\s*\])\s*=
-            | Object\s*\.\s*defineProperty\s*\(\s*{_EXPORTS}\s*,\s*(?P<defined>{_STRING})
-            | (?P<whole>module\s*\.\s*exports\s*=(?!=)\s*)
+            {_EXPORTS}{_GAP}(?:\.{_GAP}(?P<name>{_NAME})|\[{_GAP}(?P<key>{_STRING}){_GAP}\]){_GAP}(?==)
+            | Object\s*\.\s*defineProperty\s*\({_GAP}{_EXPORTS}{_GAP},{_GAP}(?P<defined>{_STRING})
+            | (?P<whole>module{_GAP}\.{_GAP}exports{_GAP}=(?!=){_GAP})
             | (?:var|let|const)\s+(?P<variable>{_NAME})\s*=\s*(?:_interopRequireWildcard\()?
                 require\s*\(\s*(?P<required>{_STRING})
             | Object\.keys\((?P<copied>{_NAME})\)\.forEach\(\s*function
@@ -45,8 +59,14 @@ def find_exports(text: str) -> tuple[set[str], list[str]]:
     names: set[str] = set()
     reexports: list[str] = []
     variables: dict[str, str] = {}
-    for found in _STATEMENT.finditer("\n" + text):
-        if name := found["name"] or found["key"] or found["defined"]:
+    position = 0
+    while found := _STATEMENT.search(text, position):
+        position = found.end()
+        if found.lastgroup is None:
+            continue
+        if found["template"]:
+            position = _skip_template(text, position)
+        elif name := found["name"] or found["key"] or found["defined"]:
             names.add(_unquote(name))
         elif found["variable"]:
             variables[found["variable"]] = found["required"]
@@ -72,5 +92,29 @@ def _read_assigned(text: str, position: int, names: set[str]) -> list[str]:
     return reexports
 
 
+def _skip_template(text: str, position: int) -> int:
+    """From after its first backtick to after its last."""
+    opened = ["`"]
+    while opened and position < len(text):
+        if opened[-1] == "`":
+            position = _TEMPLATE_TEXT.match(text, position).end()  # type: ignore[union-attr]
+            mark = "{" if text.startswith("${", position) else "}"
+            position += 2 if mark == "{" else 1
+        elif found := _IN_SUBSTITUTION.search(text, position):
+            mark, position = found[0], found.end()
+        else:
+            break
+        if mark == "}":
+            opened.pop()
+        elif mark in ("`", "{"):
+            opened.append(mark)
+    return position
+
+
 def _unquote(name: str) -> str:
-    return name[1:-1] if name[0] in "'\"" else name
+    if name[0] not in "'\"":
+        return name
+    try:
+        return cook(name[1:-1])[0]
+    except TokenError:
+        return name

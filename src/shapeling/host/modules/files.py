@@ -5,27 +5,28 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from shapeling.limits.cpython.signals import raise_if_from_handler
 from shapeling.limits.quota import reserve
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16
 
+from ..errors import CodedError
+from ..permissions import is_inside, is_on_other_share, real_path
 from ..sources import decode_source
 
 __stops__ = "anywhere"
 
-_MAX_PATH_LENGTH: Final = 32767  # On any system. `realpath` takes quadratic time.
 
+class ModuleError(CodedError):
+    """Why a module cannot be had. `path` is where it would be, if that much is known."""
 
-class ModuleError(Exception):
-    """Why a module cannot be had, in Python text. It is thrown as an error with a `code`."""
-
-    def __init__(self, code: str, message: str, kind: str = "Error") -> None:
-        self.code = code
-        self.message = message
-        self.kind = kind
+    def __init__(
+        self, code: str, message: str, kind: str = "Error", path: str | None = None
+    ) -> None:
+        super().__init__(kind, code, message)
+        self.path = path
 
 
 class Package(NamedTuple):
@@ -42,21 +43,14 @@ class Files:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self._prefix = os.path.normcase(os.path.join(root, ""))
         self._packages: dict[str, Package] = {}
 
-    def _holds(self, path: str) -> bool:
-        return os.path.normcase(os.path.join(path, "")).startswith(self._prefix)
+    def holds(self, path: str) -> bool:
+        return is_inside(path, self.root)
 
     def _real_path(self, path: str) -> str | None:
-        if len(path) > _MAX_PATH_LENGTH:
-            return None
-        try:
-            real = os.path.realpath(path)
-        except (OSError, ValueError) as error:  # Such as a NUL, which no file's name has.
-            raise_if_from_handler(error)
-            return None
-        if not self._holds(real):
+        real = path if is_on_other_share(path, [self.root]) else real_path(path)
+        if real is not None and not self.holds(real):
             message = f"Cannot read '{path}': it leads outside the module root '{self.root}'"
             raise ModuleError("ERR_ACCESS_DENIED", message)
         return real
@@ -64,7 +58,7 @@ class Files:
     def find(self, path: str) -> str | None:
         """The real path of a regular file."""
         real = self._real_path(path)
-        # `realpath` gives up at a loop of links, so the test is on the path as it was given.
+        # A real path may be made up past a missing folder, so the test is on the path as given.
         return real if real and os.path.isfile(path) else None
 
     def is_folder(self, path: str) -> bool:
@@ -85,7 +79,7 @@ class Files:
 
     def ancestors(self, folder: str) -> Iterator[str]:
         """The folder and those above it, as far as the root."""
-        while self._holds(folder):
+        while self.holds(folder):
             yield folder
             folder, name = os.path.split(folder)
             if not name:

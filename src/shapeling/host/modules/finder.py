@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
@@ -12,7 +12,7 @@ from shapeling.unicode.utf16 import from_utf16, to_utf16
 from ..registry import NODE_MODULES
 from ..sources import decode_source
 from .files import Files, ModuleError
-from .resolution import ImportResolver, RequireResolver
+from .resolution import EXTENSIONS, ImportResolver, RequireResolver
 from .specifiers import (
     URL_SCHEME,
     is_path,
@@ -24,14 +24,23 @@ from .specifiers import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Container, Sequence
 
     from . import Settings
 
 __stops__ = "anywhere"
 
 _FORMATS: Final = {".mjs": "module", ".cjs": "commonjs", ".json": "json"}
+_TYPESCRIPT: Final = (".ts", ".mts", ".cts", ".tsx")
 _NO_ROOT: Final = " (no module_root is set, so no file can be read)"
+_NO_NODE: Final = " (Node's modules need module_root or node=True, and host_globals)"
+
+
+class Search(NamedTuple):
+    """What scripts can change about `require`."""
+
+    folders: Sequence[str]  # Where packages are.
+    extensions: Sequence[str]
 
 
 @dataclass(eq=False)
@@ -64,18 +73,22 @@ class Finder:
         self.files = None if settings.root is None else Files(settings.root)
         self.known: dict[str, ResolvedModule] = {}
 
-    def for_require(self, specifier: str, referrer: ResolvedModule | None) -> ResolvedModule | None:
+    def for_require(
+        self, specifier: str, referrer: ResolvedModule | None, search: Search | None = None
+    ) -> ResolvedModule | None:
         if found := self._without_files(specifier, referrer):
             return found
-        if self.files is not None:
+        if self.files is not None and not specifier.startswith("node:"):
             folder = self.folder_of(referrer)
-            resolver = RequireResolver(self.files, self._conditions("require"))
+            folders, extensions = search or Search(self.package_folders(folder), EXTENSIONS)
+            resolver = RequireResolver(
+                self.files, self._conditions("require"), extensions=extensions
+            )
             target = resolver.alias(specifier, folder)
             if target != specifier and not is_path(target):
-                return self.for_require(target, referrer)
-            if path := resolver.resolve(target, folder):
+                return self.for_require(target, referrer, search)
+            if path := resolver.resolve(target, folder, folders):
                 return self.file(path)
-        self._refuse_builtin(specifier)
         return None
 
     def for_import(self, specifier: str, referrer: ResolvedModule | None) -> ResolvedModule:
@@ -84,6 +97,9 @@ class Finder:
             return self.known.get(specifier) or self._data(specifier)
         if found := self._without_files(specifier, referrer):
             return found
+        if scheme == "node:":
+            message = f"No such built-in module: {specifier}{self.hint(specifier)}"
+            raise ModuleError("ERR_UNKNOWN_BUILTIN_MODULE", message)
         if scheme not in (None, "file:"):
             message = (
                 "Only URLs with a scheme in: file, data, and node are supported by the default ESM "
@@ -101,19 +117,39 @@ class Finder:
             target, suffix = split_suffix(specifier) if names_file else (specifier, "")
             if path := resolver.resolve(target, folder):
                 return self.file(path, suffix)
-        self._refuse_builtin(specifier)
         if names_file:
             message = f"Cannot find module '{specifier}'"
         else:
             name = "/".join(specifier.split("/")[: 1 + specifier.startswith("@")])
             message = f"Cannot find package '{name}'"
         message += importer and f" imported from {importer}"
-        raise ModuleError("ERR_MODULE_NOT_FOUND", message + self.hint)
+        raise ModuleError("ERR_MODULE_NOT_FOUND", message + self.hint(specifier))
 
-    @property
-    def hint(self) -> str:
+    def hint(self, specifier: str) -> str:
         """What to add to the message when a module is not found."""
-        return _NO_ROOT if self.files is None else ""
+        if specifier.removeprefix("node:") in NODE_MODULES:
+            return _NO_NODE
+        return _NO_ROOT if self.files is None and not specifier.startswith("node:") else ""
+
+    def package_folders(self, folder: str) -> list[str]:
+        return [] if self.files is None else self.files.package_folders(folder)
+
+    def folders_in(self, node_path: str) -> list[str]:
+        """Those of a NODE_PATH that are under the root."""
+        folders = (
+            os.path.join(self._settings.base, each) for each in node_path.split(os.pathsep) if each
+        )
+        return [
+            each for each in map(os.path.normpath, folders) if self.files and self.files.holds(each)
+        ]
+
+    def locate(self, name: str) -> ResolvedModule:
+        """The module for a name that a script says it has resolved."""
+        if name in self.known:
+            return self.known[name]
+        if self.files is not None and os.path.isabs(name) and (path := self.files.find(name)):
+            return self.file(path)
+        raise ModuleError("MODULE_NOT_FOUND", f"Cannot find module '{name}'{self.hint(name)}")
 
     def referrer(self, filename: str) -> ResolvedModule | None:
         """The module, or the classic script under the root, that has this source name."""
@@ -170,8 +206,6 @@ class Finder:
                 return found
         if name in self._builtins:
             return self.known.setdefault(name, ResolvedModule(name, "builtin"))
-        if specifier.startswith("node:"):
-            self._refuse_builtin(specifier)
         return None
 
     def _ask_hook(self, name: str) -> ResolvedModule | None:
@@ -199,10 +233,12 @@ class Finder:
         found = self.known[url] = ResolvedModule(url, format, None, source)
         return found
 
-    def _refuse_builtin(self, specifier: str) -> None:
-        if specifier.startswith("node:") or specifier in NODE_MODULES:
-            message = (
-                f"No such built-in module: node:{specifier.removeprefix('node:')} "
-                "(Shapeling does not have Node's standard library)"
-            )
-            raise ModuleError("ERR_UNKNOWN_BUILTIN_MODULE", message)
+
+def refuse_typescript(found: ResolvedModule) -> None:
+    extension = os.path.splitext(found.path or "")[1]
+    if extension in _TYPESCRIPT:
+        message = (
+            f'Unknown file extension "{extension}" for {found.path}. Shapeling does not run '
+            "TypeScript: compile it to JavaScript first, with tsc or esbuild, and load the result"
+        )
+        raise ModuleError("ERR_UNKNOWN_FILE_EXTENSION", message, "TypeError")

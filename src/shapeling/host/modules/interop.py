@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
+from shapeling.objects.properties import ACCESSOR_TYPES
 from shapeling.objects.values import Value, string_key, undefined
 from shapeling.runtime.errors.exceptions import ABRUPT, Throw
 from shapeling.runtime.modules import Module, Status, Unresolved
@@ -51,6 +53,38 @@ class ExportsModule(Module):
             "CommonJS modules can always be imported via the default export, for example using:\n\n"
             "import pkg from '{specifier}';\nconst {{ {name} }} = pkg;\n"
         )
+
+
+class _BuiltinExports(list[Any]):
+    """A context whose slots are None until they are first read."""
+
+    def __init__(self, holder: JSObject, names: Sequence[str]) -> None:
+        self._holder, self._names = holder, names
+        self.refresh()
+
+    def refresh(self) -> None:
+        found = (self._holder.find_own(name) for name in self._names)
+        values = (each and each.value for each in found)
+        self[:] = [
+            self._holder,
+            *(None if type(each) in ACCESSOR_TYPES else each for each in values),
+        ]
+
+    def __getitem__(self, slot: Any) -> Any:
+        if (value := list.__getitem__(self, slot)) is None:
+            value = self[slot] = self._holder.get(self._names[slot - 1])
+        return value
+
+
+class BuiltinModule(ExportsModule):
+    """One of Node's modules. An export that is made on first use is not made by importing it."""
+
+    def __init__(self, realm: Realm, name: str, exports: JSObject) -> None:
+        super().__init__(realm, name, enumerable_own_keys(exports), lambda: exports)
+        self.values = _BuiltinExports(exports, self._names)
+
+    def _instantiate(self) -> Generator[Any, Any, Any]:
+        yield self.values
 
 
 class _TranspiledView(Module):

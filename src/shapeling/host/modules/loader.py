@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Final
 
 from shapeling.objects.function import JSCallable
-from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import Value, undefined
+from shapeling.objects.values import Value, null, undefined
 from shapeling.runtime.coroutines.promises import JSPromise, new_promise
 from shapeling.runtime.errors.exceptions import PendingError, Throw
-from shapeling.runtime.functions.function_objects import Builtin
+from shapeling.runtime.errors.stack_traces import running_functions
+from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.runtime.modules import (
     Module,
     ModuleLoader,
@@ -29,13 +29,18 @@ from shapeling.syntax.nodes import ModuleRequest
 from shapeling.syntax.source import ParseError, Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
-from ..errors import coded_error
+from ..errors import CodedError, coded_error
+from ..formatting import inspect_value
+from ..node import has_node, show_globals_to_modules
+from ..permissions import Permissions, is_inside
+from ..process import Process
 from ..registry import NODE_MODULES, PREFIXED_NODE_MODULES, library_module
+from . import module_class  # noqa: F401
 from .commonjs import CommonJS
 from .files import ModuleError
-from .finder import Finder, ResolvedModule
-from .interop import ExportsModule, evaluate_now
-from .specifiers import is_path, path_to_url, split_suffix, url_to_path
+from .finder import Finder, ResolvedModule, refuse_typescript
+from .interop import BuiltinModule, ExportsModule, evaluate_now
+from .specifiers import URL_SCHEME, is_path, path_to_url, split_suffix, url_to_path
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
@@ -45,33 +50,52 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 
+_MODULE_EXTENSIONS: Final = (".js", ".cjs", ".mjs", ".json")
+
+
 class NodeLoader(ModuleLoader):
     def __init__(self, realm: Realm, settings: Settings) -> None:
         super().__init__()
         self.realm = realm
-        self._builtins: dict[str, Callable[[], JSObject]] = {
-            f"node:{name}": partial(library_module, realm, f"node/{name}")
-            for name in NODE_MODULES | PREFIXED_NODE_MODULES
-        }
-        self._builtins["node:module"] = cache(self._node_module)
+        names = NODE_MODULES | PREFIXED_NODE_MODULES if has_node(realm) else {"module"}
+        self._builtins = {f"node:{name}" for name in names}
         self.finder = Finder(settings, self._builtins)
         self.commonjs = CommonJS(self)
         self._main: ResolvedModule | None = None
-        self._compiled: dict[ResolvedModule, JSCallable] = {}  # Imported, and not yet run.
+        self._compiled: dict[ResolvedModule, JSFunction] = {}  # Imported, and not yet run.
+        self._texts_given: set[str] = set()  # The names of modules that scripts have compiled.
+        if has_node(realm):
+            show_globals_to_modules(realm, self._is_module_running)
 
-    def thrown(self, error: ModuleError) -> Throw:
-        return coded_error(self.realm, error.kind, error.code, to_utf16(error.message))
+    def _is_module_running(self) -> bool:
+        """Code that a script has made counts as the script that called it."""
+        for shared in running_functions():
+            name = shared.script.source.filename
+            if name != "<anonymous>":
+                is_known = from_utf16(name) in self.finder.known or name in self._texts_given
+                return is_known or shared.is_library
+        return False
+
+    def node_path(self) -> str:
+        if has_node(self.realm) and "NODE_PATH" in (given := Process.of(self.realm).env):
+            return given["NODE_PATH"]
+        is_granted = Permissions.of(self.realm).allows_variable("NODE_PATH")
+        return os.environ.get("NODE_PATH", "") if is_granted else ""
 
     @contextmanager
-    def throwing(self) -> Iterator[None]:
+    def throwing(self, importer: ResolvedModule | None = None) -> Iterator[None]:
         try:
             yield
-        except ModuleError as error:
-            raise self.thrown(error) from None
+        except CodedError as error:
+            message = error.message
+            if importer and (name := importer.path or importer.name) not in message:
+                message += f" imported from {name}"
+            raise coded_error(self.realm, error.kind, error.code, to_utf16(message)) from None
 
     def import_module(self, specifier: str) -> JSPromise:
         """Python has no import attributes, and so JSON needs none."""
-        is_json = self._known(self.resolve(specifier, "")).format == "json"
+        with self.throwing():
+            is_json = self._known(self.resolve(specifier, "")).format == "json"
         attributes = (("type", "json"),) if is_json else ()
         return import_request(self.realm, ModuleRequest(specifier, attributes), "")
 
@@ -80,52 +104,75 @@ class NodeLoader(ModuleLoader):
             found = self._main = (
                 self._find_main(path) if source is None else self.finder.given(source)
             )
+            refuse_typescript(found)
+        promise = new_promise(self.realm)
         if found.format != "json" and self._parse(found):
             module = self.modules[found.key, None]
             self.load_and_link(module)
-            return module.evaluate()
-        self.commonjs.load(found, None, is_main=True)
-        promise = new_promise(self.realm)
-        promise.resolve(undefined)
+            # In Node an ES module runs as a job, and so its promises go before its ticks.
+            self.realm.agent.jobs.append((lambda _: module.evaluate().subscribe(promise), None))
+        else:
+            self.commonjs.exports_of(found.key, null, is_main=True)
+            promise.resolve(undefined)
         return promise
 
     def _find_main(self, path: str) -> ResolvedModule:
         specifier = path if is_path(path) else f"./{path}"
         if found := self.finder.for_require(specifier, None):
             return found
-        raise ModuleError("MODULE_NOT_FOUND", f"Cannot find module '{path}'{self.finder.hint}")
+        raise ModuleError(
+            "MODULE_NOT_FOUND", f"Cannot find module '{path}'{self.finder.hint(specifier)}"
+        )
+
+    def load(self, realm: Realm, request: ModuleRequest, referrer_name: str) -> Module:
+        with self.throwing(self.finder.referrer(referrer_name)):
+            return super().load(realm, request, referrer_name)
 
     def resolve(self, specifier: str, referrer_name: str) -> str:
-        with self.throwing():
-            referrer = self.finder.referrer(referrer_name)
-            return self.finder.for_import(from_utf16(specifier), referrer).key
+        return self.finder.for_import(
+            from_utf16(specifier), self.finder.referrer(referrer_name)
+        ).key
 
     def read(self, name: str) -> Source:
         with self.throwing():
-            return self.finder.read(self._known(name))
+            found = self.finder.locate(from_utf16(name))
+            if found.format == "builtin":
+                raise ModuleError("MODULE_NOT_FOUND", f"{found.name} is no file")
+            if found.path is not None and self._may_be_secret(found.path):
+                Permissions.of(self.realm).check_path("read", found.path)
+            return self.finder.read(found)
+
+    def _may_be_secret(self, path: str) -> bool:
+        """Loading such as `.env` or /etc/passwd would show it, if only in a syntax error."""
+        if path.endswith(_MODULE_EXTENSIONS) or (self._main and path == self._main.path):
+            return False
+        homes = map(self.finder.folder_of, (None, self._main))
+        return os.path.basename(path)[0] == "." or not any(is_inside(path, each) for each in homes)
 
     def _known(self, name: str) -> ResolvedModule:
         return self.finder.known[from_utf16(name)]
 
     def create_module(self, realm: Realm, name: str, kind: str | None) -> Module:
         found = self._known(name)
-        with self.throwing():
-            _check_format(found, kind)
-        if found.format == "json":
-            return ExportsModule(realm, name, (), self._load_json(found))
+        _check_format(found, kind)
         if found.format == "builtin":
-            names = enumerable_own_keys(self.builtin_exports(found))
-            return ExportsModule(realm, name, names, partial(self.builtin_exports, found))
-        if self._parse(found):
+            return BuiltinModule(realm, name, library_module(realm, name.replace(":", "/")))
+        if found.format == "json":
+            value = self._json_module(found)  # A fault in it must stop the whole graph.
+            return ExportsModule(realm, name, (), lambda: value)
+        # A query makes another instance of an ES module, but not of CommonJS.
+        file = found if found.path is None else self.finder.file(found.path)
+        if self._parse(file) and self._parse(found):
             return self.modules[name, None]
-        load = partial(self.commonjs.load, found, None)
-        return ExportsModule(realm, name, self._export_names(found, set()), load)
+        load = partial(self.commonjs.exports_of, file.key, undefined)
+        return ExportsModule(realm, name, self._export_names(file, set()), load)
 
-    def _load_json(self, found: ResolvedModule) -> Callable[[], Value]:
-        value = self.commonjs.load(found, None)  # A fault in it must stop the whole graph.
-        return lambda: value
+    def _json_module(self, found: ResolvedModule) -> Value:
+        if found.name.endswith(".json"):
+            return self.commonjs.exports_of(found.key, undefined)
+        return self.parse_json(found.key)
 
-    def _parse(self, found: ResolvedModule) -> bool:
+    def _parse(self, found: ResolvedModule, source: Source | None = None) -> bool:
         """Whether it is an ES module, which is then in `modules`. Else it is in `_compiled`.
 
         https://nodejs.org/api/packages.html#syntax-detection
@@ -135,7 +182,7 @@ class NodeLoader(ModuleLoader):
             return True
         if found in self._compiled:
             return False
-        source = self.read(name)
+        source = source or self.read(name)
         errors = []
         if found.format != "module":
             try:
@@ -153,25 +200,44 @@ class NodeLoader(ModuleLoader):
         # The reading that got further is the one that was meant.
         raise early_error(self.realm, max(errors, key=lambda error: error.offset))
 
-    def compile_commonjs(self, found: ResolvedModule) -> JSCallable | None:
-        """The function that runs a CommonJS module, or None for an ES module."""
-        if found.name.endswith(".node"):
-            message = f"Cannot load native addon '{found.key}'"
-            raise coded_error(self.realm, "Error", "ERR_DLOPEN_DISABLED", message)
-        return None if self._parse(found) else self._compiled.pop(found)
+    def text_of(self, filename: str) -> str:
+        """For `require`. A file that `import` has read is not read again."""
+        with self.throwing():
+            found = self.finder.locate(from_utf16(filename))
+        compiled = self._compiled.get(found)
+        return (compiled.shared.script.source if compiled else self.read(filename)).text
 
-    def require_es_module(self, found: ResolvedModule) -> Value:
-        module = self.modules[found.key, None]
+    def compile_commonjs(self, text: str, filename: str) -> JSCallable | None:
+        """The function that runs a CommonJS module, or None for an ES module."""
+        source, found = Source(text, filename), self.finder.known.get(from_utf16(filename))
+        if found is None:
+            self._texts_given.add(filename)
+            try:
+                return compile_commonjs(self.realm, source)
+            except ParseError as error:
+                raise early_error(self.realm, error) from None
+        compiled = self._compiled.pop(found, None)
+        if compiled is not None and compiled.shared.script.source.text == text:
+            return compiled
+        try:
+            return None if self._parse(found, source) else self._compiled.pop(found)
+        except Throw:
+            with self.throwing():  # No transpiler has taken it in hand.
+                refuse_typescript(found)
+            raise
+
+    def require_es_module(self, filename: str) -> Value:
+        module = self.modules[filename, None]
         self.load_and_link(module)
         with self.throwing():
-            return evaluate_now(module, found.name)
+            return evaluate_now(module, from_utf16(filename))
 
-    def parse_json(self, found: ResolvedModule) -> Value:
-        text = self.read(found.key).text
+    def parse_json(self, filename: str) -> Value:
+        text = self.read(filename).text
         try:
             return call(self.realm.intrinsics["JSON.parse"], undefined, text)
         except PendingError as error:
-            raise PendingError(error.kind, f"{found.key}: {error.message}") from None
+            raise PendingError(error.kind, f"{filename}: {error.message}") from None
 
     def _export_names(self, found: ResolvedModule, seen: set[ResolvedModule]) -> set[str]:
         from .export_names import find_exports
@@ -187,12 +253,34 @@ class NodeLoader(ModuleLoader):
                 pass  # Running the module will tell, if it gets that far.
         return names
 
-    def builtin_exports(self, found: ResolvedModule) -> JSObject:
-        return self._builtins[found.name]()
+    def is_builtin(self, name: str) -> bool:
+        return (f"node:{name}" if name in NODE_MODULES else name) in self._builtins
 
-    def _node_module(self) -> JSObject:
-        function = self.realm.create_function(self.commonjs.require_beside, "createRequire", 1)
-        return self.realm.create_literal(("createRequire",), (function,))
+    def builtin_exports(self, name: str) -> JSObject | None:
+        """None also if the host's loader has given a module that name."""
+        given = self.finder.known.get(name)
+        if not self.is_builtin(name) or (given and given.format != "builtin"):
+            return None
+        return library_module(self.realm, f"node/{name.removeprefix('node:')}")
+
+    def sync_builtin_exports(self) -> None:
+        for module in self.modules.values():
+            if isinstance(module, BuiltinModule):
+                module.values.refresh()
+
+    def filename_for(self, place: Value) -> str:
+        """What `createRequire` was given, as the name of a module."""
+        name = from_utf16(to_string(place))
+        if name.startswith("file:"):
+            with self.throwing():
+                name = url_to_path(name, "")
+        if not os.path.isabs(name) and name not in self.finder.known:
+            message = (
+                "The argument 'filename' must be a file URL object, file URL string, or absolute "
+                f"path string. Received {to_utf16(inspect_value(place))}"
+            )
+            raise coded_error(self.realm, "TypeError", "ERR_INVALID_ARG_VALUE", message)
+        return to_utf16(name)
 
     def import_meta_properties(self, realm: Realm, name: str) -> Mapping[str, Value]:
         found = self._known(name)
@@ -213,17 +301,26 @@ class NodeLoader(ModuleLoader):
         given: Value = undefined,
         *_: Value,
     ) -> Value:
-        """`import.meta.resolve`, for which a path need not lead to a file."""
+        """`import.meta.resolve`, for which a URL need not lead to anything that can be loaded."""
         specifier = from_utf16(to_string(given))
+        if URL_SCHEME.match(specifier):
+            return to_utf16(specifier)
         with self.throwing():
-            if referrer.path is None or not is_path(specifier):
+            if referrer.path is not None and is_path(specifier):
+                head, suffix = split_suffix(specifier)
+                return to_utf16(
+                    path_to_url(url_to_path(head, self.finder.folder_of(referrer))) + suffix
+                )
+            try:
                 return to_utf16(self.finder.for_import(specifier, referrer).url)
-            head, suffix = split_suffix(specifier)
-            path = url_to_path(head, self.finder.folder_of(referrer))
-        return to_utf16(path_to_url(path).removesuffix("/") + "/" * path.endswith(os.sep) + suffix)
+            except ModuleError as error:
+                if error.path is None:
+                    raise
+                return to_utf16(path_to_url(error.path))
 
 
 def _check_format(found: ResolvedModule, kind: str | None) -> None:
+    refuse_typescript(found)
     extension = os.path.splitext(found.path or "")[1]
     if found.format is None and extension not in ("", ".js"):
         code = "ERR_UNKNOWN_FILE_EXTENSION"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from typing import Final
 
 from .files import Files, ModuleError, Package
@@ -12,12 +13,19 @@ from .specifiers import is_path, url_to_path
 
 __stops__ = "anywhere"
 
-_EXTENSIONS: Final = (".js", ".json")
+EXTENSIONS: Final = (".js", ".json")
 _PACKAGE_SPECIFIER: Final = re.compile(r"(@[^/\\%]+/[^/\\%]+|[^@./\\%][^/\\%]*)(/.*)?", re.DOTALL)
 
 
 class Resolver:
-    def __init__(self, files: Files, conditions: frozenset[str], importer: str = "") -> None:
+    def __init__(
+        self,
+        files: Files,
+        conditions: frozenset[str],
+        importer: str = "",
+        extensions: Sequence[str] = EXTENSIONS,
+    ) -> None:
+        self._extensions = extensions
         self._files = files
         self._conditions = conditions
         self._importer = importer and f" imported from {importer}"
@@ -27,12 +35,12 @@ class Resolver:
         if path == self._files.root:  # With an extension it would be outside.
             return None
         return next(
-            filter(None, (self._files.find(path + end) for end in ("", *_EXTENSIONS))), None
+            filter(None, (self._files.find(path + end) for end in ("", *self._extensions))), None
         )
 
     def _index(self, folder: str) -> str | None:
         """LOAD_INDEX"""
-        found = (self._files.find(os.path.join(folder, "index" + end)) for end in _EXTENSIONS)
+        found = (self._files.find(os.path.join(folder, "index" + end)) for end in self._extensions)
         return next(filter(None, found), None)
 
     def _main(self, folder: str) -> str | None:
@@ -42,7 +50,9 @@ class Resolver:
         if not (main and isinstance(main, str)):
             return self._index(folder)
         path = os.path.normpath(os.path.join(folder, main))
-        return self._with_extension(path) or self._index(path) or self._index(folder)
+        is_folder = main.endswith("/") and isinstance(self, ImportResolver)  # It joins URLs.
+        file = None if is_folder else self._with_extension(path)
+        return file or self._index(path) or self._index(folder)
 
     def _export(self, package: Package | None, subpath: str) -> str | None:
         """None if the package does not say what it exports."""
@@ -84,14 +94,14 @@ class Resolver:
 class RequireResolver(Resolver):
     """https://nodejs.org/api/modules.html#all-together"""
 
-    def resolve(self, specifier: str, folder: str) -> str | None:
+    def resolve(self, specifier: str, folder: str, package_folders: Sequence[str]) -> str | None:
         if is_path(specifier):
             return self._file_or_folder(folder, specifier)
         parts = _PACKAGE_SPECIFIER.fullmatch(specifier)
         name, subpath = (parts[1], "." + (parts[2] or "")) if parts else ("", "")
         if name and (found := self._own_export(name, subpath, folder)):
             return found
-        for packages in filter(self._files.is_folder, self._files.package_folders(folder)):
+        for packages in filter(self._files.is_folder, package_folders):
             package = self._files.package(os.path.join(packages, name)) if name else None
             if found := self._export(package, subpath) or self._file_or_folder(packages, specifier):
                 return found
@@ -145,5 +155,6 @@ class ImportResolver(Resolver):
             return found
         if self._files.is_folder(path):
             message = f"Directory import '{path}' is not supported resolving ES modules"
-            raise ModuleError("ERR_UNSUPPORTED_DIR_IMPORT", message + self._importer)
-        raise ModuleError("ERR_MODULE_NOT_FOUND", f"Cannot find module '{path}'{self._importer}")
+            raise ModuleError("ERR_UNSUPPORTED_DIR_IMPORT", message + self._importer, path=path)
+        message = f"Cannot find module '{path}'{self._importer}"
+        raise ModuleError("ERR_MODULE_NOT_FOUND", message, path=path)

@@ -8,7 +8,7 @@ import posixpath
 import re
 from pathlib import Path
 from typing import Final
-from urllib.parse import unquote, unquote_to_bytes, urlsplit
+from urllib.parse import unquote, unquote_to_bytes
 
 from .files import ModuleError
 
@@ -41,8 +41,10 @@ def split_suffix(url: str) -> tuple[str, str]:
 
 
 def path_to_url(path: str) -> str:
+    """A last slash is kept."""
+    url = Path(path).as_uri().removesuffix("/") + "/" * path.endswith(os.sep)
     # `as_uri` escapes more than the URL standard does.
-    return re.sub("%(2[146789ABC]|3[ABD]|40)", lambda match: unquote(match[0]), Path(path).as_uri())
+    return re.sub("%(2[146789ABC]|3[ABD]|40)", lambda match: unquote(match[0]), url)
 
 
 def url_to_path(url: str, folder: str) -> str:
@@ -51,14 +53,21 @@ def url_to_path(url: str, folder: str) -> str:
         message = f'Invalid module "{url}" must not include encoded "/" or "\\" characters'
         raise ModuleError("ERR_INVALID_MODULE_SPECIFIER", message, "TypeError")
     if url[:5].lower() == "file:":
-        if not re.match(r"(?!//)|//(localhost)?/", url[5:]):
-            message = 'File URL host must be "localhost" or empty'
-            raise ModuleError("ERR_INVALID_FILE_URL_HOST", message, "TypeError")
-        url = urlsplit(url).path
-        if os.name == "nt":
-            url = url.removeprefix("/")
+        url = _local_part(url)
     path = os.path.normpath(os.path.join(folder, unquote(url, errors="surrogateescape")))
-    return os.path.join(path, "") if url.endswith("/") else path
+    names_folder = url.rpartition("/")[2] in ("", ".", "..")
+    return os.path.join(path, "") if names_folder else path
+
+
+def _local_part(url: str, is_windows: bool = os.name == "nt") -> str:
+    """The path in a `file:` URL, with its escapes. On Windows, a host is a share's server."""
+    host, path = re.fullmatch(r"(?://([^/]*))?(.*)", split_suffix(url[5:])[0], re.DOTALL).groups()  # type: ignore[union-attr]
+    if host in (None, "", "localhost"):
+        return path.removeprefix("/") if is_windows else path
+    if not is_windows:
+        message = 'File URL host must be "localhost" or empty'
+        raise ModuleError("ERR_INVALID_FILE_URL_HOST", message, "TypeError")
+    return f"//{host}{path}"
 
 
 def read_data_url(url: str) -> tuple[str, bytes]:

@@ -55,6 +55,8 @@ class JSPromise(JSObject):
             agent = self.realm.agent
             agent.unhandled_rejections.pop(self, None)
             agent.jobs.append((reaction.on_rejected, self.result))
+            if agent.on_rejection_handled is not None:
+                agent.on_rejection_handled(self)
         elif self.reactions is None:
             self.reactions = [(reaction, self.realm.agent.caller)]
         else:

@@ -179,6 +179,12 @@ def _innermost_realm(frames: Iterable[tuple[FrameType, int]]) -> Realm | None:
     return None
 
 
+def running_functions() -> Iterator[SharedFunctionInfo]:
+    """The compiled functions on the stack, from the innermost out."""
+    frames = (frame.f_globals for frame, _ in _python_frames(None))
+    return (names["__shared__"] for names in frames if "__shared__" in names)
+
+
 def running_realm() -> Realm | None:
     """The realm of the function that is running now."""
     return _innermost_realm(_python_frames(None))

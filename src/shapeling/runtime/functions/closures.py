@@ -129,6 +129,11 @@ class SharedFunctionInfo:
         """The syntax tree. For cached code that takes a parse."""
         return self.realm.compiler.tree(self)
 
+    @property
+    def is_library(self) -> bool:
+        """Whether it is one of the host's built-ins that are written in JavaScript."""
+        return self.script.environment is not self.realm.global_environment
+
     def compile(self, entry: str) -> FunctionType:
         self.realm.compiler.compile(self, Entry(entry))
         self.compiled.add(Entry(entry))

@@ -1,0 +1,6 @@
+// https://nodejs.org/api/test.html, which only loads.
+"use strict";
+
+const { withAbsent } = require("node/absent");
+
+module.exports = withAbsent("test/reporters", {}, "dot junit lcov spec tap");
