@@ -84,6 +84,9 @@ class Agent:
         self.on_tasks_changed: Callable[[], None] = lambda: None  # Wakes the host's event loop.
         self.awaited: dict[Task, None] = {}  # The pending work, posted or not.
         self.resources: set[Resource] = set()  # Open files and the like, for the host to close.
+        self.loop_start: float | None = None  # When a task first ran, or was waited for.
+        self.idle_time = 0.0  # The seconds for which tasks have been waited for.
+        self._idle_since: float | None = None
         self._timers: list[tuple[float, int, Task]] = []  # A heap.
         self._events: deque[Task] = deque()  # Other threads and the garbage collector post these.
         self._immediates: deque[Task] = deque()
@@ -179,6 +182,8 @@ class Agent:
     def next_delay(self) -> float | None:
         """The seconds until there may be a task to run, or None if none is to come."""
         due = self.next_time()
+        if self.awaited and self._idle_since is None:
+            self._idle_since = time.monotonic()
         if due == inf:
             return _POLL_INTERVAL if self.awaited else None
         return max(0.0, due - time.monotonic())
@@ -193,9 +198,15 @@ class Agent:
             self.awaited.pop(task, None)
             run, task.run = task.run, None
             if run is not None:
+                self._end_idling(now)
                 self.set_caller(task.caller)
                 run()
             return
+
+    def _end_idling(self, now: float) -> None:
+        since, self._idle_since = self._idle_since or now, None
+        self.loop_start = self.loop_start or since
+        self.idle_time += now - since
 
     def _begin_phase(self, queue: deque[Task] | None, now: float) -> None:
         """Each task is in its new place before it leaves the old, and runs only once."""

@@ -11,9 +11,10 @@ from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations.objects import ordinary_create_from_constructor
+from shapeling.runtime.operations.objects import call, ordinary_create_from_constructor
 
 from ..errors import coded_error, invalid_this
+from ..registry import library_module
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
@@ -78,6 +79,15 @@ class Interface(Intrinsic, Generic[T]):
 
         _readers[self.instances, name] = read
         self.getter(name)(get)
+
+
+def forward_to_library(home: str, name: str) -> Callable[..., Value]:
+    """The behavior of a member that is written in JavaScript, which is loaded when it is called."""
+
+    def behavior(callee: Builtin, this: Value = undefined, *arguments: Value) -> Value:
+        return call(library_module(callee.realm, home).get(name), this, *arguments)
+
+    return behavior
 
 
 def refuse_construction(callee: Builtin, *_: Value) -> Value:

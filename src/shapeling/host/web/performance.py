@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
@@ -11,7 +11,7 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 
 from .. import TIME_ORIGIN
-from .interfaces import Interface
+from .interfaces import Interface, forward_to_library
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
@@ -20,6 +20,30 @@ __stops__ = "anywhere"
 
 interface = Interface("Performance", 0, JSObject)
 performance = Intrinsic("performance", interface.name)
+
+# The members that the library has, with the length of each method.
+_TIMELINE: Final = "web/performance/members"
+_METHODS: Final = {
+    "addEventListener": 2,
+    "clearMarks": 0,
+    "clearMeasures": 0,
+    "clearResourceTimings": 0,
+    "dispatchEvent": 1,
+    "eventLoopUtilization": 2,
+    "getEntries": 0,
+    "getEntriesByName": 1,
+    "getEntriesByType": 1,
+    "mark": 1,
+    "markResourceTiming": 7,
+    "measure": 1,
+    "removeEventListener": 2,
+    "setResourceTimingBufferSize": 1,
+    "timerify": 1,
+    "toJSON": 0,
+}
+for _name, _length in _METHODS.items():
+    interface.method(_name, _length)(forward_to_library(_TIMELINE, _name))
+interface.getter("nodeTiming")(forward_to_library(_TIMELINE, "getNodeTiming"))
 
 
 @interface.method("now", length=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from shapeling.builtins.data_view import JSDataView
@@ -16,7 +17,7 @@ from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import ConsString, Oddball, Symbol, Value, string_key, undefined
 from shapeling.runtime.errors.error_objects import JSErrorObject, record_stack
 from shapeling.runtime.errors.exceptions import Throw
-from shapeling.runtime.errors.messages import describe
+from shapeling.runtime.errors.messages import constructor_name, describe
 from shapeling.runtime.exotics.array_buffers import (
     BackingStore,
     JSArrayBuffer,
@@ -31,9 +32,10 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.operations.iteration import iterable_to_list
-from shapeling.runtime.operations.objects import construct
+from shapeling.runtime.operations.objects import call, construct, get_v
 
 from ..errors import invalid_argument, missing_arguments
+from .clone_hooks import CloneHooks
 from .dom_exception import JSDOMException, create_dom_exception, dom_exception
 
 if TYPE_CHECKING:
@@ -60,39 +62,82 @@ def structured_clone(
     realm = callee.realm
     if value is None:
         raise missing_arguments(realm, "value")
-    transferred = _transfer_list(realm, options)
-    copy = _Cloner(realm).clone(value)
-    for buffer in transferred:
-        buffer.store.detach()
-    return copy
+    return Cloner(realm).clone_with_transfer(value, _transfer_list(realm, options))[0]
 
 
-def _transfer_list(realm: Realm, options: Value) -> set[JSArrayBuffer]:
+def _transfer_list(realm: Realm, options: Value) -> Sequence[Value]:
     if isinstance(options, Oddball):
-        return set()
+        return ()
     if not isinstance(options, JSObject):
         raise invalid_argument(realm, "options", "of type object", options)
     listed = options.get("transfer")
-    buffers = set()
-    for item in () if listed is undefined else iterable_to_list(realm, listed):
-        if not isinstance(item, JSArrayBuffer) or item.store.shared:
-            raise _refusal(realm, "Found invalid object in transferList")
-        if item in buffers:
-            raise _refusal(realm, "Transfer list contains duplicate ArrayBuffer")
-        if item.store.detached:
-            raise _refusal(realm, "An ArrayBuffer is detached and could not be transferred.")
-        buffers.add(item)
-    return buffers
+    return () if listed is undefined else iterable_to_list(realm, listed)
 
 
 def _refusal(realm: Realm, message: str) -> Throw:
     return dom_exception(realm, "DataCloneError", message)
 
 
-class _Cloner:
+class Cloner:
     def __init__(self, realm: Realm) -> None:
         self._realm = realm
+        self._hooks = CloneHooks.of(realm)
         self._copies: dict[JSObject, JSObject] = {}
+
+    def clone_with_transfer(self, value: Value, listed: Sequence[Value]) -> list[Value]:
+        """The clone, and then what each listed object has become."""
+        transferred = [self._prepare_transfer(item) for item in listed]
+        copy = self.clone(value)
+        for item in transferred:  # Again, since a getter may have changed one.
+            self._check_transfer(item)
+        for item in transferred:
+            if isinstance(item, JSArrayBuffer):
+                self._move_memory(item)
+            else:
+                self._check_transfer(item)  # It may be a part of one that has just moved.
+                self._transfer_step("move", item, self._copies[item])
+        return [copy, *(self._copies[item] for item in transferred)]
+
+    def _prepare_transfer(self, item: Value) -> JSObject:
+        """Make what it will become, for the clone to refer to."""
+        realm = self._realm
+        prototype = self._hooks.class_of(item) if isinstance(item, JSObject) else None
+        copy: JSObject
+        if isinstance(item, JSArrayBuffer) and not item.store.shared:
+            name, store = "ArrayBuffer", item.store
+            copy = create_array_buffer(realm, BackingStore(store.bytes, store.max_byte_length))
+        elif isinstance(item, JSObject) and prototype in self._hooks.movers:
+            name, copy = constructor_name(item), realm.object_create(prototype)
+        else:
+            raise _refusal(realm, "Found invalid object in transferList")
+        if item in self._copies:
+            raise _refusal(realm, f"Transfer list contains duplicate {name}")
+        self._check_transfer(item)
+        self._copies[item] = copy
+        return item
+
+    def _check_transfer(self, item: JSObject) -> None:
+        if not isinstance(item, JSArrayBuffer):
+            if isinstance(problem := self._transfer_step("refusal", item), str | ConsString):
+                raise _refusal(self._realm, to_string(problem))
+        elif item.store.detached:
+            raise _refusal(self._realm, "An ArrayBuffer is detached and could not be transferred.")
+
+    def _transfer_step(self, name: str, item: JSObject, *others: Value) -> Value:
+        prototype = self._hooks.class_of(item)
+        if prototype not in self._hooks.movers:  # A getter has changed its prototype.
+            raise self._cannot_clone(item)
+        steps = call(self._hooks.movers[prototype], undefined)
+        return call(get_v(self._realm, steps, name), undefined, item, *others)
+
+    def _move_memory(self, buffer: JSArrayBuffer) -> None:
+        """The copy has had the same memory all along, unless a getter has resized the buffer."""
+        copy, store = self._copies[buffer], buffer.store
+        assert isinstance(copy, JSArrayBuffer)
+        if (memory := store.bytes) is not copy.store.bytes:
+            copy.store.resize(len(memory))
+            copy.store.bytes[:] = memory
+        store.detach()
 
     def clone(self, value: Value) -> Value:
         if isinstance(value, Symbol):
@@ -101,8 +146,20 @@ class _Cloner:
             return value
         copy = self._copies.get(value)
         if copy is None:
-            copy = self._copies[value] = self._create(value)
-            self._fill(copy, value)
+            if (prototype := self._hooks.class_of(value)) is not None:
+                copy = self._copies[value] = self._copy_by_hook(value, prototype)
+            else:
+                copy = self._copies[value] = self._create(value)
+                self._fill(copy, value)
+        return copy
+
+    def _copy_by_hook(self, value: JSObject, prototype: JSObject) -> JSObject:
+        if prototype not in self._hooks.copiers:
+            problem = "Object that needs transfer was found in message but not listed in"
+            raise _refusal(self._realm, f"{problem} transferList")
+        copy = call(self._hooks.copiers[prototype], undefined, value)
+        if not isinstance(copy, JSObject):
+            raise _refusal(self._realm, "Cannot clone object of unsupported type.")
         return copy
 
     def _cannot_clone(self, value: Value) -> Throw:

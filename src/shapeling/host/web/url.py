@@ -17,7 +17,7 @@ from shapeling.unicode.utf16 import to_utf16
 from ..errors import coded_error, missing_arguments
 from ..text import to_scalar_values
 from . import search_params
-from .interfaces import Interface, PlatformObject
+from .interfaces import Interface, PlatformObject, forward_to_library
 
 if TYPE_CHECKING:
     from pywhatwgurl import URL
@@ -89,6 +89,10 @@ def construct_url(
     if parsed is None:
         raise _invalid_url(callee.realm, given)
     return _create(callee.realm, new_target, parsed)
+
+
+for _name in ("createObjectURL", "revokeObjectURL"):
+    interface.constructor.method(_name, 1, NONE)(forward_to_library("web/object_urls", _name))
 
 
 @interface.constructor.method("canParse", length=1, attributes=NONE)

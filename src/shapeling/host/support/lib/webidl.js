@@ -65,11 +65,11 @@ function defineInterface(Class, shown = undefined) {
 
 function defineInspection(Class, shown) {
   defineHidden(Class.prototype, customInspect, function (depth, options, inspect) {
-    const fields = shown(this);
+    if (!(this instanceof Class)) return this;
     const name = this.constructor?.name ?? Class.name;
     if (depth < 0) return `[${name}]`;
     inspect ??= require("node/util").inspect;
-    return `${name} ${inspect(fields, { ...options, depth })}`;
+    return `${name} ${inspect(shown(this), { ...options, depth })}`;
   });
 }
 

@@ -94,7 +94,9 @@ function invoke(callback, target, argument) {
   }
 }
 
+/** Warnings are Node's, and go by way of `process`. */
 function warn(name, message, properties) {
+  if (!require("web/bindings/host").hasNode()) return;
   emitWarning(Object.assign(new Error(message), { name }, properties));
 }
 
@@ -157,7 +159,7 @@ class EventTarget {
   }
 }
 
-defineInterface(EventTarget, (target) => targets.of(target) && {});
+defineInterface(EventTarget, () => ({}));
 
 /** For an instance that no constructor runs for. Returns its `Listeners`. */
 function becomeTarget(object) {
