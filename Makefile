@@ -12,7 +12,7 @@ ESLINT := NODE_PATH=$(LINTERS) $(LINTERS)/.bin/eslint
 PRETTIER := $(LINTERS)/.bin/prettier --log-level=warn --print-width=100
 LIBRARY := 'src/shapeling/host/**/*.js'
 
-.PHONY: help demo test integration lint format conformance test262 node-tests bench libraries clean
+.PHONY: help demo test integration lint format conformance test262 node-tests wpt bench libraries clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /make \1: /p' Makefile
@@ -38,13 +38,16 @@ format: $(VENV)/.installed-lint $(VENV)/.linters ## Format the code
 	$(BIN)/ruff format
 	$(PRETTIER) --write $(LIBRARY)
 
-conformance: test262 node-tests ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
+conformance: test262 node-tests wpt ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
 
 test262: $(VENV)/.installed-test ## Run the language's conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
 
 node-tests: $(VENV)/.installed-test $(VENV)/.installed-crypto ## Run Node's own tests of its modules (fetched with git)
 	$(BIN)/python -m tools.node_tests $(ARGS)
+
+wpt: $(VENV)/.installed-test ## Run the web-platform tests of the web's globals (fetched with git)
+	$(BIN)/python -m tools.wpt $(ARGS)
 
 bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy and Js2Py (needs npm)
 	$(BIN)/python -m benchmarks $(ARGS)

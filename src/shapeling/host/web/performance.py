@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 interface = Interface("Performance", 0, JSObject)
-performance = Intrinsic("performance", interface.name)
+Intrinsic("performance", interface.name)
 
 # The members that the library has, with the length of each method.
 _TIMELINE: Final = "web/performance/members"
@@ -56,7 +56,7 @@ def elapsed(realm: Realm) -> float:
     return (time.perf_counter() - origin) * 1000
 
 
-@performance.setup
+@interface.setup
 def _add_time_origin(realm: Realm, created: JSObject) -> None:
     realm.data[time_origin] = time.time() * 1000 - elapsed(realm)
 

@@ -28,7 +28,7 @@ class Readable {
   control(source, highWaterMark = 1, size = common.sizeOfOne) {
     const { DefaultController } = require("web/streams/default_controller");
     this.controller = new DefaultController(this, source, highWaterMark, size);
-    this.controller.start(source);
+    this.controller.start();
     return this;
   }
 
@@ -36,7 +36,7 @@ class Readable {
     const { ByteController } = require("web/streams/byte_controller");
     this.isOfBytes = true;
     this.controller = new ByteController(this, source, highWaterMark, autoAllocateChunkSize);
-    this.controller.start(source);
+    this.controller.start();
     return this;
   }
 

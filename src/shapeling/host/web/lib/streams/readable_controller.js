@@ -11,17 +11,22 @@ class ReadableController {
   #isStarted = false;
   #isPulling = false;
   #pullsAgain = false;
+  #start;
   #pull;
   #cancel;
 
-  constructor(stream, { pull = resolved, cancel = resolved }, highWaterMark) {
+  constructor(stream, source, highWaterMark) {
+    const { start, pull = resolved, cancel = resolved } = { __proto__: null, ...source };
     this.stream = stream;
     this.highWaterMark = highWaterMark;
+    this.#start = start;
     this.#pull = pull;
     this.#cancel = cancel;
   }
 
-  start({ start }) {
+  start() {
+    const start = this.#start;
+    this.#start = undefined;
     const started = () => {
       this.#isStarted = true;
       this.pullIfNeeded();

@@ -136,8 +136,7 @@ class Transform {
     this.#forgetTransformer();
     result.then(
       () => {
-        const { state, storedError } = otherSide;
-        if (state === "errored" || state === "erroring") return reject(storedError);
+        if (otherSide.state === "errored") return reject(otherSide.storedError);
         succeed();
         return resolve();
       },
@@ -166,7 +165,9 @@ class TransformStream {
     const start = underlying.method("start");
     const transform = underlying.algorithm("transform");
     refuseType(transformer, "writableType");
-    const algorithms = { cancel, flush, transform };
+    // What a script's `cancel` does to the stream must count even before the sides have started.
+    const slowCancel = cancel && ((reason) => common.resolvedWith(cancel(reason)));
+    const algorithms = { cancel: slowCancel, flush, transform };
     const stream = new Transform(
       algorithms,
       extractStrategy(writing, 1),
