@@ -106,3 +106,13 @@ def test_the_event_loop_knows_how_long_it_has_waited():
 
 def test_the_navigator_names_the_engine():
     assert shapeling.Context().eval("navigator.userAgent") == f"Shapeling/{shapeling.__version__}"
+
+
+def test_a_port_catches_up_after_a_limit_has_dropped_its_tasks():
+    context = shapeling.Context()
+    context.eval(PING)
+    with pytest.raises(shapeling.TimeLimitError):
+        context.eval("for (;;);", time_limit=0.05)
+    context.eval("channel.port2.postMessage(2)")
+    context.run_until_idle()
+    assert list(context.eval("got")) == [1, 2]

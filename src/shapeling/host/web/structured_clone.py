@@ -34,7 +34,7 @@ from shapeling.runtime.operations.conversions import to_string
 from shapeling.runtime.operations.iteration import iterable_to_list
 from shapeling.runtime.operations.objects import call, construct, get_v
 
-from ..errors import invalid_argument, missing_arguments
+from ..errors import coded_error, missing_arguments
 from .clone_hooks import CloneHooks
 from .dom_exception import JSDOMException, create_dom_exception, dom_exception
 
@@ -69,9 +69,18 @@ def _transfer_list(realm: Realm, options: Value) -> Sequence[Value]:
     if isinstance(options, Oddball):
         return ()
     if not isinstance(options, JSObject):
-        raise invalid_argument(realm, "options", "of type object", options)
+        raise _bad_options(realm, "Options cannot be converted to a dictionary")
     listed = options.get("transfer")
-    return () if listed is undefined else iterable_to_list(realm, listed)
+    if listed is undefined:
+        return ()
+    if not isinstance(listed, JSObject):
+        raise _bad_options(realm, "transfer in Options can not be converted to sequence.")
+    return iterable_to_list(realm, listed)
+
+
+def _bad_options(realm: Realm, problem: str) -> Throw:
+    message = f"Failed to execute 'structuredClone': {problem}"
+    return coded_error(realm, "TypeError", "ERR_INVALID_ARG_TYPE", message)
 
 
 def _refusal(realm: Realm, message: str) -> Throw:

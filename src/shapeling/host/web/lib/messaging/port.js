@@ -44,15 +44,17 @@ class Port {
 
   #schedule() {
     while (this.#isStarted && this.#tasks.length < this.#queue.length) {
-      const task = loop.postTask(() => this.#dispatchNext());
+      const task = loop.postTask(() => this.#dispatchNext(task));
       if (!this.hasRef) loop.setRef(task, false);
       this.#tasks.push(task);
     }
   }
 
-  #dispatchNext() {
-    this.#tasks.shift();
+  #dispatchNext(task) {
+    // A limit may have dropped earlier tasks, whose messages then need new ones.
+    this.#tasks.splice(0, this.#tasks.indexOf(task) + 1);
     const message = this.#isStarted ? this.take() : undefined;
+    this.#schedule();
     if (message === undefined) return;
     const makeEvent = () =>
       require("web/messaging/message_event").createMessageEvent("message", message);

@@ -14,7 +14,6 @@ const lists = internalSlot("PerformanceObserverEntryList");
 
 const buffers = { __proto__: null, mark: [], measure: [], resource: [] };
 const connected = new Set();
-let isDeliveryDue = false;
 
 /** Hands an entry to those who observe its type. */
 function announce(entry) {
@@ -26,13 +25,10 @@ function announce(entry) {
 
 function enqueue(observer, list) {
   for (const entry of list) observer.queue.push(entry);
-  if (isDeliveryDue) return;
-  isDeliveryDue = true;
   postImmediate(deliver);
 }
 
 function deliver() {
-  isDeliveryDue = false;
   for (const { queue, callback, object } of [...connected]) {
     if (queue.length === 0) continue;
     const list = lists.create(PerformanceObserverEntryList, queue.splice(0));
