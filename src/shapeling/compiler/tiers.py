@@ -40,7 +40,7 @@ def _compile(listing: Listing) -> Compiled:
     return Compiled(code, listing.offsets, listing.links, listing.default_count, helpers)
 
 
-def _link(shared: SharedFunctionInfo, compiled: Compiled) -> None:
+def _link(shared: SharedFunctionInfo, compiled: Compiled) -> Compiled:
     namespace = shared.namespace
     namespace.update(realm=shared.realm, protectors=shared.realm.protectors)
     for name in compiled.helpers:
@@ -52,6 +52,17 @@ def _link(shared: SharedFunctionInfo, compiled: Compiled) -> None:
                 shared.feedback.slots[name] = made
             namespace[name] = made
     shared.offsets[compiled.code.co_filename] = compiled.offsets
+    return compiled
+
+
+def _link_library(shared: SharedFunctionInfo, compiled: Compiled) -> Compiled:
+    from shapeling.runtime.sites.originals import HELPERS
+
+    from .library_code import for_library
+
+    linked = _link(shared, for_library(compiled))
+    shared.namespace.update(HELPERS)
+    return linked
 
 
 def _find_or_compile(
@@ -67,8 +78,7 @@ def _find_or_compile(
         trees.add(listing.nodes)
         if trees.code is not None:
             trees.code.add(key, version, compiled)
-    _link(shared, compiled)
-    return compiled
+    return _link_library(shared, compiled) if shared.is_library else _link(shared, compiled)
 
 
 class Compiler:

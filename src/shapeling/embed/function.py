@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 from functools import lru_cache, partial
+from collections.abc import Mapping
 from typing import Any
+
+from shapeling.host.permissions import Grant
 
 from .arguments import check_memory_limit, check_text, check_time_limit
 from .context import Context, call_for_plain_data
 from .handles import JSFunction
+from .hosting import portable_options
 from .turns import CallLimits, Turns
 
 __stops__ = "in calls"
@@ -29,6 +33,12 @@ class Function:
         *,
         setup: str = "",
         module_root: str | os.PathLike[str] | None = None,
+        node: bool = False,
+        env: Mapping[str, str] | None = None,
+        allow_read: Grant | None = None,
+        allow_write: Grant | None = None,
+        allow_net: Grant | None = None,
+        allow_env: Grant | None = None,
         time_limit: float | None = None,
         memory_limit: int | None = None,
     ) -> None:
@@ -38,6 +48,7 @@ class Function:
             "module_root": None if module_root is None else os.path.abspath(module_root),
             "time_limit": check_time_limit(time_limit),
             "memory_limit": check_memory_limit(memory_limit),
+            **portable_options(node, env, allow_read, allow_write, allow_net, allow_env),
         }
         self._identity = os.urandom(16)
         self._turns = Turns()
@@ -56,7 +67,7 @@ class Function:
 
     def _load(self) -> tuple[Context, JSFunction]:
         context = Context(**self._options)
-        if self._options["module_root"] is not None:
+        if self._options["module_root"] is not None or "node" in self._options:
             context._define_require()
         context.eval(self._setup, filename="<setup>")
         expression = self._source.rstrip().removesuffix(";")
@@ -66,16 +77,22 @@ class Function:
         return context, function
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._identity, self._source, self._setup, *self._options.items())
+        options = (_hashable(*option) for option in self._options.items())
+        return _restore, (self._identity, self._source, self._setup, *options)
 
     def __repr__(self) -> str:
         source = " ".join(self._source.split())
         return f"<shapeling.Function {source if len(source) <= 60 else source[:60] + '...'}>"
 
 
+def _hashable(name: str, value: Any) -> tuple[str, Any]:
+    return name, tuple(value.items()) if name == "env" else value
+
+
 @lru_cache(maxsize=16)
 def _restore(identity: bytes, source: str, setup: str, *options: tuple[str, Any]) -> Function:
     """A pool sends the function again with every task. A worker sets it up only once."""
-    function = Function(source, setup=setup, **dict(options))
+    given = {name: dict(value) if name == "env" else value for name, value in options}
+    function = Function(source, setup=setup, **given)
     function._identity = identity
     return function

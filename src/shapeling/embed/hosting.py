@@ -46,7 +46,7 @@ def add_node(realm: Realm, sink: Sink | None, env: dict[str, str], with_globals:
 
 def portable_options(node: bool, env: object, *grants: Grant | None) -> dict[str, Any]:
     """The options that were given, checked, and in a form that means the same in any process."""
-    options: dict[str, Any] = {"node": bool(node), "env": tuple(check_env(env).items())}
+    options: dict[str, Any] = {"node": bool(node), "env": check_env(env)}
     for kind, given in zip(KINDS, grants, strict=True):
         is_list = not isinstance(given, bool | None)
         options[f"allow_{kind}"] = tuple(normalize_grant(kind, given)) if is_list else given

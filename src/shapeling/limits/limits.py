@@ -77,6 +77,7 @@ class Limits:
         self.is_traced = False  # Whether a debugger or a profiler may be looking at its frames.
         self.watcher: Watcher | None = None
         self._host_trace: Any = None
+        self._was_interrupted = False
 
     @lazy_attribute
     def meter(self) -> MemoryMeter:
@@ -118,6 +119,7 @@ class Limits:
     def _begin(self) -> None:
         limit = self.time_limit
         self.reason = self.host_exception = None
+        self._was_interrupted = False
         self.thread_id, self._host_trace = thread_id(), sys.gettrace()
         self.is_set = limit is not None or self.memory_limit is not None
         self.may_be_stopped = True
@@ -135,6 +137,30 @@ class Limits:
         finally:
             self.meter.pause(may_measure=self.reason is None)
 
+    def run_briefly(self, seconds: float, function: Callable[[], T]) -> T | None:
+        """Run part of a call under a shorter time limit. None if just that one has passed."""
+        outer, was_set = self.deadline, self.is_set
+        result = None
+        try:
+            self.deadline, self.is_set = min(outer, time.monotonic() + seconds), True
+            self._watch()
+            result = function()
+        except (Exception, Termination):
+            if self.reason is None:
+                raise
+        finally:
+            if self.watcher is not None:
+                self.watcher.unwatch(self)
+            self.deadline, self.is_set = outer, was_set
+            if self.reason is TimeLimitExceeded and self.host_exception is None:
+                self.reason = None
+            if self._was_interrupted:
+                self.stop(Interrupted)
+            if was_set or self.reason is not None:
+                self._watch()
+        self.check()
+        return result
+
     def _watch(self) -> None:
         from .watchdog import watch
 
@@ -148,6 +174,7 @@ class Limits:
 
     def interrupt(self) -> None:
         """End the call that is running, if one is. Any thread may ask."""
+        self._was_interrupted = bool(self.entries)  # Another reason may yet be taken back.
         self.stop(Interrupted)
 
     def stop(self, reason: type[Termination]) -> None:

@@ -63,6 +63,7 @@ class Intrinsic:
         self.instance_type = instance_type
         self.members: dict[Name, tuple[Callable[[Realm], Stored], int]] = {}
         self._accessors: dict[Name, dict[str, CallBehavior]] = {}
+        self._references: dict[Name, str] = {}
         self._protected: list[tuple[str, object]] = []
         self._setups: list[Setup] = []
 
@@ -114,12 +115,21 @@ class Intrinsic:
         def make(realm: Realm) -> Stored:
             return lazy_property(key, lambda: realm.intrinsics[intrinsic])
 
+        self._references[key] = intrinsic
         self.member(key, make, attributes)
 
     def member(self, key: Name, make: Callable[[Realm], Stored], attributes: int) -> None:
         """A property whose value each realm makes with `make`."""
         _claim(self.name, key)
         self.members[key] = (make, attributes)
+
+    def original(self, realm: Realm, key: Name) -> Stored | None:
+        """The method or accessor that it was made with. What is enumerable is there to be changed."""
+        make, attributes = self.members.get(key, (None, 0))
+        if make is None or not attributes & DONT_ENUM:
+            return None
+        stored = realm.intrinsics[self._references[key]] if key in self._references else make(realm)
+        return stored if isinstance(stored, JSObject | AccessorPair) else None
 
     def to_string_tag(self, tag: str) -> None:
         self.value(symbols.to_string_tag, tag, READ_ONLY | DONT_ENUM)
@@ -149,6 +159,7 @@ class Intrinsic:
         created = intrinsics.unfinished.pop(name, created)
         try:
             intrinsics[name] = created  # Its members may need it.
+            intrinsics.names[created] = name
             self._populate(realm, created)
         except BaseException:
             intrinsics.unfinished[name] = created
@@ -246,7 +257,13 @@ class Intrinsics(dict[str, JSObject]):
     def __init__(self, realm: Realm, declare: Callable[[str], None]) -> None:
         self._realm = realm
         self._declare = declare
+        self.names: dict[JSObject, str] = {}  # Of those that have members.
         self.unfinished: dict[str, JSObject] = {}  # Left by a stop or a stack overflow.
+
+    def original(self, holder: JSObject, key: Name) -> Stored | None:
+        """`Intrinsic.original`, if the object is an intrinsic."""
+        name = self.names.get(holder)
+        return None if name is None else _declarations[name].original(self._realm, key)
 
     def __missing__(self, name: str) -> JSObject:
         self._declare(name.partition(".")[0])  # Even if it is known: a thread may be part way.

@@ -70,7 +70,7 @@ class Library(Protocol):
 
 
 class Realm:
-    def __init__(self, library: Library, compiler: Compiler, agent: Agent | None = None) -> None:
+    def __init__(self, library: Library, compiler: Compiler, agent: Agent | None = None, global_type: type[JSObject] = JSObject) -> None:
         self.library = library
         self.compiler = compiler
         self.agent = agent or Agent()
@@ -80,8 +80,9 @@ class Realm:
         self.intrinsics = Intrinsics(self, library.declare)
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
+        self.can_compile_strings = True  # For `eval` and `Function`.
         self._literal_maps: dict[tuple[tuple[Name, ...], int], Map] = {}
-        self.global_environment = GlobalEnvironment(self)
+        self.global_environment = GlobalEnvironment(self, global_type)
         self.global_object = self.global_environment.object
         self.define_standard_globals(self.global_object)
 

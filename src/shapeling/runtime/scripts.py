@@ -12,7 +12,7 @@ from shapeling.syntax.nodes import Program
 from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, ParseError, Source
 
-from .errors.exceptions import syntax_error
+from .errors.exceptions import PendingError, syntax_error
 from .functions.closures import SharedFunctionInfo
 from .functions.function_objects import JSFunction
 from .operations.conversions import to_string
@@ -86,6 +86,8 @@ def compile_commonjs(
 
 
 def _parse(realm: Realm, source: Source, goal: Goal, detail: Hashable) -> Program:
+    if not realm.can_compile_strings:
+        raise PendingError("EvalError", "Code generation from strings disallowed for this context")
     try:
         return realm.compiler.parse(source, goal, detail)
     except ParseError as error:

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import os
 import pickle
+import re
 import sys
 import zlib
+from collections.abc import Callable
 from functools import cache
 from hashlib import blake2b, shake_128
 from typing import Final, NamedTuple
@@ -24,6 +26,11 @@ __stops__ = "never"
 MAX_TOTAL_SIZE: Final = 256 * 2**20
 SUFFIX: Final = ".jscode"
 _NONCE_SIZE: Final = 16
+_RELAYED_PREFIX: Final = "isolated-"
+
+# Set in an isolated child, which may write no file. It takes a name and contents to the parent's
+# `write_relayed`. Only other children read those, since the parent trusts nothing from a child.
+relay: Callable[[str, bytes], object] | None = None
 
 
 class CacheFile(NamedTuple):
@@ -100,6 +107,12 @@ def unseal(sealed: bytes, key: bytes) -> bytes | None:
 
 
 def read(file: CacheFile) -> ScriptCode | None:
+    folder, name = os.path.split(file.path)
+    relayed = file._replace(path=os.path.join(folder, _RELAYED_PREFIX + name))
+    return (relay and _read(relayed)) or _read(file)
+
+
+def _read(file: CacheFile) -> ScriptCode | None:
     payload = None
     try:
         if not _is_private(os.stat(os.path.dirname(file.path))):
@@ -118,11 +131,24 @@ def write(entries: dict[CacheFile, ScriptCode]) -> None:
     for file, code in entries.items():
         code.is_saved = True  # If this try fails, so would the next.
         try:
-            _write(file.path, seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key))
-        except (OSError, RecursionError) as error:
+            payload = seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key)
+            if relay is None:
+                _write(file.path, payload)
+            else:
+                relay(os.path.basename(file.path), payload)
+        except (OSError, RecursionError, ValueError) as error:  # The last if it is too long to send.
             raise_if_from_handler(error)
     for folder in {os.path.dirname(file.path) for file in entries}:
         try:
+            _trim(folder)
+        except OSError as error:
+            raise_if_from_handler(error)
+
+
+def write_relayed(folder: str, name: str, payload: bytes) -> None:
+    if re.fullmatch(f"[0-9a-f]{{40}}{re.escape(SUFFIX)}", name):
+        try:
+            _write(os.path.join(folder, _RELAYED_PREFIX + name), payload)
             _trim(folder)
         except OSError as error:
             raise_if_from_handler(error)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any, Final, Self
 
+from shapeling.host.permissions import Grant, Permissions
 from shapeling.limits.cpython.signals import is_from_signal_handler
 
 from ..arguments import (
@@ -21,6 +23,7 @@ from ..arguments import (
     type_name,
 )
 from ..errors import JSError, LimitError, interrupt_error, time_limit_error
+from ..hosting import portable_options
 from ..turns import NO_LIMITS, CallLimits, Turns
 from . import wire
 from .failures import describe_failure, rebuild_failure
@@ -31,6 +34,7 @@ __stops__ = "in calls"
 # The child stops its own script if it can, and so keeps its globals. This is its time to do so.
 GRACE_PERIOD: Final = 1.0
 _START_TIME: Final = 60.0
+_SAVE_TIME: Final = 10.0  # For the code cache.
 _CAUSES_KEPT: Final = 32
 
 
@@ -49,23 +53,35 @@ class IsolatedContext:
         time_limit: float | None = None,
         memory_limit: int | None = None,
         module_root: str | os.PathLike[str] | None = None,
+        node: bool = False,
+        env: Mapping[str, str] | None = None,
+        allow_read: Grant | None = None,
+        allow_write: Grant | None = None,
+        allow_net: Grant | None = None,
+        allow_env: Grant | None = None,
         console: Callable[[str, str], object] | None = None,
         on_unhandled: Callable[[JSError], object] | None = None,
         host_globals: bool = True,
+        cache: bool = True,
     ) -> None:
         self._time_limit = check_time_limit(time_limit)
-        options = {
+        options: dict[str, Any] = {
             "time_limit": self._time_limit,
             "memory_limit": check_memory_limit(memory_limit),
             "module_root": None if module_root is None else os.path.abspath(module_root),
             "console": partial(_write, check_hook("console", console)),
             "on_unhandled": partial(_report, check_hook("on_unhandled", on_unhandled)),
             "host_globals": bool(host_globals),
+            "cache": _share_cache() if cache else None,
+            **portable_options(node, env, allow_read, allow_write, allow_net, allow_env),
         }
+        # The child inherits no variable by itself.
+        options["granted_env"] = Permissions({"env": options.get("allow_env", False)}).environment()
         if not host_globals and console is None:
             del options["console"]
         self._turns = Turns()
         self._depth = 0
+        self._has_started = False
         self._numbers = count(1)
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._causes: deque[tuple[int, Exception]] = deque(maxlen=_CAUSES_KEPT)
@@ -74,6 +90,7 @@ class IsolatedContext:
         try:
             with self._child.deadline(_START_TIME, ChildProcessError("the child did not start")):
                 self._converse(self._encode([None, "start", options]))
+            self._has_started = True
         except BaseException:
             self.close()
             raise
@@ -88,8 +105,16 @@ class IsolatedContext:
         """End the child process. A call that another thread is making gets InterruptError."""
         self.interrupt()
         if not self._child.is_inherited:
-            self._turns.take(lambda _: self._finalizer(), NO_LIMITS)
+            self._turns.take(lambda _: self._shut_down(), NO_LIMITS)
         self._callbacks.clear()
+
+    def _shut_down(self) -> None:
+        try:
+            if self._has_started and not self.closed:
+                with suppress(ChildProcessError), self._child.deadline(_SAVE_TIME, ChildProcessError()):
+                    self._converse(self._encode([None, "save"]))
+        finally:
+            self._finalizer()
 
     def interrupt(self) -> None:
         """From any thread, end the call that is running by killing the child."""
@@ -241,6 +266,20 @@ class _Globals(MutableMapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._request("keys"))
+
+
+def _share_cache() -> tuple[str, Callable[[object, object], None]] | None:
+    """The folder for the child to read, and a function that writes there for it."""
+    from shapeling.compiler.cache import disk_cache
+
+    if os.environ.get("SHAPELING_NO_DISK_CACHE") or (folder := disk_cache.directory()) is None:
+        return None
+
+    def write(name: object, payload: object) -> None:
+        if isinstance(name, str) and isinstance(payload, bytes):
+            disk_cache.write_relayed(folder, name, payload)
+
+    return folder, write
 
 
 def _write(sink: Callable[[str, str], object] | None, level: object, text: object) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, cast
 
-from ..errors import InterruptError, JSError, JSSyntaxError, MemoryLimitError, TimeLimitError
+from ..errors import ExitError, exit_error, InterruptError, JSError, JSSyntaxError, MemoryLimitError, TimeLimitError
 from .wire import ProtocolError
 
 __stops__ = "in calls"
@@ -22,6 +22,8 @@ def describe_failure(error: Exception, value: Any = None) -> list[Any]:
     if isinstance(error, JSSyntaxError):
         place = [error.filename, error.line, error.column]
         return ["JSSyntaxError", error.name, error.message, error.stack, value, *place]
+    if isinstance(error, ExitError):
+        return ["ExitError", error.code]
     if isinstance(error, JSError):
         return ["JSError", error.name, error.message, error.stack, value]
     for name, kind in _SIMPLE.items():
@@ -38,6 +40,8 @@ def rebuild_failure(description: Any) -> Exception:
             error = JSSyntaxError(name, message, stack, value)
             error.filename, error.line, error.column = cast("Any", description)[5:]
             return error
+        case ["ExitError", int(code)]:
+            return exit_error(code)
         case [str(kind), str(message)] if kind in _SIMPLE:
             return _SIMPLE[kind](message)
     raise ProtocolError("a malformed error")

@@ -12,6 +12,9 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, Any, Final, NoReturn
 
+from shapeling.compiler.cache import disk_cache
+from shapeling.compiler.cache.code_cache import code_cache
+
 from ..context import Context, call_for_plain_data
 from ..errors import JSError, MemoryLimitError
 from ..handles import Handle
@@ -77,6 +80,8 @@ class Worker:
     def _perform(self, time_left: float | None, *request: Any) -> Any:
         if request[0] == "start":
             return self._start(request[1])
+        if request[0] == "save":
+            return code_cache.save_all()
         context = self._context
         if context.time_limit is not None:
             _limit("CPU", time.process_time() + context.time_limit + _CPU_ALLOWANCE, is_final=False)
@@ -99,13 +104,15 @@ class Worker:
 
     def _start(self, options: dict[str, Any]) -> None:
         report = options.pop("on_unhandled")
-        self._context = Context(
-            **options, on_unhandled=lambda error: report(_describe(error)), cache=False
-        )
-        if options["module_root"] is not None:
+        _use_disk_cache(options.pop("cache"))
+        options.pop("allow_env", None)  # What it grants is the parent's, and has come along.
+        variables = {**options.pop("granted_env"), **options.pop("env", {})}
+        self._context = Context(**options, env=variables, on_unhandled=lambda error: report(_describe(error)))
+        if options["module_root"] is not None or "node" in options:
             self._context._define_require()
         _limit("CORE", 0)
-        _limit("FSIZE", 0)
+        if "allow_write" not in options:
+            _limit("FSIZE", 0)
         if options["memory_limit"] is not None:
             _limit("AS", options["memory_limit"] * _MEMORY_FACTOR + _MEMORY_ALLOWANCE)
 
@@ -127,6 +134,13 @@ class Worker:
     def _send(self, message: bytes) -> None:
         self._replies.write(message)
         self._replies.flush()
+
+
+def _use_disk_cache(shared: Any) -> None:
+    if shared is None:
+        os.environ["SHAPELING_NO_DISK_CACHE"] = "1"
+    else:
+        os.environ["SHAPELING_CACHE_DIR"], disk_cache.relay = shared
 
 
 def _plain(value: Any) -> Any:

@@ -63,7 +63,7 @@ class CommonJS:
     def load(self, request: str, parent: Value, is_main: bool) -> Value:
         """`Module._load`"""
         if request.startswith("node:"):
-            with self.loader.throwing(self._referrer(parent)):
+            with self.loader.throwing():
                 self._finder.for_import(from_utf16(request), None)  # It refuses an unknown one.
         filename = invoke(self._realm, self._class, "_resolveFilename", request, parent, is_main)
         return self.exports_of(to_string(filename), parent, is_main)

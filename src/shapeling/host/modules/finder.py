@@ -97,9 +97,11 @@ class Finder:
             return self.known.get(specifier) or self._data(specifier)
         if found := self._without_files(specifier, referrer):
             return found
+        importer = referrer.path or referrer.name if referrer else ""
         if scheme == "node:":
-            message = f"No such built-in module: {specifier}{self.hint(specifier)}"
-            raise ModuleError("ERR_UNKNOWN_BUILTIN_MODULE", message)
+            message = f"No such built-in module: {specifier}"
+            message += importer and f" imported from {importer}"
+            raise ModuleError("ERR_UNKNOWN_BUILTIN_MODULE", message + self.hint(specifier))
         if scheme not in (None, "file:"):
             message = (
                 "Only URLs with a scheme in: file, data, and node are supported by the default ESM "
@@ -107,7 +109,6 @@ class Finder:
             )
             raise ModuleError("ERR_UNSUPPORTED_ESM_URL_SCHEME", message)
         names_file = scheme is not None or is_path(specifier)
-        importer = referrer.path or referrer.name if referrer else ""
         if self.files is not None:
             folder = self.folder_of(referrer)
             resolver = ImportResolver(self.files, self._conditions("import"), importer)

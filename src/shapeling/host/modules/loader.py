@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -87,10 +87,10 @@ class NodeLoader(ModuleLoader):
         try:
             yield
         except CodedError as error:
-            message = error.message
-            if importer and (name := importer.path or importer.name) not in message:
-                message += f" imported from {name}"
-            raise coded_error(self.realm, error.kind, error.code, to_utf16(message)) from None
+            thrown = coded_error(self.realm, error.kind, error.code, to_utf16(error.message))
+            if importer is not None:  # No frame of the stack would name it.
+                _add_frame(thrown.value, f"import ({importer.key})")
+            raise thrown from None
 
     def import_module(self, specifier: str) -> JSPromise:
         """Python has no import attributes, and so JSON needs none."""
@@ -317,6 +317,11 @@ class NodeLoader(ModuleLoader):
                 if error.path is None:
                     raise
                 return to_utf16(path_to_url(error.path))
+
+
+def _add_frame(error: Any, frame: str) -> None:
+    header, separator, frames = to_string(error.read_stack()).partition("\n    at ")
+    error.stack = f"{header}\n    at {frame}{separator}{frames}"
 
 
 def _check_format(found: ResolvedModule, kind: str | None) -> None:

@@ -116,6 +116,8 @@ def _running_script() -> Origin | None:
     while frame is not None:
         shared = frame.f_globals.get("__shared__")
         if shared is not None and frame.f_code.co_filename in shared.offsets:
+            if shared.is_library:
+                return None
             return Origin(shared, shared.source_offset(frame.f_code, frame.f_lasti), computed)
         if not is_explained(frame.f_globals.get("__name__")):
             return None

@@ -24,6 +24,8 @@ class RecordingCompiler(Compiler):
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
         super().compile(shared, entry)
+        if shared.is_library:
+            return
         vector = shared.feedback
         vector.on_hot = lambda: None
         for name, site in vector.slots.items():

@@ -90,8 +90,8 @@ class _SlowCell:
 
 
 class GlobalEnvironment:
-    def __init__(self, realm: Realm) -> None:
-        self.object = allocate(JSObject, realm.intrinsics["Object.prototype"])
+    def __init__(self, realm: Realm, global_type: type[JSObject] = JSObject) -> None:
+        self.object = allocate(global_type, realm.intrinsics["Object.prototype"])
         self._info = prototype_info_of(self.object)
         self._info.values_are_stable = False
         self.lexicals: dict[str, Property] = {}
@@ -103,7 +103,9 @@ class GlobalEnvironment:
 
     def bind(self, name: str, access: Access) -> None:
         """Point a cell straight at the name's entry, if that is now enough."""
-        entry = self.lexicals.get(name) or self.object.find_own(name)
+        entry = self.lexicals.get(name)
+        if entry is None and not self.object.exotic:
+            entry = self.object.find_own(name)
         if entry is None or type(entry.value) in ACCESSOR_TYPES:
             return
         if access in (Access.LOAD, Access.TYPEOF) or not entry.attributes & READ_ONLY:

@@ -89,6 +89,12 @@ class IteratorRecord:
             self.done = True
             iterator_close(self.realm, self.iterator)
 
+    def take(self, count: int) -> list[Value]:
+        """So many values, with `undefined` for those that it lacks. It is then closed."""
+        values = [self.step() for _ in range(count)]
+        self.close()
+        return [undefined if value is None else value for value in values]
+
     def abandon(self, error: BaseException) -> None:
         """IteratorClose with an abrupt completion, which the caller then goes on raising."""
         try:
@@ -201,10 +207,7 @@ def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Va
         elements = iterable.elements
         if type(elements) is list and count <= len(elements) and None not in elements[:count]:
             return elements[:count]  # type: ignore[return-value]
-    record = iterate(realm, iterable, text)
-    values = [record.step() for _ in range(count)]
-    record.close()
-    return [undefined if value is None else value for value in values]
+    return iterate(realm, iterable, text).take(count)
 
 
 def create_iterator_result(realm: Realm, value: Value, done: bool) -> JSObject:

@@ -1,0 +1,27 @@
+"""Makes compiled code fit for the host's library, as `runtime/sites/originals.py` describes."""
+
+from __future__ import annotations
+
+from types import CodeType
+
+from shapeling.runtime.sites.originals import OriginalLoadSite
+from shapeling.runtime.sites.properties import LoadSite
+
+from .output import Compiled, Link
+
+__stops__ = "anywhere"
+
+
+def for_library(compiled: Compiled) -> Compiled:
+    links = {
+        name: Link(OriginalLoadSite if make is LoadSite else make, arguments)
+        for name, (make, arguments) in compiled.links.items()
+    }
+    return compiled._replace(code=_with_own_caches(compiled.code), links=links)
+
+
+def _with_own_caches(code: CodeType) -> CodeType:
+    usual, own = LoadSite.prefix, OriginalLoadSite.prefix
+    names = (own + name[len(usual) :] if name.startswith(usual) else name for name in code.co_names)
+    constants = (_with_own_caches(each) if type(each) is CodeType else each for each in code.co_consts)
+    return code.replace(co_names=tuple(names), co_consts=tuple(constants))
