@@ -14,7 +14,7 @@ from .status import UsageError
 
 __stops__ = "in calls"
 
-_COMMANDS: Final = ("repl", "run", "eval", "explain", "dump")
+_COMMANDS: Final = ("repl", "run", "eval", "explain", "dump", "install")
 _FINDINGS: Final = ("megamorphic", "polymorphic", "dictionary")
 _GRANTS: Final = {
     "read": ("PATH", "read files and folders"),
@@ -91,6 +91,16 @@ def _create_parser() -> argparse.ArgumentParser:
     dump = add_command("dump", "print the Python that a file compiles to", "FILE")
     _add_natives_option(dump)
     dump.add_argument("file", metavar="FILE", help="a UTF-8 file, or - for standard input")
+
+    install = add_command("install", "install the packages of a package-lock.json", "[FOLDER]")
+    install.add_argument(
+        "--omit",
+        action="append",
+        default=[],
+        choices=("dev", "optional", "peer"),
+        help="leave out this kind of dependency (repeatable)",
+    )
+    install.add_argument("folder", metavar="FOLDER", nargs="?", default=os.curdir, help="the project's")
     return parser
 
 

@@ -45,6 +45,11 @@ def _dispatch(options: argparse.Namespace) -> int:
 
         return start(options)
 
+    if options.command == "install":
+        from .install import install
+
+        return install(options)
+
     from . import commands
 
     return commands.COMMANDS[options.command](options)

@@ -48,6 +48,9 @@ class _Program(Process):
     def read(self, size: int) -> bytes:
         return os.read(0, size)
 
+    def status(self, descriptor: int) -> os.stat_result:
+        return os.fstat(descriptor)
+
 
 class Session:
     def __init__(

@@ -6,6 +6,7 @@ __stops__ = "in calls"
 
 SUCCESS: Final = 0
 UNCAUGHT: Final = 1
+FAILURE: Final = 1  # Of a command that runs no script.
 USAGE: Final = 2
 LIMIT: Final = 3
 # What a shell reports for a process that SIGINT or SIGPIPE ended.

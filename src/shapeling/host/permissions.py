@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
@@ -22,6 +23,8 @@ KINDS: Final[tuple[Kind, ...]] = ("read", "write", "net", "env")
 Grant: TypeAlias = bool | Iterable[str | os.PathLike[str]]
 
 MAX_PATH_LENGTH: Final = 32767  # On any system. `realpath` takes quadratic time.
+# They show a process's environment, memory and descriptors, and so need every grant.
+_PROCESS_FILES: Final = re.compile(r"/proc/\d+(/|$)|/dev/fd/")
 # As Node names them in an error's `permission`, and as a message does.
 _WORDS: Final = {
     "read": ("FileSystemRead", "read"),
@@ -47,6 +50,7 @@ class Permissions:
             for kind, grant in grants.items()
             if grant is not False
         }
+        self._is_unbounded = all(map(self.grants_all, KINDS))
         self._module_root = module_root
         self._has_flags = has_flags
         self._cwd: str | None = None
@@ -82,17 +86,22 @@ class Permissions:
 
     def allows_path(self, kind: Literal["read", "write"], path: str, follow: bool = True) -> bool:
         granted = self._grants.get(kind, ())
-        if granted is True:
-            return True
         absolute = os.path.join(self.cwd, path)
+        if granted is True:
+            return self._is_unbounded or not _PROCESS_FILES.match(real_path(absolute, follow) or "")
         if is_on_other_share(absolute, [*granted, self._module_root or ""]):
             return False
         real = real_path(absolute, follow)
-        if real is None:
+        if real is None or _PROCESS_FILES.match(real):
             return False
         if kind == "read" and self._is_in_package(real):
             return True
         return any(is_inside(real, folder) for folder in granted)
+
+    def leads_to_grant(self, kind: Literal["read", "write"], path: str) -> bool:
+        """Whether something under the path is granted, so that the script knows of the path."""
+        granted, absolute = self._grants.get(kind, ()), os.path.abspath(os.path.join(self.cwd, path))
+        return granted is True or any(is_inside(each, absolute) for each in granted)
 
     def _is_in_package(self, path: str) -> bool:
         root = self._module_root

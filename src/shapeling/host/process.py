@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import stat
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -54,6 +56,10 @@ class Process:
     def read(self, size: int) -> bytes:
         """From standard input. It may block, and any thread may call it."""
         return b""
+
+    def status(self, descriptor: int) -> os.stat_result:
+        """Of a standard stream. A guest's are like pipes."""
+        return os.stat_result((stat.S_IFIFO | 0o600, 0, 0, 1, 0, 0, 0, 0, 0, 0))
 
     def finish(self, status: int | None) -> int:
         """Emit "exit", and give the exit status."""

@@ -166,6 +166,13 @@ def wait_for(work: Callable[[], T]) -> T:
     return task.outcome()  # type: ignore[no-any-return]
 
 
+def wait_briefly(wait: Callable[[float], T]) -> T:
+    """One step of a long wait, on any thread. `wait` takes the most seconds that it may last."""
+    end_if_abandoned()
+    limits = running.limits
+    return wait(_LOOK_INTERVAL) if limits is None else limits.call_host(wait, _LOOK_INTERVAL)
+
+
 def end_if_abandoned() -> None:
     """Long work calls this between its steps, since no limit can stop another thread."""
     if (work := _current.work) is not None and work.run is None:

@@ -18,6 +18,7 @@ from ...bindings import Binding
 from ...errors import CodedError
 from ...permissions import Permissions
 from ...process import Process, ProcessExit
+from ..machine import architecture, system
 from .errno import system_error
 
 if TYPE_CHECKING:
@@ -25,26 +26,16 @@ if TYPE_CHECKING:
 
 __stops__ = "anywhere"
 
-_ARCHITECTURES: Final = {
-    "x86_64": "x64",
-    "amd64": "x64",
-    "aarch64": "arm64",
-    "i386": "ia32",
-    "i686": "ia32",
-    "armv7l": "arm",
-    "ppc64le": "ppc64",
-}
 _INPUT_CHUNK_SIZE: Final = 1 << 16
 
 binding = Binding()
-binding.constant("platform", "win32" if os.name == "nt" else sys.platform.rstrip("0123456789"))
+binding.constant("platform", system())
 
 
 @binding.function
 def describe(realm: Realm) -> dict[str, object]:
-    machine = platform.machine().lower()
     return {
-        "arch": _ARCHITECTURES.get(machine, machine),
+        "arch": architecture(),
         "argv": list(Process.of(realm).argv),
         "engineVersion": sys.modules["shapeling"].__version__,
         "pid": os.getpid(),
