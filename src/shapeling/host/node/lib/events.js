@@ -6,6 +6,7 @@ const { defineHidden, defineLazy, emitWarning, nextTick } = require("support/too
 const errorMonitor = Symbol("events.errorMonitor");
 const captureRejectionSymbol = Symbol.for("nodejs.rejection");
 const captures = Symbol("kCapture");
+const keepsSlots = Symbol("shapeMode");
 const expect = () => require("support/expect");
 
 let defaultMaxListeners = 10;
@@ -20,6 +21,10 @@ function EventEmitter(options) {
 EventEmitter.init = function (options) {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
     forgetListeners(this);
+  } else {
+    // A stream comes with empty slots for its usual events.
+    this._eventsCount ||= 0;
+    this[keepsSlots] = true;
   }
   this._maxListeners ||= undefined;
   this[captures] = options?.captureRejections
@@ -30,6 +35,7 @@ EventEmitter.init = function (options) {
 function forgetListeners(emitter) {
   emitter._events = { __proto__: null };
   emitter._eventsCount = 0;
+  emitter[keepsSlots] = false;
 }
 
 function checkListener(listener) {
@@ -78,7 +84,9 @@ function spliced(listeners, ...change) {
 }
 
 function dropEvent(emitter, type) {
-  if (--emitter._eventsCount === 0) forgetListeners(emitter);
+  emitter._eventsCount--;
+  if (emitter[keepsSlots]) emitter._events[type] = undefined;
+  else if (emitter._eventsCount === 0) forgetListeners(emitter);
   else delete emitter._events[type];
 }
 
@@ -222,7 +230,8 @@ Object.assign(prototype, {
   },
 
   eventNames() {
-    return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
+    const events = this._events ?? {};
+    return Reflect.ownKeys(events).filter((name) => events[name] !== undefined);
   },
 });
 prototype.on = prototype.addListener;
