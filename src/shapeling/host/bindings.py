@@ -90,6 +90,7 @@ class Binding:
 
         The callback gets `(error, result)`, and `cancel` of `support/bindings/loop` takes the task
         that is returned. On that thread the function must leave the script's objects alone.
+        If an argument has a `lane`, that is the thread.
         """
         bound = _BoundFunction(function)
         self._add(bound.name, bound.call)
@@ -148,8 +149,10 @@ class _BoundFunction:
                 arguments = thrown_value(realm, error), undefined
             call(callback, undefined, *arguments)
 
-        work = partial(self._function, *self._arguments(realm, values))
-        return to_javascript(realm, run_in_background(realm, work, finish))
+        given = self._arguments(realm, values)
+        lane = next((each.lane for each in given if hasattr(each, "lane")), None)
+        work = partial(self._function, *given)
+        return to_javascript(realm, run_in_background(realm, work, finish, lane))
 
 
 def throw_coded(realm: Realm, error: CodedError) -> Exception:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeVar
 from weakref import WeakSet
@@ -74,6 +75,8 @@ _current: Final = _Current()
 
 
 class _Pool:
+    max_threads = MAX_THREADS
+
     def __init__(self) -> None:
         self._start_afresh()
         _pools.add(self)
@@ -90,13 +93,16 @@ class _Pool:
         with self._lock:
             self._unfinished.add(work)
             self._queue.append(work)
-            if self._thread_count >= MAX_THREADS:
+            if self._thread_count >= self.max_threads:
                 return
             self._thread_count += 1
         try:
             threads.start_helper(self._serve)
-        except RuntimeError:  # There are no threads, as under Pyodide.
-            self._serve()
+        except RuntimeError:  # As under Pyodide.
+            self._do_without_threads()
+
+    def _do_without_threads(self) -> None:
+        self._serve()
 
     def _serve(self) -> None:
         while (work := self._take()) is not None:
@@ -104,6 +110,7 @@ class _Pool:
                 work.perform()
                 work.agent.post(work)
             self._unfinished.discard(work)
+            del work  # It may be all that keeps its context alive.
 
     def _take(self) -> Work | None:
         with self._lock:
@@ -121,6 +128,44 @@ class _Pool:
             work.agent.post(work)
 
 
+class Lane(_Pool):
+    """One thread that stays until `close`, for work that must all be on the same one.
+
+    A socket's work must, once gevent or eventlet has patched sockets.
+    """
+
+    max_threads = 1
+
+    def _start_afresh(self) -> None:
+        super()._start_afresh()
+        self._bell = threads.native_lock()  # Released when there is news.
+        self._last: Callable[[], object] | None = None
+
+    def submit(self, work: Work) -> None:
+        super().submit(work)
+        self._ring()
+
+    def close(self, last: Callable[[], object]) -> None:
+        """From any thread, or a finalizer. Its own thread calls `last` as it ends."""
+        self._last = last
+        self._ring()
+
+    def _ring(self) -> None:
+        with suppress(RuntimeError):  # It has been rung already.
+            self._bell.release()
+
+    def _take(self) -> Work | None:
+        while not self._queue and self._last is None:
+            self._bell.acquire()
+        if not self._queue and self._last is not None:
+            self._last()
+        return super()._take()
+
+    def _do_without_threads(self) -> None:
+        self._last = lambda: None
+        super()._do_without_threads()
+
+
 _pools: Final[WeakSet[_Pool]] = WeakSet()
 
 
@@ -133,13 +178,12 @@ threads.at_fork(after_in_child=_notice_fork)
 
 
 def run_in_background(
-    realm: Realm, work: Callable[[], T], finish: Callable[[Callable[[], T]], object]
+    realm: Realm, work: Callable[[], T], finish: Callable[[Callable[[], T]], object], lane: Lane | None = None
 ) -> Task:
     """`finish` runs as a task. It gets a function that returns or raises as `work` did."""
-    if _Pool not in realm.data:
-        realm.data[_Pool] = _Pool()
     task = Work(realm.agent, work, finish)
-    realm.data[_Pool].submit(task)
+    pool = lane or realm.data.get(_Pool) or realm.data.setdefault(_Pool, _Pool())
+    pool.submit(task)
     return task
 
 

@@ -125,6 +125,13 @@ def capture_stack(
     limit = get_data_property(realm.intrinsics["Error"], "stackTraceLimit")
     if type(limit) is not int and type(limit) is not float:
         return None
+    return capture_sites(limit, above, exception)
+
+
+def capture_sites(
+    limit: float, above: JSCallable | None = None, exception: BaseException | None = None
+) -> list[CallSite]:
+    """At most `limit` of the innermost frames. Those from the call of `above` on are left out."""
     sites: list[CallSite] = []
     position = None
     last_builtin = None

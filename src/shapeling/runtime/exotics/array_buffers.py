@@ -52,6 +52,7 @@ class BackingStore:
         "bytes",
         "crosses_agents",
         "detached",
+        "is_detachable",
         "max_byte_length",
         "shared",
         "views",
@@ -66,6 +67,7 @@ class BackingStore:
         self.shared = shared
         self.crosses_agents = False  # Set by a host that hands it to another agent.
         self.detached = False
+        self.is_detachable = True  # A host may forbid it, as by an [[ArrayBufferDetachKey]].
         self.views: set[ref[JSArrayBufferView]] = set()
         self.waiters: list[Any] = []  # Of `Atomics.wait`, longest waiting first.
 

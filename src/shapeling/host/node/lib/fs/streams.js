@@ -164,7 +164,7 @@ inherit(ReadStream, Readable, "_readableState", {
     if (size <= 0) return void this.push(null);
     const chunk = buffer().allocUnsafeSlow(size);
     perform(this, "read", [chunk, 0, size, this.pos], (error, count) => {
-      if (error) return require("node/stream/destroying").errorOrDestroy(this, error);
+      if (error) return require("node/stream/lifecycle").fail(this, error);
       if (this.pos !== undefined) this.pos += count;
       this.bytesRead += count;
       this.push(count === 0 ? null : count === size ? chunk : buffer().from(chunk.subarray(0, count)));
