@@ -192,6 +192,8 @@ def _copy_and_detach(callee: Builtin, this: Value, length: Value, keep_resizable
     byte_length = len(store.bytes) if length is undefined else to_index(length, _INVALID_LENGTH)
     if store.detached:
         raise detached_buffer(method)
+    if not store.is_detachable:
+        raise type_error(f"{method}: ArrayBuffer is not detachable")
     maximum = store.max_byte_length if keep_resizable else None
     if maximum is not None and byte_length > maximum:
         raise range_error(_INVALID_LENGTH)

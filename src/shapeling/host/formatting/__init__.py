@@ -4,12 +4,13 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
 from shapeling.unicode.utf16 import from_utf16
 
+from .options import Options
 from .primitives import format_primitive
 
 __stops__ = "anywhere"
 
 
-__all__ = ["format_primitive", "inspect_value"]
+__all__ = ["Options", "format_primitive", "inspect_value", "inspect_with"]
 
 
 def inspect_value(
@@ -17,10 +18,18 @@ def inspect_value(
 ) -> str:
     """Python text that shows a value. No getter or proxy trap runs.
 
-    With `custom`, an object's `Symbol.for("nodejs.util.inspect.custom")` method does.
+    With `custom` those that Node runs do, as does `Symbol.for("nodejs.util.inspect.custom")`.
     """
+    options = Options()
+    options.depth, options.show_hidden = depth, show_hidden
+    options.custom_inspect = options.runs_scripts = custom
+    return from_utf16(inspect_with(value, options))
+
+
+def inspect_with(value: Value, options: Options) -> str:
+    """`util.inspect`, which gives UTF-16 code units."""
     if not isinstance(value, JSObject):
-        return from_utf16(format_primitive(value))
+        return format_primitive(value, options)
     from .inspector import Inspector  # It imports most of the built-ins.
 
-    return from_utf16(Inspector(depth, show_hidden, custom).format(value))
+    return Inspector(options).format(value)

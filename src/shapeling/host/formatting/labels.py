@@ -1,4 +1,4 @@
-"""What an object is called, and the text that heads a function or an error."""
+"""What an object is called, and the text that heads a function."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
-from shapeling.objects.values import ConsString, Key, Oddball, Value, undefined
-from shapeling.runtime.errors.error_objects import error_header
+from shapeling.objects.values import ConsString, Key, Value, undefined
 from shapeling.runtime.errors.messages import describe, get_data_property
 from shapeling.runtime.exotics.proxies import JSProxy
 from shapeling.runtime.exotics.typed_arrays import JSTypedArray
-from shapeling.runtime.functions.function_objects import JSClassConstructor
+from shapeling.runtime.functions.function_objects import JSClassConstructor, JSFunction
+
+from .options import Options
 
 __stops__ = "anywhere"
 
@@ -24,8 +25,8 @@ class Label(NamedTuple):
     tag: str
 
     @classmethod
-    def of(cls, holder: JSObject) -> Label:
-        return cls(_constructor_name(holder), _tag(holder))
+    def of(cls, holder: JSObject, options: Options) -> Label:
+        return cls(_constructor_name(holder), _tag(holder, options))
 
     def text(self, fallback: str, size: int | None = None) -> str:
         """Such as `Map(2)`, `Point [tag]` or `[Object: null prototype]`."""
@@ -33,7 +34,12 @@ class Label(NamedTuple):
         text = name if size is None else f"{name}({size})"
         if self.constructor is None:
             text = f"[{text}: null prototype]"
-        return text if self.tag in ("", name) else f"{text} [{self.tag}]"
+        return text if self._says_tag(name) else f"{text} [{self.tag}]"
+
+    def _says_tag(self, name: str) -> bool:
+        """Whether the tag is a whole word of the name, as `Map` is of `SortedMap`."""
+        _, found, rest = name.partition(self.tag or name)
+        return bool(found) and not rest[:1].islower()
 
 
 def without_proxies(value: Value) -> Value | None:
@@ -55,60 +61,56 @@ def prototypes_of(holder: JSObject) -> Iterator[JSObject]:
         holder = prototype
 
 
-def string_property(holder: JSObject, key: Key) -> str:
-    value = get_data_property(holder, key)
+def string_property(holder: JSObject, key: Key, options: Options) -> str:
+    value = options.read(holder, key)
     return describe(value) if isinstance(value, str | ConsString) else ""
+
+
+def own_constructor(holder: JSObject) -> JSCallable | None:
+    found = holder.find_own("constructor") and get_data_property(holder, "constructor")
+    constructor = without_proxies(found) if isinstance(found, JSObject) else None
+    return constructor if isinstance(constructor, JSCallable) else None
 
 
 def _constructor_name(holder: JSObject) -> str | None:
     chain = list(prototypes_of(holder))
-    for each in (holder, *chain):
-        found = each.find_own("constructor") and get_data_property(each, "constructor")
-        constructor = without_proxies(found) if isinstance(found, JSObject) else None
-        if isinstance(constructor, JSCallable):
-            name = string_property(constructor, "name")
-            if name and get_data_property(constructor, "prototype") in chain:
-                return name
+    for constructor in filter(None, map(own_constructor, (holder, *chain))):
+        name = get_data_property(constructor, "name")
+        if name not in ("", undefined) and get_data_property(constructor, "prototype") in chain:
+            return describe(name)
     if not chain:
         return None
     return "Object <" * len(chain) + "[Object: null prototype] {}" + ">" * len(chain)
 
 
-def _tag(holder: JSObject) -> str:
+def _tag(holder: JSObject, options: Options) -> str:
     if isinstance(holder, JSTypedArray):
         return holder.kind.name
     own = holder.find_own(symbols.to_string_tag)
-    if own is not None and not own.attributes & DONT_ENUM:
+    if own is not None and (options.show_hidden or not own.attributes & DONT_ENUM):
         return ""  # It is listed among the properties.
-    return string_property(holder, symbols.to_string_tag)
+    return string_property(holder, symbols.to_string_tag, options)
 
 
-def function_heading(function: JSCallable, label: Label) -> str:
+def function_kind(function: JSCallable) -> str:
+    """Such as "Function" or "AsyncGeneratorFunction"."""
+    if not isinstance(function, JSFunction):
+        return "Function"
+    literal = function.shared.literal
+    return "Async" * literal.is_async + "Generator" * literal.is_generator + "Function"
+
+
+def function_heading(function: JSCallable, label: Label, options: Options) -> str:
     constructor, tag = label
-    name = string_property(function, "name")
+    name = string_property(function, "name", options)
     tag_text = "" if tag in ("", constructor) else f" [{tag}]"
     if isinstance(function, JSClassConstructor):
         parent = function.map.prototype
-        base = "[null prototype]" if parent is None else string_property(parent, "name")
+        base = "[null prototype]" if parent is None else string_property(parent, "name", options)
+        name = name if function.find_own("name") else ""
         kind = "" if constructor in ("Function", None) else f" [{constructor}]"
         return f"[class {name or '(anonymous)'}{kind}{tag_text}{base and ' extends ' + base}]"
-    kind = tag if tag.endswith("Function") else "Function"
+    kind = function_kind(function)
     origin = " (null prototype)" if constructor is None else ""
     heading = f"[{kind}{origin}{f': {name}' if name else ' (anonymous)'}]"
     return heading + ("" if constructor in (kind, None) else f" {constructor}") + tag_text
-
-
-def error_heading(error: JSObject, label: Label) -> str:
-    """The stack, made to start with the name of the error's own class."""
-    stack = string_property(error, "stack") or error_header(error)
-    given_name = getattr(error, "name", None) or get_data_property(error, "name")  # DOMException
-    name = (
-        (label.constructor or "Error") if isinstance(given_name, Oddball) else describe(given_name)
-    )
-    leads = stack.startswith(name) and stack[len(name) : len(name) + 1] in ":\n"
-    if leads and (name.endswith("Error") or label.constructor is None):
-        shown = label.text("Error")
-        stack = (shown if name in shown else f"{shown} [{name}]") + stack[len(name) :]
-    message = string_property(error, "message")
-    frames = stack.partition(message)[2] if message and message in stack else stack
-    return stack if "\n    at" in frames else f"[{stack}]"

@@ -131,6 +131,8 @@ class Cloner:
                 raise _refusal(self._realm, to_string(problem))
         elif item.store.detached:
             raise _refusal(self._realm, "An ArrayBuffer is detached and could not be transferred.")
+        elif not item.store.is_detachable:
+            raise _refusal(self._realm, "Cannot transfer object of unsupported type.")
 
     def _transfer_step(self, name: str, item: JSObject, *others: Value) -> Value:
         prototype = self._hooks.class_of(item)
