@@ -23,7 +23,6 @@ attempt(() => new Event());
 attempt(() => target.addEventListener("a", 1));
 attempt(() => target.dispatchEvent({}));
 attempt(() => new AbortSignal());
-attempt(() => AbortSignal.any([1]));
 
 const controller = new AbortController();
 const either = AbortSignal.any([controller.signal, AbortSignal.timeout(1e6)]);

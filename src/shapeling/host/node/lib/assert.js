@@ -73,9 +73,10 @@ const isDeepStrictEqual = (actual, expected, receiver) =>
 const isPartOf = (actual, expected) => comparison().isPartialDeepStrictEqual(actual, expected);
 const not = (holds) => (actual, expected, receiver) => !holds(actual, expected, receiver);
 
-/** How the checks of exceptions make their errors. */
-const failing = (receiver, stackStartFn) => (details) =>
-  failure(receiver, { ...details, operator: stackStartFn.name, stackStartFn });
+/** How `method` makes its errors. An async one stays in their stacks, where it has no caller. */
+function failing(receiver, method, stackStartFn = method) {
+  return (details) => failure(receiver, { ...details, operator: method.name, stackStartFn });
+}
 
 const methods = {
   fail(message) {
@@ -101,7 +102,8 @@ const methods = {
   },
   async rejects(promiseFn, ...expectation) {
     const { expectError, settlementOf } = exceptions();
-    expectError(await settlementOf(promiseFn), expectation, failing(this, methods.rejects));
+    const outcome = await settlementOf(promiseFn);
+    expectError(outcome, expectation, failing(this, methods.rejects, expectError));
   },
   doesNotThrow(fn, ...expectation) {
     const { expectNoError, outcomeOf } = exceptions();
@@ -109,7 +111,8 @@ const methods = {
   },
   async doesNotReject(fn, ...expectation) {
     const { expectNoError, settlementOf } = exceptions();
-    expectNoError(await settlementOf(fn), expectation, failing(this, methods.doesNotReject));
+    const outcome = await settlementOf(fn);
+    expectNoError(outcome, expectation, failing(this, methods.doesNotReject, expectNoError));
   },
   ifError(value) {
     if (value === null || value === undefined) return;

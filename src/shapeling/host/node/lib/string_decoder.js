@@ -20,11 +20,12 @@ function utf8Tail(bytes) {
   return undefined;
 }
 
-function utf16Tail(bytes) {
-  const odd = bytes.length % 2;
-  const endsInLeadSurrogate = bytes[bytes.length - odd - 1] >> 2 === 0b110110;
-  if (endsInLeadSurrogate) return [2 + odd, 4];
-  return odd ? [1, 2] : undefined;
+function utf16Tail(bytes, held) {
+  if (bytes.length % 2 === 1) {
+    return bytes.length === 3 && held.total === 4 ? [3, 4] : [1, 2];
+  }
+  const endsInLeadSurrogate = bytes[bytes.length - 1] >> 2 === 0b110110;
+  return endsInLeadSurrogate ? [2, 4] : undefined;
 }
 
 const base64Tail = ({ length }) => (length % 3 ? [length % 3, 3] : undefined);
@@ -57,7 +58,7 @@ Object.assign(StringDecoder.prototype, {
       bytes = new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength);
     }
     if (held !== NOTHING_HELD) bytes = binding.concat([held.bytes, bytes]);
-    const tail = TAILS[this.encoding]?.(bytes);
+    const tail = TAILS[this.encoding]?.(bytes, held);
     const end = bytes.length - (tail?.[0] ?? 0);
     const text = binding.decode(bytes, this.encoding, 0, end);
     this[kHeld] = tail

@@ -12,7 +12,8 @@ function abridged(value) {
   if (typeof value !== "string") return value;
   const lines = value.split("\n", MAX_SHOWN_LINES + 1);
   if (lines.length > MAX_SHOWN_LINES) return `${lines.slice(0, -1).join("\n")}\n...`;
-  return value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}...` : value;
+  // Node drops the start of a long line, and not its end.
+  return value.length > MAX_SHOWN_LENGTH ? `${value.slice(MAX_SHOWN_LENGTH)}...` : value;
 }
 
 class AssertionError extends Error {

@@ -3,7 +3,7 @@
 
 const { callingLine } = require("node/bindings/stack");
 
-const RECEIVER = /(?:[\w$]+(?:\??\.|(?=\[))|\[[^\]]*\]?\.?)*$/;
+const RECEIVER = /(?:[\w$\xc0-\uffff]+(?:\??\.|(?=\[))|\[[^\]]*\]?\.?)*$/;
 const TOKEN = /(["'`])(?:\\.|(?!\1).)*\1|[();]/g;
 
 function endOfCall(text) {

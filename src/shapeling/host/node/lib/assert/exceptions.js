@@ -68,13 +68,12 @@ function complaintOfFunction(actual, validate) {
 /** The properties that were compared, for a diff to show. */
 class Comparison {}
 
-function diffOf(actual, expected) {
+function diffOf(actual, expected, message) {
   const { describeFailure } = require("node/assert/messages");
-  return describeFailure({ actual, expected, operator: "deepStrictEqual" });
+  return describeFailure({ actual, expected, message, operator: "deepStrictEqual" });
 }
 
 function complaintOfProperties(actual, expected) {
-  if (!isObject(actual)) return diffOf(actual, expected);
   const keys = Object.keys(expected);
   if (isError(expected)) keys.push("name", "message");
   if (keys.length === 0) throw invalidArgValue("error", expected, "may not be an empty object");
@@ -94,10 +93,14 @@ function complaintOfProperties(actual, expected) {
   return diffOf(got, wanted);
 }
 
-function complaintOf(actual, expected) {
-  if (typeof expected === "function") return complaintOfFunction(actual, expected);
-  if (isRegExp(expected)) return complaintOfPattern(actual, expected);
-  return complaintOfProperties(actual, expected);
+/** `message` is the caller's own, if any, to use in place of the usual one. */
+function complaintOf(actual, expected, message) {
+  let complaint;
+  if (typeof expected === "function") complaint = complaintOfFunction(actual, expected);
+  else if (isRegExp(expected)) complaint = complaintOfPattern(actual, expected);
+  else if (isObject(actual)) complaint = complaintOfProperties(actual, expected);
+  else return isError(message) ? message : diffOf(actual, expected, message);
+  return complaint && (message || complaint);
 }
 
 /** A string is the message to fail with, which is easily mistaken for the one to expect. */
@@ -122,9 +125,9 @@ function expectError({ noun, hasFailed, error: actual }, expectation, failure) {
     const ending = message ? `: ${message}` : ".";
     throw failure({ expected, message: `Missing expected ${noun}${name}${ending}` });
   }
-  const complaint = expected && complaintOf(actual, expected);
+  const complaint = expected && complaintOf(actual, expected, message);
   if (!complaint) return;
-  const error = failure({ actual, expected, message: message || complaint });
+  const error = failure({ actual, expected, message: complaint });
   throw error === message ? error : Object.assign(error, { generatedMessage: !message });
 }
 

@@ -59,7 +59,7 @@ function diffOfOneLine(actual, expected, left, right) {
 }
 
 /** Of a long run of common lines, only the start and the last are kept. */
-function diffOfLines(left, right, ignoresCommas, isPartial) {
+function diffOfLines(left, right, ignoresCommas) {
   const trim = (line) => (ignoresCommas ? line.replace(/,$/, "") : line);
   const edits = shortestEdit(left.map(trim), right.map(trim));
   const lines = [];
@@ -78,7 +78,7 @@ function diffOfLines(left, right, ignoresCommas, isPartial) {
     }
     lines.push(...common.splice(0));
     if (operation < 0) lines.push(`- ${right[rightIndex++]}`);
-    else lines.push(`${isPartial ? " " : "+"} ${left[leftIndex++]}`);
+    else lines.push(`+ ${left[leftIndex++]}`);
   }
   lines.push(...common.slice(0, MAX_CONTEXT_LINES));
   return `\n${LEGEND}${hasSkipped ? "\n... Skipped lines" : ""}\n\n${lines.join("\n").trimEnd()}\n`;
@@ -97,8 +97,7 @@ function describeDifference({ actual, expected, operator, message, diff }) {
     return (message || heading) + diffOfOneLine(actual, expected, left, right);
   }
   if (left !== right) {
-    const isPartial = operator === "partialDeepStrictEqual";
-    return (message || heading) + diffOfLines(leftLines, rightLines, isObject(actual), isPartial);
+    return (message || heading) + diffOfLines(leftLines, rightLines, isObject(actual));
   }
   const sameness = message || "Values have same structure but are not reference-equal:";
   if (leftLines.length <= MAX_LINES || diff === "full") return `${sameness}\n\n${left}\n`;

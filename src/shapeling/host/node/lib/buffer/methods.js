@@ -128,11 +128,11 @@ const methods = {
     return binding.compare(part(this, "source", sourceStart, sourceEnd), other);
   },
 
-  indexOf(value, byteOffset, encoding) {
+  indexOf: function indexOf(value, byteOffset, encoding) {
     return search(this, value, byteOffset, encoding, true);
   },
 
-  lastIndexOf(value, byteOffset, encoding) {
+  lastIndexOf: function lastIndexOf(value, byteOffset, encoding) {
     return search(this, value, byteOffset, encoding, false);
   },
 
@@ -191,7 +191,7 @@ function addEncodingMethods(name, encoding) {
   };
   methods[`${name}Write`] = function (string, offset = 0, length = this.length - offset) {
     if (offset < 0 || offset > this.length) throw outOfBounds("offset");
-    if (length < 0) throw outOfBounds("length");
+    if (length < 0 || length > this.length - offset) throw outOfBounds("length");
     return binding.write(this, expectString(string, "argument"), encoding, offset, length);
   };
 }

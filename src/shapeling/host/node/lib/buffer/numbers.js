@@ -43,7 +43,7 @@ function putInteger(buffer, value, offset, size, order, isSigned) {
     throw outOfRange("value", describeRange(size, isSigned), value);
   }
   expectOffset(buffer, offset, size);
-  writeInteger(buffer, size === 8 ? value + 0n : value || 0, offset, size, order);
+  writeInteger(buffer, size === 8 ? value | 0n : value || 0, offset, size, order);
   return offset + size;
 }
 
@@ -95,8 +95,8 @@ function float(size, order) {
 module.exports = function addNumberMethods(prototype) {
   function add(type, { read, write }) {
     const alias = type.replace("UInt", "Uint");
-    prototype[`read${type}`] = prototype[`read${alias}`] = read;
-    prototype[`write${type}`] = prototype[`write${alias}`] = write;
+    prototype[`read${alias}`] = prototype[`read${type}`] = read;
+    prototype[`write${alias}`] = prototype[`write${type}`] = write;
   }
   add("Int8", fixedInteger(1, "big", true));
   add("UInt8", fixedInteger(1, "big", false));

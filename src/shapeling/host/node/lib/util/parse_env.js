@@ -9,13 +9,12 @@ const ASSIGNMENT =
 
 module.exports = function parseEnv(content) {
   const text = expectString(content, "content").replaceAll("\r", "");
-  const variables = new Map();
+  const variables = { __proto__: null };
   for (const [, name, doubleQuoted, ...others] of text.matchAll(ASSIGNMENT)) {
     const bare = others.pop();
     const quoted =
       doubleQuoted?.replaceAll("\\n", "\n") ?? others.find((each) => each !== undefined);
-    variables.set(name.trim(), quoted ?? bare.trim());
+    variables[name.trim()] = quoted ?? bare.trim();
   }
-  const names = [...variables.keys()].sort();
-  return Object.fromEntries(names.map((name) => [name, variables.get(name)]));
+  return variables;
 };

@@ -12,8 +12,8 @@ const RULES = [
   [/(\[)/y, [1], "class"],
   [/(\\k<)([^>]*)(>)/y, [0, 1, 0]],
   [BRACED_ESCAPE, [1, 2, 1]],
-  [/(\{)(\d+)(,)?(\d+)?(\})/y, [1, 3, 2, 3, 1]],
-  [/([|^$*+?])/y, [4]],
+  [/(\{)(?!\})(\d+)?(,)?(\d+)?(\})/y, [1, 3, 2, 3, 1]],
+  [/([|^$*+?,])/y, [4]],
   [/(\.)/y, [3]],
   [CHARACTER, [2]],
 ];
@@ -27,7 +27,7 @@ const CLASS_RULES = [
 module.exports = function highlight(text, palette) {
   if (palette.length === 0) return text;
   const paint = (part, level) => {
-    const [on, off] = palette.at(level % palette.length);
+    const [on, off] = palette[Math.max(level, 0) % palette.length];
     return part ? `\x1b[${on}m${part}\x1b[${off}m` : "";
   };
   const [start, end] = [text.indexOf("/") + 1, text.lastIndexOf("/")];
