@@ -65,6 +65,7 @@ function defineInterface(Class, shown = undefined) {
 
 function defineInspection(Class, shown) {
   defineHidden(Class.prototype, customInspect, function (depth, options, inspect) {
+    if (!isObject(this)) throw invalidThis(Class.name);
     if (!(this instanceof Class)) return this;
     const name = this.constructor?.name ?? Class.name;
     if (depth < 0) return `[${name}]`;

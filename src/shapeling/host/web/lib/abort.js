@@ -2,7 +2,7 @@
 "use strict";
 
 const { reportError, setRef, startTimer } = require("support/bindings/loop");
-const { codedError, illegalConstructor } = require("support/errors");
+const { illegalConstructor } = require("support/errors");
 const { defineInterface, domException, internalSlot, toSequence } = require("support/webidl");
 const { EventTarget, becomeTarget, defineEventHandler, fireEvent } = require("web/events");
 
@@ -103,11 +103,9 @@ class AbortSignal extends EventTarget {
   }
 
   static any(iterable) {
-    const others = toSequence(iterable, "signals", (item, index) => {
-      if (signals.has(item)) return signals.of(item);
-      const message = `signals[${index}] is not of type AbortSignal.`;
-      throw codedError(TypeError, "ERR_INVALID_ARG_TYPE", message);
-    });
+    const others = toSequence(iterable, "signals", (item, index) =>
+      signals.ofArgument(item, `signals[${index}]`),
+    );
     const signal = new Signal();
     const aborted = others.find((other) => other.isAborted);
     if (aborted) signal.abort(aborted.reason);

@@ -108,7 +108,8 @@ class Histogram {
   }
 
   [customInspect](depth, options, inspect) {
-    return depth < 0 ? this : `Histogram ${inspect(summaryOf(this), { ...options, depth })}`;
+    if (depth < 0) return `[${this.constructor.name}]`;
+    return `Histogram ${inspect(summaryOf(this), { ...options, depth })}`;
   }
 }
 

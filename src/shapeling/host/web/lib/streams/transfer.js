@@ -1,7 +1,8 @@
 // Transfers a stream, by piping it to a new one. https://streams.spec.whatwg.org/#transferrable-streams
 "use strict";
 
-const { ignore, promising, readables, resolved, writables } = require("web/streams/common");
+const { postTask } = require("support/bindings/loop");
+const { ignore, promising, readables, writables } = require("web/streams/common");
 const { pipe } = require("web/streams/pipe");
 const { Readable } = require("web/streams/readable");
 const { transforms } = require("web/streams/transform");
@@ -26,8 +27,9 @@ function connect(writable, readable) {
       throw error;
     }
   };
-  const pull = () => resolved(demand.resolve());
-  const close = () => resolved(readable.controller.close());
+  const pull = async () => demand.resolve();
+  // In a task, so that the pipe has let go of the original when the reader hears of the end.
+  const close = async () => void postTask(() => readable.controller.close());
   readable.control({ pull, cancel: failing(writable) }, 0);
   writable.control({ write: send, close, abort: failing(readable) });
 }
