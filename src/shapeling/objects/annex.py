@@ -11,10 +11,12 @@ __stops__ = "anywhere"
 
 
 class Annex:
-    __slots__ = ("__weakref__", "capacity", "weak_values")
+    __slots__ = ("__weakref__", "capacity", "former_prototype", "weak_values")
 
     def __init__(self) -> None:
         self.capacity = 0  # Under inspection: how many elements V8's store would have room for.
+        # What `Object.setPrototypeOf` has replaced with null. The console still names it by that.
+        self.former_prototype: JSObject | None = None
         # What WeakMaps hold for this object as a key, by the `id` of each.
         self.weak_values: dict[int, JSObject] = {}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from shapeling.objects.annex import annex_of
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import (
     chain_lacks,
@@ -256,7 +257,10 @@ def set_prototype_of(
         raise called_on_nullish("Object.setPrototypeOf")
     prototype = to_prototype(value)
     if isinstance(target, JSObject):
+        former = target.map.prototype
         set_prototype_or_throw(target, prototype)
+        if prototype is None and former is not None:
+            annex_of(target).former_prototype = former
     return target
 
 

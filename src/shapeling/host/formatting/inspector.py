@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cmp_to_key
 from itertools import islice
@@ -20,7 +21,7 @@ from shapeling.runtime.operations.conversions import to_number, to_string
 from shapeling.runtime.operations.objects import call
 
 from .custom import custom_view
-from .labels import Label, own_constructor, prototypes_of, without_proxies
+from .labels import Label, class_name, own_constructor, prototypes_of, without_proxies
 from .layout import display_width, enclose, group_in_rows
 from .options import Options
 from .outlines import Outline, Outliner, is_listed
@@ -41,6 +42,7 @@ class Inspector:
         self._references: dict[JSObject, int] = {}  # The targets of cycles.
         self._latest_depth = 0
         self._indentation = 0
+        self._lengths: Counter[int] = Counter()  # Of all that is formatted, by its indentation.
 
     def format(self, value: Value) -> str:
         options = self.options
@@ -98,7 +100,7 @@ class Inspector:
             heading = stylize(heading, outline.style)
         if is_bare or (is_too_deep and outline.style == "regexp"):
             return heading or opening + closing
-        name = label.text(holder.class_name)
+        name = label.text(class_name(holder))
         if is_too_deep:
             return stylize(name if label.constructor is None else f"[{name}]", "special")
         self._latest_depth = depth
@@ -159,7 +161,8 @@ class Inspector:
         levels_below = self._latest_depth - len(self._ancestors)
         may_join = is_leveled and len(rows) == len(entries) and levels_below < options.compact
         text = enclose(heading, brackets, rows, self._indentation, may_join, options)
-        if len(text) > MAX_STRING_LENGTH // 8:
+        self._lengths[self._indentation] += len(text)
+        if self._lengths[self._indentation] > MAX_STRING_LENGTH // 4:
             self._max_depth = -1  # So that the whole may yet fit in a string.
         return text
 

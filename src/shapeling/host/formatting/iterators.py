@@ -13,8 +13,12 @@ from shapeling.objects.values import Value
 __stops__ = "anywhere"
 
 
-def gives_entries(iterator: TableIterator) -> bool:
-    return isinstance(iterator, JSMapEntryIterator | JSSetEntryIterator)
+def iterator_prefix(iterator: TableIterator, tag: str) -> str:
+    """Such as `[Map Entries]`, after any other tag that it has been given."""
+    owner = "Map" if isinstance(iterator, JSMapIterator) else "Set"
+    gives_entries = isinstance(iterator, JSMapEntryIterator | JSSetEntryIterator)
+    prefix = f"[{owner} {'Entries' if gives_entries else 'Iterator'}]"
+    return prefix if tag in ("", f"{owner} Iterator") else f"[{tag}] {prefix}"
 
 
 def remaining_keys(iterator: TableIterator) -> list[Any]:

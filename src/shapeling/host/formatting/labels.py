@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shapeling.objects import symbols
+from shapeling.objects.annex import Annex
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
@@ -83,6 +84,13 @@ def _constructor_name(holder: JSObject) -> str | None:
     return "Object <" * len(chain) + "[Object: null prototype] {}" + ">" * len(chain)
 
 
+def class_name(holder: JSObject) -> str:
+    """What to call it if it has no prototype."""
+    annex: Annex | None = getattr(holder, "annex", None)
+    constructor = annex and annex.former_prototype and own_constructor(annex.former_prototype)
+    return describe(get_data_property(constructor, "name")) if constructor else holder.class_name
+
+
 def _tag(holder: JSObject, options: Options) -> str:
     if isinstance(holder, JSTypedArray):
         return holder.kind.name
@@ -102,7 +110,8 @@ def function_kind(function: JSCallable) -> str:
 
 def function_heading(function: JSCallable, label: Label, options: Options) -> str:
     constructor, tag = label
-    name = string_property(function, "name", options)
+    given_name = options.read(function, "name")
+    name = "" if given_name is undefined else describe(given_name)
     tag_text = "" if tag in ("", constructor) else f" [{tag}]"
     if isinstance(function, JSClassConstructor):
         parent = function.map.prototype

@@ -79,7 +79,7 @@ class Options:
     given: JSObject | None = None  # A script's, which may have more for its own methods.
 
     @classmethod
-    def of(cls, realm: Realm, given: Value = undefined, **fallbacks: object) -> Options:
+    def of(cls, realm: Realm, given: Value = undefined, /, **fallbacks: object) -> Options:
         """`inspect.defaultOptions`, under `fallbacks`, under a script's object."""
         options = cls()
         if defaults := realm.data.get(cls):

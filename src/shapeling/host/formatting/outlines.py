@@ -14,13 +14,12 @@ from shapeling.builtins.ordered_table import TableIterator
 from shapeling.builtins.regexp import JSRegExp, escape_pattern
 from shapeling.builtins.set import JSSet
 from shapeling.builtins.weak_collections import JSWeakMap, JSWeakSet
-from shapeling.builtins.weak_ref import JSWeakRef
 from shapeling.limits.quota import reserve
 from shapeling.objects.function import JSCallable
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
-from shapeling.objects.values import Key, PrivateName, Symbol, Value, undefined
+from shapeling.objects.values import Key, PrivateName, Symbol, Value
 from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.messages import type_of
 from shapeling.runtime.exotics.arguments import JSArguments
@@ -31,8 +30,8 @@ from shapeling.runtime.exotics.wrappers import JSPrimitiveWrapper, JSStringWrapp
 from shapeling.runtime.modules import JSModuleNamespace
 
 from ..web.interfaces import PlatformObject
-from .iterators import gives_entries, item_for, remaining_keys
-from .labels import Label, function_heading
+from .iterators import item_for, iterator_prefix, remaining_keys
+from .labels import Label, class_name, function_heading
 from .layout import plural
 from .primitives import format_primitive
 from .stacks import error_heading, error_keys, is_error
@@ -48,7 +47,6 @@ _WITH_INTERNAL_SLOTS: Final = (
     JSDataView,
     JSWeakMap,
     JSWeakSet,
-    JSWeakRef,
 )
 
 
@@ -95,10 +93,9 @@ class Outliner:
         if isinstance(holder, TableIterator):
             rest = remaining_keys(holder)
             items = self._limited((self._format(item_for(holder, key)) for key in rest), len(rest))
-            tag = label.tag.replace("Iterator", "Entries") if gives_entries(holder) else label.tag
-            return Outline(keys, f"[{tag}]", is_empty=False, items=items)
+            return Outline(keys, iterator_prefix(holder, label.tag), is_empty=False, items=items)
         if isinstance(holder, _WITH_INTERNAL_SLOTS):
-            prefix = label.text(holder.map.instance_type.__name__.removeprefix("JS"))
+            prefix = label.text(_class_name(holder))
             return Outline(keys, prefix, is_empty=False, items=self._internal_slots(holder))
         if isinstance(holder, PlatformObject):
             name, contents = holder.shown()
@@ -115,7 +112,7 @@ class Outliner:
             return Outline(keys, "[Arguments]")
         if isinstance(holder, JSModuleNamespace):
             return Outline(keys, label.text("Module"), is_empty=False)
-        return Outline(keys, "" if label == ("Object", "") else label.text("Object"))
+        return Outline(keys, "" if label == ("Object", "") else label.text(class_name(holder)))
 
     def _keys(self, holder: JSObject) -> list[Key]:
         """Those of the properties to list, which leaves out what is shown as items."""
@@ -198,8 +195,6 @@ class Outliner:
         elif isinstance(holder, JSDataView):
             size, offset = len(holder.items), holder.byte_offset
             yield from self._slots(byteLength=size, byteOffset=offset, buffer=holder.buffer)
-        elif isinstance(holder, JSWeakRef):
-            yield self._format(holder.target() or undefined)
         elif self._options.show_hidden:
             entries = _weak_entries(holder)
             yield from self._limited(sorted(map(self._format_entry, entries)), len(entries))
@@ -238,11 +233,16 @@ class Outliner:
             yield _more_items(size - count)
 
 
+def _class_name(holder: JSObject) -> str:
+    is_shared = isinstance(holder, JSArrayBuffer) and holder.store.shared
+    return "Shared" * is_shared + holder.map.instance_type.__name__.removeprefix("JS")
+
+
 def _weak_entries(holder: JSObject) -> list[tuple[Value, ...]]:
     if isinstance(holder, JSWeakSet):
         return [(member,) for each in list(holder.members) if (member := each()) is not None]
     assert isinstance(holder, JSWeakMap)
-    keys = [each() for each in list(holder.table)]
+    keys = [key for each in list(holder.table) if (key := each()) is not None]
     return [(key, value) for key in keys if (value := holder.lookup(key)) is not None]
 
 

@@ -38,7 +38,7 @@ def format_key(key: Key, enumerable: bool, options: Options) -> str:
     if isinstance(key, Symbol):
         text = options.stylize(_escape(name), "symbol")
     elif name == "__proto__":
-        return "['__proto__']"
+        text = "['__proto__']"
     elif name.isascii() and name.isidentifier():
         text = options.stylize(name, "name")
     else:

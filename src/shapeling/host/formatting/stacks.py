@@ -67,6 +67,8 @@ def _with_class_name(stack: str, error: JSObject, label: Label, options: Options
     name = (label.constructor or "Error") if given_name is undefined else describe(given_name)
     if label.constructor is None:
         name = found[0] if (found := re.match(r"\w*Error\b", stack)) else name
+    elif given_name is not undefined and not isinstance(given_name, str | ConsString):
+        return stack.replace(name, f"{name} [{label.text('Error')}]", 1)
     leads = stack.startswith(name) and stack[len(name) : len(name) + 1] in ":\n"
     if not leads or not (name.endswith("Error") or label.constructor is None):
         return stack

@@ -36,7 +36,7 @@ def call_sites(count: int, function: JSCallable) -> list[dict[str, object]]:
 
 @binding.function
 def calling_line(function: JSCallable) -> list[str] | None:
-    """The line of source that has called `function`: what is before the call's position, and the rest."""
+    """The line of source that has called `function`, cut in two at the call's position."""
     for site in capture_sites(1, function):
         if site.shared is not None:
             text, position = site.shared.script.source.text, site.position()

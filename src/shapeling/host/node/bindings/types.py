@@ -68,7 +68,8 @@ def kind_of(value: Value) -> Units:
         return type_of(value.value)
     if isinstance(value, JSFunction):
         return function_kind(value)
-    return _kind_of_type(value.map.instance_type)
+    instance_type: type = value.map.instance_type
+    return _kind_of_type(instance_type)
 
 
 @binding.function

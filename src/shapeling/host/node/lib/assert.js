@@ -66,6 +66,7 @@ function matching(name, shouldMatch, complaint) {
   return method;
 }
 
+// eslint-disable-next-line eqeqeq
 const isLooselyEqual = (actual, expected) => actual == expected || Object.is(actual, expected);
 const isDeepEqual = (actual, expected) => comparison().isDeepEqual(actual, expected);
 const isDeepStrictEqual = (actual, expected, receiver) =>

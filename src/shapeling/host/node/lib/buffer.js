@@ -33,7 +33,7 @@ function Buffer(value, encodingOrOffset, length) {
   if (!hasWarned) warnOfConstructor();
   if (typeof value !== "number") return from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);
-  return binding.allocate(expectSize(value));
+  return alloc(value);
 }
 
 // It makes a Buffer as a Uint8Array is made, for the methods that Buffer inherits.
@@ -85,6 +85,20 @@ function from(value, encodingOrOffset, length) {
   throw invalidArgType("first argument", kinds, value);
 }
 
+function allocUnsafe(size) {
+  return binding.allocatePooled(expectSize(size));
+}
+
+function allocUnsafeSlow(size) {
+  return binding.allocate(expectSize(size));
+}
+
+function alloc(size, fill, encoding) {
+  const created = allocUnsafeSlow(size);
+  if (fill === undefined || fill === 0 || size === 0) return created;
+  return methods.fill.call(created, fill, 0, created.length, encoding);
+}
+
 function byteLength(string, encoding) {
   if (typeof string !== "string") {
     if (ArrayBuffer.isView(string) || isArrayBuffer(string)) return string.byteLength;
@@ -106,7 +120,7 @@ function byteLength(string, encoding) {
   }
 }
 
-// Packages copy these with for-in, so they are enumerable.
+// Packages copy these with for-in, so they are enumerable, and some call them with `new`.
 Object.assign(Buffer, {
   poolSize: 8192,
   from,
@@ -120,13 +134,9 @@ Object.assign(Buffer, {
     return binding.fromBytes(binding.subarray(view, start, end));
   },
   of: (...items) => new Bytes(items),
-  alloc(size, fill, encoding) {
-    const created = binding.allocate(expectSize(size));
-    if (fill === undefined || fill === 0 || size === 0) return created;
-    return methods.fill.call(created, fill, 0, created.length, encoding);
-  },
-  allocUnsafe: (size) => binding.allocatePooled(expectSize(size)),
-  allocUnsafeSlow: (size) => binding.allocate(expectSize(size)),
+  alloc,
+  allocUnsafe,
+  allocUnsafeSlow,
   isBuffer: (value) => value instanceof Buffer,
   compare: (buf1, buf2) => binding.compare(expectBytes(buf1, "buf1"), expectBytes(buf2, "buf2")),
   isEncoding: (name) => typeof name === "string" && name !== "" && !!normalizeEncoding(name),
@@ -150,17 +160,13 @@ for (const [oldName, name] of Object.entries({ parent: "buffer", offset: "byteOf
 }
 binding.setConstructor(Buffer);
 
-/** Node 25 has dropped it, but packages still read its prototype as they load. */
-function SlowBuffer(size) {
-  return binding.allocate(expectSize(size));
-}
-
 let inspectMaxBytes = 50;
 
 module.exports = defineLazy(
   {
     Buffer,
-    SlowBuffer,
+    // Node 25 has dropped this name, but packages still read its prototype as they load.
+    SlowBuffer: allocUnsafeSlow,
     constants: Object.freeze({
       MAX_LENGTH: binding.maxLength,
       MAX_STRING_LENGTH: binding.maxStringLength,

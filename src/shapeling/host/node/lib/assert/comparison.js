@@ -71,7 +71,7 @@ class StrictComparison {
   #contents(kind, actual, expected) {
     switch (kind) {
       case "Object":
-        return true;
+        return getPrototypeOf(expected) === Object.prototype || this.#secrets(actual, expected);
       case "Array":
         return this.arrays(actual, expected);
       case "Date":
@@ -102,6 +102,17 @@ class StrictComparison {
       default:
         return !ArrayBuffer.isView(actual) || this.memories(actual, expected);
     }
+  }
+
+  /** A cryptographic key has no properties to tell it by. Any other object passes. */
+  #secrets(actual, expected) {
+    const tag = expected[Symbol.toStringTag];
+    if (tag !== "KeyObject" && tag !== "CryptoKey") return true;
+    const { KeyObject } = require("node/crypto");
+    if (expected instanceof KeyObject)
+      return actual instanceof KeyObject && actual.equals(expected);
+    const describe = (key) => [KeyObject.from(key), key.algorithm, key.extractable, key.usages];
+    return tag !== "CryptoKey" || this.values(describe(actual), describe(expected));
   }
 
   #properties(kind, actual, expected) {
@@ -210,6 +221,7 @@ class LooseComparison extends StrictComparison {
 
   primitives(actual, expected) {
     if (isObject(actual) || isObject(expected)) return false;
+    // eslint-disable-next-line eqeqeq
     return actual == expected || Object.is(actual, expected);
   }
 

@@ -95,7 +95,7 @@ const methods = {
   },
 
   slice(start, end) {
-    return binding.subarray(this, start, end === null ? 0 : end);
+    return this.subarray(start, end);
   },
 
   copy(target, targetStart, sourceStart, sourceEnd) {
@@ -128,6 +128,7 @@ const methods = {
     return binding.compare(part(this, "source", sourceStart, sourceEnd), other);
   },
 
+  // As in Node, these two are plain functions.
   indexOf: function indexOf(value, byteOffset, encoding) {
     return search(this, value, byteOffset, encoding, true);
   },

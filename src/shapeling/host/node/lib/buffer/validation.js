@@ -17,18 +17,18 @@ function isValid(input, codec) {
   return binding.isValid(input, codec);
 }
 
-// For each encoding that can be transcoded, the characters that it has no bytes for.
-const UNMAPPABLE = { ascii: /[^\0-\x7f]/gu, latin1: /[^\0-\xff]/gu, utf8: /[]/, utf16le: /[]/ };
+const TRANSCODABLE = ["ascii", "latin1", "utf8", "utf16le"];
+const UNMAPPABLE = { ascii: /[^\0-\x7f]/gu, latin1: /[^\0-\xff]/gu };
 
 function transcode(source, fromEncoding, toEncoding) {
   if (expectBytes(source, "source").length === 0) return binding.allocate(0);
   const [from, to] = [normalizeEncoding(fromEncoding), normalizeEncoding(toEncoding)];
-  if (!UNMAPPABLE[from] || !UNMAPPABLE[to]) {
+  if (!TRANSCODABLE.includes(from) || !TRANSCODABLE.includes(to)) {
     const code = "U_ILLEGAL_ARGUMENT_ERROR";
     throw codedError(Error, code, `Unable to transcode Buffer [${code}]`, { errno: 1 });
   }
   const text = binding.decode(source, from === "ascii" ? "latin1" : from);
-  return binding.fromString(text.replace(UNMAPPABLE[to], "?"), to);
+  return binding.fromString(UNMAPPABLE[to] ? text.replace(UNMAPPABLE[to], "?") : text, to);
 }
 
 module.exports = {

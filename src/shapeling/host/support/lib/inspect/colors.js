@@ -49,7 +49,9 @@ for (const [alias, name] of Object.entries(ALIASES)) {
   Object.defineProperty(colors, alias, {
     configurable: true,
     get: () => colors[name],
-    set: (codes) => void (colors[name] = codes),
+    set(codes) {
+      colors[name] = codes;
+    },
   });
 }
 
