@@ -74,7 +74,7 @@ const isDeepStrictEqual = (actual, expected, receiver) =>
 const isPartOf = (actual, expected) => comparison().isPartialDeepStrictEqual(actual, expected);
 const not = (holds) => (actual, expected, receiver) => !holds(actual, expected, receiver);
 
-/** How `method` makes its errors. An async one stays in their stacks, where it has no caller. */
+/** How `method` makes its errors. Their stacks start above `stackStartFn`. */
 function failing(receiver, method, stackStartFn = method) {
   return (details) => failure(receiver, { ...details, operator: method.name, stackStartFn });
 }
@@ -102,18 +102,16 @@ const methods = {
     expectError(outcomeOf(fn), expectation, failing(this, methods.throws));
   },
   async rejects(promiseFn, ...expectation) {
-    const { expectError, settlementOf } = exceptions();
-    const outcome = await settlementOf(promiseFn);
-    expectError(outcome, expectation, failing(this, methods.rejects, expectError));
+    const { expectError, rejects } = exceptions();
+    await rejects(promiseFn, expectation, failing(this, methods.rejects, expectError));
   },
   doesNotThrow(fn, ...expectation) {
     const { expectNoError, outcomeOf } = exceptions();
     expectNoError(outcomeOf(fn), expectation, failing(this, methods.doesNotThrow));
   },
   async doesNotReject(fn, ...expectation) {
-    const { expectNoError, settlementOf } = exceptions();
-    const outcome = await settlementOf(fn);
-    expectNoError(outcome, expectation, failing(this, methods.doesNotReject, expectNoError));
+    const { doesNotReject, expectNoError } = exceptions();
+    await doesNotReject(fn, expectation, failing(this, methods.doesNotReject, expectNoError));
   },
   ifError(value) {
     if (value === null || value === undefined) return;

@@ -3,7 +3,7 @@
 
 const { callbackify, deprecate, promisify } = require("node/util/functions");
 const { formatValues, stripEscapes } = require("support/bindings/inspect");
-const { invalidArgType, outOfRange } = require("support/errors");
+const { invalidArgType, outOfRange, unsupported } = require("support/errors");
 const expect = require("support/expect");
 const { defineHidden, defineLazy } = require("support/tools");
 
@@ -70,6 +70,10 @@ const deprecated = (fn, name, code, substitute) => {
   return deprecate(fn, message, code);
 };
 
+const absent = (name) => () => {
+  throw unsupported(`util.${name}`);
+};
+
 module.exports = {
   aborted,
   callbackify,
@@ -89,8 +93,11 @@ module.exports = {
   isDeepStrictEqual: (one, other, skipPrototype) =>
     require("node/assert/comparison").isDeepStrictEqual(one, other, skipPrototype),
   promisify,
+  setTraceSigInt: absent("setTraceSigInt"),
   stripVTControlCharacters: (str) => stripEscapes(expectString(str, "str")),
   toUSVString: (input) => `${input}`.toWellFormed(),
+  transferableAbortController: absent("transferableAbortController"),
+  transferableAbortSignal: absent("transferableAbortSignal"),
 };
 
 defineLazy(module.exports, {

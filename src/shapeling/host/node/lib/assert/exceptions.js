@@ -148,6 +148,15 @@ function expectNoError({ noun, hasFailed, error: actual }, [expected, message], 
   throw failure({ actual, expected, message: `${heading}\nActual message: "${actual?.message}"` });
 }
 
+// After an `await` no caller is on the stack, so these two are all that tells which check failed.
+async function rejects(promiseFn, expectation, failure) {
+  expectError(await settlementOf(promiseFn), expectation, failure);
+}
+
+async function doesNotReject(promiseFn, expectation, failure) {
+  expectNoError(await settlementOf(promiseFn), expectation, failure);
+}
+
 /** The error of `assert.ifError`. Its stack goes on with where `actual` came from. */
 function unwantedError(actual, failure) {
   const hasMessage = typeof actual === "object" && typeof actual.message === "string";
@@ -163,4 +172,4 @@ function unwantedError(actual, failure) {
   return error;
 }
 
-module.exports = { expectError, expectNoError, outcomeOf, settlementOf, unwantedError };
+module.exports = { doesNotReject, expectError, expectNoError, outcomeOf, rejects, unwantedError };
