@@ -59,7 +59,8 @@ function addAbortListener(signal, listener) {
   signal.addEventListener("abort", notify);
   // It is owed the call even if an earlier listener stops the event.
   const forget = require("web/abort").whenAborted(signal, () => {
-    queueMicrotask(() => notify(new Event("abort")));
+    const event = Object.defineProperty(new Event("abort"), "target", { value: signal });
+    queueMicrotask(() => notify(event));
   });
   return { __proto__: null, [Symbol.dispose]: dispose };
 }

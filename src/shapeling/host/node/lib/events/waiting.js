@@ -26,7 +26,8 @@ class Subscriptions {
   addFailures(source, type, signal, fail) {
     if (type !== "error" && typeof source.on === "function") this.add(source, "error", fail);
     if (signal === undefined) return;
-    this.#removers.push(require("web/abort").whenAborted(signal, () => fail(abortError(signal))));
+    const { addAbortListener } = require("node/events/listeners");
+    this.#removers.push(addAbortListener(signal, () => fail(abortError(signal)))[Symbol.dispose]);
   }
 
   clear() {
@@ -119,6 +120,16 @@ function iterateEvents(emitter, event, options, pick) {
       return new Promise((resolve, reject) => requests.push({ resolve, reject }));
     },
     return: close,
+    [Symbol.for("nodejs.watermarkData")]: {
+      high,
+      low,
+      get size() {
+        return items.length;
+      },
+      get isPaused() {
+        return isPaused;
+      },
+    },
     throw(error) {
       if (!(error instanceof Error)) {
         throw invalidArgType("EventEmitter.AsyncIterator", "Error", error);

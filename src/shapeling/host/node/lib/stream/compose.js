@@ -17,8 +17,10 @@ const canWrite = (stream) => status.isWritable(stream) || status.isWebTransform(
 /** The first and the last stage are written and read from outside, so they must be Node's streams. */
 function asEnd(stage, name) {
   if (status.isWebTransform(stage)) return Duplex.fromWeb(stage, { objectMode: true });
-  if (status.isWebReadable(stage)) return require("node/stream/readable").fromWeb(stage, { objectMode: true });
-  if (status.isWebWritable(stage)) return require("node/stream/writable").fromWeb(stage, { objectMode: true });
+  if (status.isWebReadable(stage))
+    return require("node/stream/readable").fromWeb(stage, { objectMode: true });
+  if (status.isWebWritable(stage))
+    return require("node/stream/writable").fromWeb(stage, { objectMode: true });
   return typeof stage === "function" ? duplexFrom(stage, name) : stage;
 }
 
@@ -30,7 +32,8 @@ function compose(...given) {
     const name = `streams[${index}]`;
     const stage = index === 0 || index === lastIndex ? asEnd(each, name) : each;
     if (status.isNodeStream(stage) || status.isWebStream(stage)) {
-      if (index < lastIndex && !canRead(stage)) throw invalidArgValue(name, each, "must be readable");
+      if (index < lastIndex && !canRead(stage))
+        throw invalidArgValue(name, each, "must be readable");
       if (index > 0 && !canWrite(stage)) throw invalidArgValue(name, each, "must be writable");
     }
     return stage;

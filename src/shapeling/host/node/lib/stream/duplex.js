@@ -27,7 +27,12 @@ function Duplex(options) {
       Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });
     }
     if (options.writable === false) {
-      Object.assign(this._writableState, { writable: false, ending: true, ended: true, finished: true });
+      Object.assign(this._writableState, {
+        writable: false,
+        ending: true,
+        ended: true,
+        finished: true,
+      });
     }
     adoptMethods(this, options, ["read", "write", "writev", "destroy", "final", "construct"]);
   }

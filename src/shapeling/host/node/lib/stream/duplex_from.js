@@ -29,7 +29,8 @@ const isDuplex = (value) =>
   typeof value?.pipe === "function" && value._readableState && typeof value.write === "function";
 
 function fromPair(readable, writable) {
-  const source = readable && typeof readable.read !== "function" ? Readable.wrap(readable) : readable;
+  const source =
+    readable && typeof readable.read !== "function" ? Readable.wrap(readable) : readable;
   const duplex = bridge({
     sink: status.isWritable(writable) ? writable : undefined,
     source: status.isReadable(source) ? source : undefined,
@@ -103,7 +104,10 @@ function fromFunction(fn, name) {
     readable: false,
     final(callback) {
       options.final(() => {});
-      returned.then(() => nextTick(callback), () => {});
+      returned.then(
+        () => nextTick(callback),
+        () => {},
+      );
     },
   });
   returned.catch((error) => destroy(duplex, error));
@@ -135,7 +139,8 @@ function asWritable(value) {
 function duplexFrom(body, name) {
   if (isDuplex(body)) return body;
   if (status.hasReadableSide(body) || status.isWebReadable(body)) return fromPair(asReadable(body));
-  if (status.hasWritableSide(body) || status.isWebWritable(body)) return fromPair(undefined, asWritable(body));
+  if (status.hasWritableSide(body) || status.isWebWritable(body))
+    return fromPair(undefined, asWritable(body));
   if (status.isNodeStream(body)) return fromPair();
   if (typeof body === "function") return fromFunction(body, name);
   if (status.isIterable(body)) return from(Duplex, body, { writable: false });

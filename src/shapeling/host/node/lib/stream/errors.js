@@ -16,13 +16,17 @@ function combined(first, second) {
 }
 
 module.exports = {
-  alreadyFinished: (name) => plain("ALREADY_FINISHED", `Cannot call ${name} after a stream was finished`),
+  alreadyFinished: (name) =>
+    plain("ALREADY_FINISHED", `Cannot call ${name} after a stream was finished`),
   cannotPipe: () => plain("CANNOT_PIPE", "Cannot pipe, not readable"),
   combined,
   destroyed: (name) => plain("DESTROYED", `Cannot call ${name} after a stream was destroyed`),
-  invalidChunk: (chunk) => invalidArgType("chunk", ["string", "Buffer", "TypedArray", "DataView"], chunk),
-  multipleCallback: () => codedError(Error, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times"),
-  nullValues: () => codedError(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream"),
+  invalidChunk: (chunk) =>
+    invalidArgType("chunk", ["string", "Buffer", "TypedArray", "DataView"], chunk),
+  multipleCallback: () =>
+    codedError(Error, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times"),
+  nullValues: () =>
+    codedError(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream"),
   prematureClose: () => plain("PREMATURE_CLOSE", "Premature close"),
   pushAfterEnd: () => plain("PUSH_AFTER_EOF", "stream.push() after EOF"),
   unableToPipe: () => plain("UNABLE_TO_PIPE", "Cannot pipe to a closed or destroyed stream"),

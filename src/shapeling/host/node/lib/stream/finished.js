@@ -32,7 +32,7 @@ class Watch {
     this.#readable = options.readable ?? canRead;
     this.#writable = options.writable ?? canWrite;
     this.#hasEnded = status.hasEnded(stream, true);
-    this.#hasFinished = status.hasFinished(stream, true);
+    this.#hasFinished = status.hasFinished(stream);
     const isWhole = this.#readable === canRead && this.#writable === canWrite;
     this.#expectsClose = isWhole && status.willEmitClose(stream);
     this.#listenToAll(options.error !== false);
@@ -67,7 +67,8 @@ class Watch {
       // The oldest streams have no "finish".
       for (const type of ["end", "close"]) this.#listen(type, () => stream.writable || onFinish());
     }
-    if (!this.#expectsClose && typeof stream.aborted === "boolean") this.#listen("aborted", onClose);
+    if (!this.#expectsClose && typeof stream.aborted === "boolean")
+      this.#listen("aborted", onClose);
     this.#listen("end", () => {
       this.#hasEnded = true;
       this.#sideDone(this.#writable, stream.writable, this.#hasFinished);
@@ -108,7 +109,7 @@ class Watch {
       !this.#hasEnded &&
       status.hasReadableSide(stream) &&
       typeof stream.pause === "function" &&
-      !status.hasEnded(stream);
+      !status.hasEnded(stream, true);
     const isWriteCut = this.#writable && !this.#hasFinished && !status.hasFinished(stream);
     if (error && error !== true) this.#report(error);
     else if (isReadCut || isWriteCut) this.#report(prematureClose());
@@ -145,7 +146,10 @@ function finished(stream, options, callback) {
   }
   if (isWebEnd(stream)) {
     const closed = require("web/streams/state").whenClosed(stream);
-    closed.then(() => nextTick(report), (error) => nextTick(report, error));
+    closed.then(
+      () => nextTick(report),
+      (error) => nextTick(report, error),
+    );
   } else {
     watch = new Watch(stream, options, report);
   }

@@ -11,7 +11,10 @@ const isThenable = (value) => typeof value?.then === "function";
 
 /** `Class` is Readable or Duplex. */
 function from(Class, iterable, options) {
-  if (typeof iterable === "string" || (ArrayBuffer.isView(iterable) && iterable instanceof lazy.Buffer)) {
+  if (
+    typeof iterable === "string" ||
+    (ArrayBuffer.isView(iterable) && iterable instanceof lazy.Buffer)
+  ) {
     return new Class({
       objectMode: true,
       ...options,
@@ -22,7 +25,8 @@ function from(Class, iterable, options) {
     });
   }
   const isAsync = Boolean(iterable?.[Symbol.asyncIterator]);
-  if (!isAsync && !iterable?.[Symbol.iterator]) throw invalidArgType("iterable", ["Iterable"], iterable);
+  if (!isAsync && !iterable?.[Symbol.iterator])
+    throw invalidArgType("iterable", ["Iterable"], iterable);
   const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
   const stream = new Class({ objectMode: true, highWaterMark: 1, ...options });
   let isPulling = false;
@@ -30,7 +34,7 @@ function from(Class, iterable, options) {
   async function pull() {
     isPulling = true;
     try {
-      for (let wantsMore = true; wantsMore; ) {
+      for (let wantsMore = true; wantsMore;) {
         const { value, done } = isAsync ? await iterator.next() : iterator.next();
         if (done) {
           stream.push(null);
@@ -87,7 +91,8 @@ function wrap(stream, old) {
     old.resume();
   };
   for (const name of Object.keys(old)) {
-    if (stream[name] === undefined && typeof old[name] === "function") stream[name] = old[name].bind(old);
+    if (stream[name] === undefined && typeof old[name] === "function")
+      stream[name] = old[name].bind(old);
   }
   return stream;
 }

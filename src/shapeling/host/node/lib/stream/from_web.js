@@ -49,8 +49,14 @@ function writing(writable, name) {
 }
 
 function checkOptions(options) {
-  const { highWaterMark, encoding, signal, objectMode = false, decodeStrings = true, allowHalfOpen = false } =
-    expectObject(options, "options");
+  const {
+    highWaterMark,
+    encoding,
+    signal,
+    objectMode = false,
+    decodeStrings = true,
+    allowHalfOpen = false,
+  } = expectObject(options, "options");
   if (encoding !== undefined && !require("node/buffer").Buffer.isEncoding(encoding)) {
     throw invalidArgValue("options.encoding", encoding);
   }

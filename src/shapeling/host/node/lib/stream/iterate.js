@@ -37,7 +37,8 @@ async function* chunksOf(stream, destroysOnReturn) {
 }
 
 function iterate(source, options) {
-  const stream = typeof source.read === "function" ? source : Readable.wrap(source, { objectMode: true });
+  const stream =
+    typeof source.read === "function" ? source : Readable.wrap(source, { objectMode: true });
   return Object.assign(chunksOf(stream, options?.destroyOnReturn !== false), { stream });
 }
 

@@ -8,7 +8,8 @@ const { nextTick } = require("support/tools");
 const postponed = new WeakMap();
 
 const eitherSide = (stream) => stream._writableState ?? stream._readableState;
-const isSet = (stream, flag) => Boolean(stream._writableState?.[flag] || stream._readableState?.[flag]);
+const isSet = (stream, flag) =>
+  Boolean(stream._writableState?.[flag] || stream._readableState?.[flag]);
 
 function set(stream, flag, value) {
   if (stream._writableState) stream._writableState[flag] = value;

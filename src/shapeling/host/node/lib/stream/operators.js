@@ -48,7 +48,11 @@ class Bell {
 function mapped(source, fn, options) {
   expectFunction(fn, "fn");
   const outer = signalOf(options);
-  const concurrency = expectInteger(Math.floor(options?.concurrency ?? 1), "options.concurrency", 1);
+  const concurrency = expectInteger(
+    Math.floor(options?.concurrency ?? 1),
+    "options.concurrency",
+    1,
+  );
   const spare = Math.floor(options?.highWaterMark ?? concurrency - 1);
   const capacity = concurrency + expectInteger(spare, "options.highWaterMark", 0);
   const results = [];
@@ -155,15 +159,21 @@ async function reduce(source, reducer, ...rest) {
     close();
   }
   if (hasValue) return value;
-  throw codedError(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
+  throw codedError(
+    TypeError,
+    "ERR_MISSING_ARGS",
+    "Reduce of an empty stream requires an initial value",
+  );
 }
 
 module.exports = {
   map: (source, fn, options) => Readable.from(mapped(source, fn, options)),
   filter: (source, fn, options) => Readable.from(filtered(source, fn, options)),
   flatMap: (source, fn, options) => Readable.from(flattened(mapped(source, fn, options))),
-  drop: (source, count, options) => Readable.from(sliced(source, toCount(count), Infinity, signalOf(options))),
-  take: (source, count, options) => Readable.from(sliced(source, 0, toCount(count), signalOf(options))),
+  drop: (source, count, options) =>
+    Readable.from(sliced(source, toCount(count), Infinity, signalOf(options))),
+  take: (source, count, options) =>
+    Readable.from(sliced(source, 0, toCount(count), signalOf(options))),
   some: async (source, fn, options) => (await search(source, fn, options)) !== null,
   find: async (source, fn, options) => (await search(source, fn, options))?.item,
   async every(source, fn, options) {

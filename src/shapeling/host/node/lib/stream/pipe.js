@@ -146,7 +146,7 @@ function pipeLegacy(source, destination, options) {
   }
   function onError(error) {
     detach();
-    if (!this.listenerCount?.("error")) this.emit("error", error);
+    if (this.listenerCount?.("error") === 0) this.emit("error", error);
   }
   let isOver = false;
   const concludeBy = (method) => () => {

@@ -18,7 +18,11 @@ const toDuplex = (stage) => require("node/stream/duplex").from(stage);
 
 function asIterable(source) {
   if (status.isIterable(source)) return source;
-  if (status.hasReadableSide(source)) return require("node/stream/iterate").iterate(source);
+  if (status.hasReadableSide(source)) {
+    return (async function* () {
+      yield* require("node/stream/iterate").iterate(source);
+    })();
+  }
   throw invalidArgType("val", SOURCES.slice(0, 3), source);
 }
 
@@ -119,7 +123,10 @@ class Pipeline {
   #note(error, isLast = false) {
     // A premature close or an abort is more often an effect than the cause.
     const known = this.#error;
-    if (error && (!known || isPremature(known) || (known.name === "AbortError" && !isPremature(error)))) {
+    if (
+      error &&
+      (!known || isPremature(known) || (known.name === "AbortError" && !isPremature(error)))
+    ) {
       this.#error = error;
     }
     if (!this.#error && !isLast) return;
@@ -133,9 +140,9 @@ class Pipeline {
   }
 
   #supervise(stream, isWritten, isLast, endsIt) {
-    if (isWritten && (stream.closed || stream.destroyed)) throw errors.unableToPipe();
     const releasers = isLast && status.isReadable(stream) ? this.#releasers : [];
-    if (endsIt) releasers.push(this.#stopOnFailure(stream, { readable: !isLast, writable: isWritten }));
+    if (endsIt)
+      releasers.push(this.#stopOnFailure(stream, { readable: !isLast, writable: isWritten }));
     const onError = (error) => {
       if (error && error.name !== "AbortError" && !isPremature(error)) this.#note(error);
     };
@@ -152,7 +159,10 @@ class Pipeline {
 
   #open(source) {
     if (typeof source !== "function") {
-      const isUsable = status.isIterable(source) || status.hasReadableSide(source) || status.isWebTransform(source);
+      const isUsable =
+        status.isIterable(source) ||
+        status.hasReadableSide(source) ||
+        status.isWebTransform(source);
       return isUsable ? source : toDuplex(source);
     }
     const output = source({ signal: this.#signal });
@@ -187,7 +197,8 @@ class Pipeline {
     } else {
       throw invalidReturnValue("AsyncIterable or Promise", "destination", result);
     }
-    this.#releasers.push(this.#stopOnFailure(stream, { readable: false, writable: true }));
+    stream.on("error", (error) => this.#note(error));
+    this.#stoppers.push((error) => error && stream.destroy(error));
     return stream;
   }
 
@@ -241,6 +252,8 @@ function connect(stages, callback, { signal, end } = {}) {
   if (stages.length === 1 && Array.isArray(stages[0])) [stages] = stages;
   if (stages.length < 2) throw missingArgs("streams");
   expectSignal(signal, "options.signal");
+  const isGone = (stage) => status.isNodeStream(stage) && (stage.closed || stage.destroyed);
+  if (stages.slice(1).some(isGone)) throw errors.unableToPipe();
   return new Pipeline(callback, signal).connect(stages, end !== false);
 }
 
@@ -252,8 +265,10 @@ function pipeline(...stages) {
 function whenPiped(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const isStage = status.isNodeStream(last) || status.isIterable(last) || status.isWebStream(last);
-    const options = typeof last === "object" && last !== null && !isStage ? stages.pop() : undefined;
+    const isStage =
+      status.isNodeStream(last) || status.isIterable(last) || status.isWebStream(last);
+    const options =
+      typeof last === "object" && last !== null && !isStage ? stages.pop() : undefined;
     connect(stages, (error, value) => (error ? reject(error) : resolve(value)), options);
   });
 }

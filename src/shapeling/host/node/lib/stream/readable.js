@@ -9,7 +9,13 @@ const { defineHidden, nextTick } = require("support/tools");
 
 function Readable(options) {
   if (!(this instanceof Readable)) return new Readable(options);
-  this._events ??= { close: undefined, error: undefined, data: undefined, end: undefined, readable: undefined };
+  this._events ??= {
+    close: undefined,
+    error: undefined,
+    data: undefined,
+    end: undefined,
+    readable: undefined,
+  };
   this._readableState = new ReadableState(options, this, false);
   if (options) adoptMethods(this, options, ["read", "destroy", "construct"]);
   Stream.call(this, options);
@@ -115,10 +121,12 @@ Object.assign(prototype, lifecycle.methods, {
 prototype.addListener = prototype.on;
 prototype.off = prototype.removeListener;
 
-for (const name of "drop filter flatMap map take every forEach reduce toArray some find".split(" ")) {
+for (const name of "drop filter flatMap map take every forEach reduce toArray some find".split(
+  " ",
+)) {
   const { [name]: method } = {
-    [name](...args) {
-      return require("node/stream/operators")[name](this, ...args);
+    [name](first, ...others) {
+      return require("node/stream/operators")[name](this, first, ...others);
     },
   };
   defineHidden(prototype, name, method);
@@ -180,7 +188,10 @@ defineAccessors(prototype, {
 
 module.exports = Object.assign(Readable, {
   ReadableState,
-  from: (iterable, options) => require("node/stream/from").from(Readable, iterable, options),
+  // Not an arrow function, since some call it with `new`.
+  from: function (iterable, options) {
+    return require("node/stream/from").from(Readable, iterable, options);
+  },
   fromWeb: (stream, options) => require("node/stream/from_web").readableFromWeb(stream, options),
   toWeb: (stream, options) => require("node/stream/to_web").readableToWeb(stream, options),
   wrap(old, options) {

@@ -44,7 +44,10 @@ class ReadableState extends Side {
 
   decodeAs(encoding) {
     const decoder = new (require("node/string_decoder").StringDecoder)(encoding);
-    const text = this.buffer.splice(0).map((chunk) => decoder.write(chunk)).join("");
+    const text = this.buffer
+      .splice(0)
+      .map((chunk) => decoder.write(chunk))
+      .join("");
     if (text !== "") this.buffer.push(text);
     this.length = text.length;
     this.decoder = decoder;
@@ -259,7 +262,8 @@ class ReadableState extends Side {
       return;
     }
     const other = stream._writableState;
-    const isOtherOver = !other || (other.autoDestroy && (other.finished || other.writable === false));
+    const isOtherOver =
+      !other || (other.autoDestroy && (other.finished || other.writable === false));
     if (this.autoDestroy && isOtherOver) stream.destroy();
   }
 
@@ -286,6 +290,7 @@ class ReadableState extends Side {
   }
 
   resume() {
+    if (this.destroyed) return;
     if (!this.flowing) {
       this.flowing = !this.readableListening;
       if (!this.resumeScheduled) nextTick(() => this.#resumeNow());
@@ -304,6 +309,7 @@ class ReadableState extends Side {
   }
 
   pause() {
+    if (this.destroyed) return;
     if (this.flowing !== false) {
       this.flowing = false;
       this.#stream.emit("pause");

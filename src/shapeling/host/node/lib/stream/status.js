@@ -29,7 +29,8 @@ const isWebWritable = (value) =>
   hasMethod(value, "getWriter") && hasMethod(value, "abort") && !isNodeStream(value);
 const isWebTransform = (value) =>
   isWebReadable(value?.readable) && isWebWritable(value.writable) && !isNodeStream(value);
-const isWebStream = (value) => isWebReadable(value) || isWebWritable(value) || isWebTransform(value);
+const isWebStream = (value) =>
+  isWebReadable(value) || isWebWritable(value) || isWebTransform(value);
 const isIterable = (value) =>
   hasMethod(value, Symbol.asyncIterator) || hasMethod(value, Symbol.iterator);
 /** An outgoing HTTP request, which is over when it has been aborted rather than destroyed. */
@@ -56,14 +57,14 @@ function hasEnded(stream, isDueEnough = false) {
   return side.endEmitted || (isDueEnough && side.ended === true && side.length === 0);
 }
 
-/** The same for "finish". */
-function hasFinished(stream, isDueEnough = false) {
+/** Whether it has been ended, and nothing is left to write. */
+function hasFinished(stream) {
   if (!hasWritableSide(stream)) return null;
   if (stream.writableFinished === true) return true;
   const side = stream._writableState;
   if (side?.errored) return false;
   if (flag(side?.finished) === null) return null;
-  return side.finished || (isDueEnough && side.ended === true && side.length === 0);
+  return side.finished || (side.ended === true && side.length === 0);
 }
 
 function isReadable(stream) {

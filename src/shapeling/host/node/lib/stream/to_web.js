@@ -51,7 +51,9 @@ function readableToWeb(stream, options = {}) {
       stream.on("data", (chunk) => {
         if (isCanceled) return;
         // A Buffer may share its memory with others.
-        controller.enqueue(!isObjectMode && ArrayBuffer.isView(chunk) ? new Uint8Array(chunk) : chunk);
+        controller.enqueue(
+          !isObjectMode && ArrayBuffer.isView(chunk) ? new Uint8Array(chunk) : chunk,
+        );
         if (controller.desiredSize <= 0) stream.pause();
       });
     },
@@ -101,7 +103,10 @@ function writableToWeb(stream) {
     },
     abort: (reason) => destroy(stream, reason),
   };
-  return new web.WritableStream(sink, strategyOf(stream.writableHighWaterMark, stream.writableObjectMode));
+  return new web.WritableStream(
+    sink,
+    strategyOf(stream.writableHighWaterMark, stream.writableObjectMode),
+  );
 }
 
 function duplexToWeb(duplex, options = {}) {

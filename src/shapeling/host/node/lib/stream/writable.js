@@ -3,13 +3,26 @@
 
 const Stream = require("node/stream/legacy");
 const lifecycle = require("node/stream/lifecycle");
-const { adoptMethods, asBuffer, checkEncoding, defineAccessors, inherit, lazy } = require("node/stream/side");
+const {
+  adoptMethods,
+  asBuffer,
+  checkEncoding,
+  defineAccessors,
+  inherit,
+  lazy,
+} = require("node/stream/side");
 const WritableState = require("node/stream/writable_state");
 const { nextTick } = require("support/tools");
 
 function Writable(options) {
   if (!(this instanceof Writable)) return new Writable(options);
-  this._events ??= { close: undefined, error: undefined, prefinish: undefined, finish: undefined, drain: undefined };
+  this._events ??= {
+    close: undefined,
+    error: undefined,
+    prefinish: undefined,
+    finish: undefined,
+    drain: undefined,
+  };
   this._writableState = new WritableState(options, this, false);
   if (options) adoptMethods(this, options, ["write", "writev", "destroy", "final", "construct"]);
   Stream.call(this, options);
@@ -47,7 +60,9 @@ Object.assign(Writable.prototype, lifecycle.methods, {
   write(chunk, encoding, callback) {
     const state = this._writableState;
     if (typeof encoding === "function") return submit(state, chunk, null, encoding) === true;
-    return submit(state, chunk, encoding, typeof callback === "function" ? callback : undefined) === true;
+    return (
+      submit(state, chunk, encoding, typeof callback === "function" ? callback : undefined) === true
+    );
   },
 
   cork() {

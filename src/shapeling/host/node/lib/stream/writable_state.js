@@ -57,6 +57,7 @@ class WritableState extends Side {
       fail(this.#stream, error, true);
       return error;
     }
+    if (this.writing && this.sync && this.#stream._isStdio) this.#forgetStoppedWrite();
     const size = this.#sizeOf(chunk);
     this.pendingcb++;
     this.length += size;
@@ -70,6 +71,13 @@ class WritableState extends Side {
     const hasRoom = this.length < this.highWaterMark || this.length === 0;
     if (!hasRoom) this.needDrain = true;
     return hasRoom && !this.errored && !this.destroyed;
+  }
+
+  /** A limit has cut a `_write` short, and the standard streams outlive that. */
+  #forgetStoppedWrite() {
+    this.buffered = [];
+    this.length = this.pendingcb = 0;
+    this.writing = this.bufferProcessing = false;
   }
 
   #sizeOf(chunk) {
@@ -183,7 +191,8 @@ class WritableState extends Side {
       this.length -= this.#sizeOf(chunk);
       callback(this.errored ?? lazy.errors.destroyed("write"));
     }
-    if (this.#endCallbacks.length > 0) this.#answerEnd(this.errored ?? lazy.errors.destroyed("end"));
+    if (this.#endCallbacks.length > 0)
+      this.#answerEnd(this.errored ?? lazy.errors.destroyed("end"));
   }
 
   #answerEnd(error) {
@@ -202,7 +211,7 @@ class WritableState extends Side {
     let error = refusal;
     if (!error && !isFirst) {
       if (this.finished) error = lazy.errors.alreadyFinished("end");
-      else if (this.destroyed && !this.errored) error = lazy.errors.destroyed("end");
+      else if (this.destroyed) error = lazy.errors.destroyed("end");
     }
     error ??= this.errored;
     if (error || this.finished) nextTick(callback, error);
@@ -276,7 +285,8 @@ class WritableState extends Side {
     this.#answerEnd(null);
     stream.emit("finish");
     const other = stream._readableState;
-    const isOtherOver = !other || (other.autoDestroy && (other.endEmitted || other.readable === false));
+    const isOtherOver =
+      !other || (other.autoDestroy && (other.endEmitted || other.readable === false));
     if (this.autoDestroy && isOtherOver) stream.destroy();
   }
 }
