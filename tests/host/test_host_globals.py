@@ -7,7 +7,6 @@ import time
 import pytest
 
 import shapeling
-from shapeling.host.process import ProcessExit, install_process
 
 
 def test_nothing_is_imported_for_a_global_that_is_not_read():
@@ -21,9 +20,9 @@ def test_nothing_is_imported_for_a_global_that_is_not_read():
         assert not [name for name in imported if part in name]
 
 
-def test_globals_can_be_replaced_and_nothing_reaches_outside():
+def test_globals_can_be_replaced_and_none_is_nodes():
     assert shapeling.eval("var URL = 1; let atob = 2; [URL, atob, self === this]") == [1, 2, True]
-    assert shapeling.eval("['fetch', 'process', 'require'].filter(name => name in self)") == []
+    assert shapeling.eval("['Buffer', 'process', 'require'].filter(name => name in self)") == []
 
 
 def test_timers_set_together_fire_in_the_order_of_their_delays():
@@ -71,53 +70,6 @@ def test_the_memory_limit_holds(source):
 def test_the_time_limit_holds(source):
     with pytest.raises(shapeling.TimeLimitError):
         shapeling.Context(time_limit=0.3).eval(source)
-
-
-class Shell(shapeling.Context):
-    def _prepare_realm(self, realm):
-        self.written = []
-        self.process = install_process(realm, ["js", "🙂"], lambda *each: self.written.append(each))
-
-
-def test_process_writes_bytes():
-    shell = Shell()
-    shell.eval("process.stdout.write(process.argv[1] + '\\ud800')")
-    shell.eval("process.stderr.write(Uint8Array.of(255))")
-    assert shell.written == [("stdout", "🙂\ufffd".encode()), ("stderr", b"\xff")]
-
-
-def test_process_shows_nothing_of_the_environment():
-    assert Shell().eval("JSON.stringify(process.env)") == "{}"
-
-
-def test_exit_runs_listeners_and_no_finally():
-    shell = Shell()
-    with pytest.raises(ProcessExit) as caught:
-        shell.eval(
-            "log = []; process.on('exit', code => { log.push(code); process.exitCode = 5 });"
-            "try { process.exit('4') } finally { log.push('finally') }"
-        )
-    assert (caught.value.code, list(shell.globals["log"])) == (5, [4])
-
-
-@pytest.mark.parametrize("code", ["1.5", "'x'", "''", "{}", "NaN", "Infinity", "true"])
-def test_an_exit_code_is_an_integer(code):
-    with pytest.raises(shapeling.JSError, match='"code" argument must be an integer'):
-        Shell().eval(f"process.exitCode = {code}")
-
-
-def test_ticks_go_before_promise_jobs_and_immediates_after():
-    shell = Shell()
-    shell.eval(
-        "log = []; add = x => log.push(x); setImmediate(add, 'immediate');"
-        "Promise.resolve('job').then(add); process.nextTick(add, 1); process.nextTick(add, 2)"
-    )
-    shell.run_until_idle()
-    assert list(shell.globals["log"]) == [1, 2, "job", "immediate"]
-
-
-def test_process_is_also_a_module():
-    assert Shell().eval("import('node:process').then(m => m.argv === process.argv)").result()
 
 
 @pytest.mark.parametrize(

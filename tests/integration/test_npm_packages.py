@@ -73,10 +73,9 @@ def test_semver(load):
     assert load("semver")["maxSatisfying"](["1.2.0", "1.9.1", "2.0.0"], "^1.2") == "1.9.1"
 
 
-def test_a_package_for_browsers(app):
-    with pytest.raises(shapeling.JSError, match="node:crypto"):
-        shapeling.Context(module_root=app).import_module("uuid")
-    uuid = shapeling.Context(module_root=app, module_conditions=["browser"]).import_module("uuid")
+@pytest.mark.parametrize("conditions", [None, ["browser"]])
+def test_uuid(app, conditions):
+    uuid = shapeling.Context(module_root=app, module_conditions=conditions).import_module("uuid")
     assert uuid["version"](uuid["v4"]()) == 4
 
 
@@ -85,7 +84,6 @@ def test_program_prints_what_node_does(app, program, capsys):
     copy = app / program.name
     copy.write_bytes(program.read_bytes())
     with shapeling.Context(module_root=app) as context:
-        context.globals["process"] = {"env": {}}
         context.run_module(copy)
         context.run_until_idle()
     assert capsys.readouterr().out == subprocess.check_output(["node", copy]).decode()

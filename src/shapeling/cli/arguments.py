@@ -100,7 +100,9 @@ def _create_parser() -> argparse.ArgumentParser:
         choices=("dev", "optional", "peer"),
         help="leave out this kind of dependency (repeatable)",
     )
-    install.add_argument("folder", metavar="FOLDER", nargs="?", default=os.curdir, help="the project's")
+    install.add_argument(
+        "folder", metavar="FOLDER", nargs="?", default=os.curdir, help="the project's"
+    )
     return parser
 
 

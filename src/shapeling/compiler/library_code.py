@@ -23,5 +23,7 @@ def for_library(compiled: Compiled) -> Compiled:
 def _with_own_caches(code: CodeType) -> CodeType:
     usual, own = LoadSite.prefix, OriginalLoadSite.prefix
     names = (own + name[len(usual) :] if name.startswith(usual) else name for name in code.co_names)
-    constants = (_with_own_caches(each) if type(each) is CodeType else each for each in code.co_consts)
+    constants = (
+        _with_own_caches(each) if type(each) is CodeType else each for each in code.co_consts
+    )
     return code.replace(co_names=tuple(names), co_consts=tuple(constants))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from functools import lru_cache, partial
 from collections.abc import Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 from shapeling.host.permissions import Grant

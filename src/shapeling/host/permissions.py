@@ -100,7 +100,10 @@ class Permissions:
 
     def leads_to_grant(self, kind: Literal["read", "write"], path: str) -> bool:
         """Whether something under the path is granted, so that the script knows of the path."""
-        granted, absolute = self._grants.get(kind, ()), os.path.abspath(os.path.join(self.cwd, path))
+        granted, absolute = (
+            self._grants.get(kind, ()),
+            os.path.abspath(os.path.join(self.cwd, path)),
+        )
         return granted is True or any(is_inside(each, absolute) for each in granted)
 
     def _is_in_package(self, path: str) -> bool:

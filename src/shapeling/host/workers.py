@@ -178,7 +178,10 @@ threads.at_fork(after_in_child=_notice_fork)
 
 
 def run_in_background(
-    realm: Realm, work: Callable[[], T], finish: Callable[[Callable[[], T]], object], lane: Lane | None = None
+    realm: Realm,
+    work: Callable[[], T],
+    finish: Callable[[Callable[[], T]], object],
+    lane: Lane | None = None,
 ) -> Task:
     """`finish` runs as a task. It gets a function that returns or raises as `work` did."""
     task = Work(realm.agent, work, finish)

@@ -70,7 +70,13 @@ class Library(Protocol):
 
 
 class Realm:
-    def __init__(self, library: Library, compiler: Compiler, agent: Agent | None = None, global_type: type[JSObject] = JSObject) -> None:
+    def __init__(
+        self,
+        library: Library,
+        compiler: Compiler,
+        agent: Agent | None = None,
+        global_type: type[JSObject] = JSObject,
+    ) -> None:
         self.library = library
         self.compiler = compiler
         self.agent = agent or Agent()

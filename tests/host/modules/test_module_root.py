@@ -6,6 +6,7 @@ import os
 import pytest
 
 import shapeling
+from shapeling.host.modules.specifiers import _local_part
 
 
 def write(path, text):
@@ -111,17 +112,40 @@ def test_a_root_must_be_a_folder(root):
 
 @pytest.mark.parametrize("method", ["require", "import_module"])
 @pytest.mark.parametrize("specifier", ["node:fs", "fs"])
-def test_a_missing_built_in_module_is_named(root, method, specifier):
-    for context in (shapeling.Context(), shapeling.Context(module_root=root)):
-        error = failure(getattr(context, method), specifier)
-        assert error.message.startswith("No such built-in module: node:fs ")
-        assert error.value["code"] == "ERR_UNKNOWN_BUILTIN_MODULE"
+def test_nodes_modules_say_what_switches_them_on(root, method, specifier):
+    for context in (shapeling.Context(), shapeling.Context(module_root=root, host_globals=False)):
+        assert "module_root or node=True" in failure(getattr(context, method), specifier).message
 
 
-def test_a_package_may_stand_in_for_a_built_in_module(root):
+def test_a_built_in_module_wins_over_a_package_of_its_name(root):
     write(root / "node_modules/events/index.js", "exports.from = 'npm'")
     context = shapeling.Context(module_root=root)
-    assert context.require("events")["from"] == context.import_module("events")["from"] == "npm"
+    assert "from" not in context.require("events") and "once" in context.import_module("events")
+    assert context.require("events/")["from"] == "npm"
+
+
+@pytest.mark.parametrize("method", ["require", "import_module", "run_module"])
+def test_typescript_is_to_be_compiled_first(root, method):
+    write(root / "a.ts", "const a: number = 1")
+    error = failure(getattr(shapeling.Context(module_root=root), method), "./a.ts")
+    assert "compile it to JavaScript first" in error.message
+
+
+@pytest.mark.parametrize("specifier", ["./notes.txt", "./absent.js", "node:absent", "x-y:z"])
+def test_a_failed_import_names_its_importer(root, specifier):
+    write(root / "notes.txt", "")
+    write(root / "culprit.mjs", f"import '{specifier}'")
+    write(root / "main.mjs", "import './culprit.mjs'")
+    error = failure(shapeling.Context(module_root=root).import_module, "./main.mjs")
+    assert "culprit.mjs" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("url", "path"),
+    [("file://server/share/a%20b?c", "//server/share/a%20b"), ("file:///C:/a", "C:/a")],
+)
+def test_a_file_url_on_windows(url, path):
+    assert _local_part(url, is_windows=True) == path
 
 
 def test_conditions_can_be_chosen(root):

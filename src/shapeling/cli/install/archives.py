@@ -21,7 +21,9 @@ def unpack(tarball: IO[bytes], folder: Path, package: Package) -> None:
             for member in filter(tarfile.TarInfo.isfile, archive):
                 name = str(PurePosixPath(member.name))
                 if not is_plain_path(name):
-                    raise InstallError(f"the tarball of {package} has a file outside its folder: {member.name!r}")
+                    raise InstallError(
+                        f"the tarball of {package} has a file outside its folder: {member.name!r}"
+                    )
                 if inner := name.partition("/")[2]:
                     _write(archive, member, folder / inner)
     except (tarfile.TarError, EOFError, zlib.error) as error:

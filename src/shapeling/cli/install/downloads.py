@@ -67,7 +67,9 @@ class Downloader:
         """The lock file's, and then that in the user's registry, which may be the only way out."""
         urls = [package.address] if package.address else []
         if urls and not urls[0].startswith(("http://", "https://")):
-            raise InstallError(f"{package.name} is not a tarball, but {_public(urls[0])}: install it with npm")
+            raise InstallError(
+                f"{package.name} is not a tarball, but {_public(urls[0])}: install it with npm"
+            )
         file = f"{package.name}/-/{package.name.rpartition('/')[2]}-{package.version}.tgz"
         replacing = self._config.get("replace-registry-host")
         is_from_registry = not urls or (urls[0].endswith(file) and replacing != "never")
@@ -121,7 +123,9 @@ def _read_integrity(package: Package) -> tuple[str, set[str]]:
     for algorithm in _ALGORITHMS:
         if digests := {digest for name, _, digest in hashes if name == algorithm}:
             return algorithm, digests
-    raise InstallError(f"the lock file has no integrity hash for {package}, so it cannot be checked")
+    raise InstallError(
+        f"the lock file has no integrity hash for {package}, so it cannot be checked"
+    )
 
 
 def _public(url: str) -> str:

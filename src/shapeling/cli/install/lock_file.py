@@ -91,8 +91,14 @@ def _flatten(dependencies: Mapping[str, Any], parent: str) -> Iterator[tuple[str
 
 
 def _check_agreement(manifest: Mapping[str, Any], entries: Mapping[str, Any], lock: str) -> None:
-    locked = {name: spec for field in _DEPENDENCY_FIELDS for name, spec in entries.get("", {}).get(field, {}).items()}
-    wanted = {name: spec for field in _DEPENDENCY_FIELDS for name, spec in manifest.get(field, {}).items()}
+    locked = {
+        name: spec
+        for field in _DEPENDENCY_FIELDS
+        for name, spec in entries.get("", {}).get(field, {}).items()
+    }
+    wanted = {
+        name: spec for field in _DEPENDENCY_FIELDS for name, spec in manifest.get(field, {}).items()
+    }
     for name, spec in wanted.items():
         entry = entries.get(f"node_modules/{name}")
         is_missing = entry is None and name not in manifest.get("optionalDependencies", ())
@@ -109,7 +115,9 @@ def _select(entries: Mapping[str, Any], omitted: Set[str]) -> Iterator[Package]:
         if "node_modules" not in path.split("/"):
             continue  # The project itself, or a workspace.
         package = _package(path, entry)
-        is_omitted = any(map(entry.get, omitted)) or (entry.get("devOptional") and {"dev", "optional"} <= omitted)
+        is_omitted = any(map(entry.get, omitted)) or (
+            entry.get("devOptional") and {"dev", "optional"} <= omitted
+        )
         if entry.get("inBundle") or entry.get("extraneous") or path.startswith(tuple(left_out)):
             continue
         if not is_omitted and (misfit := _misfit(entry)) and not package.is_optional:
@@ -132,7 +140,11 @@ def _package(path: str, entry: Mapping[str, Any]) -> Package:
         address=entry.get("resolved") or None,
         integrity=entry.get("integrity"),
         link=entry.get("resolved") if entry.get("link") else None,
-        commands={name: file for name, file in commands.items() if re.fullmatch(_NAME, name) and is_plain_path(file)},
+        commands={
+            name: file
+            for name, file in commands.items()
+            if re.fullmatch(_NAME, name) and is_plain_path(file)
+        },
         is_optional=bool(entry.get("optional") or entry.get("devOptional")),
     )
 

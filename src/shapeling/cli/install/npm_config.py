@@ -57,7 +57,9 @@ class NpmConfig:
                     return f"Bearer {token}"
                 if encoded := self.get(f"{scope}:_auth"):
                     return f"Basic {encoded}"
-                if (user := self.get(f"{scope}:username")) and (password := self.get(f"{scope}:_password")):
+                if (user := self.get(f"{scope}:username")) and (
+                    password := self.get(f"{scope}:_password")
+                ):
                     pair = f"{user}:".encode() + base64.b64decode(password)
                     return f"Basic {base64.b64encode(pair).decode()}"
         return None

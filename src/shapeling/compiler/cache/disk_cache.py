@@ -136,7 +136,11 @@ def write(entries: dict[CacheFile, ScriptCode]) -> None:
                 _write(file.path, payload)
             else:
                 relay(os.path.basename(file.path), payload)
-        except (OSError, RecursionError, ValueError) as error:  # The last if it is too long to send.
+        except (
+            OSError,
+            RecursionError,
+            ValueError,
+        ) as error:  # The last if it is too long to send.
             raise_if_from_handler(error)
     for folder in {os.path.dirname(file.path) for file in entries}:
         try:

@@ -111,7 +111,10 @@ class IsolatedContext:
     def _shut_down(self) -> None:
         try:
             if self._has_started and not self.closed:
-                with suppress(ChildProcessError), self._child.deadline(_SAVE_TIME, ChildProcessError()):
+                with (
+                    suppress(ChildProcessError),
+                    self._child.deadline(_SAVE_TIME, ChildProcessError()),
+                ):
                     self._converse(self._encode([None, "save"]))
         finally:
             self._finalizer()

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from typing import Any, Final, cast
 
-from ..errors import ExitError, exit_error, InterruptError, JSError, JSSyntaxError, MemoryLimitError, TimeLimitError
+from ..errors import (
+    ExitError,
+    InterruptError,
+    JSError,
+    JSSyntaxError,
+    MemoryLimitError,
+    TimeLimitError,
+    exit_error,
+)
 from .wire import ProtocolError
 
 __stops__ = "in calls"

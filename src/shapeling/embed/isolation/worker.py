@@ -107,7 +107,9 @@ class Worker:
         _use_disk_cache(options.pop("cache"))
         options.pop("allow_env", None)  # What it grants is the parent's, and has come along.
         variables = {**options.pop("granted_env"), **options.pop("env", {})}
-        self._context = Context(**options, env=variables, on_unhandled=lambda error: report(_describe(error)))
+        self._context = Context(
+            **options, env=variables, on_unhandled=lambda error: report(_describe(error))
+        )
         if options["module_root"] is not None or "node" in options:
             self._context._define_require()
         _limit("CORE", 0)

@@ -17,6 +17,7 @@ from shapeling.objects.keys import enumerable_own_keys
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.values import ConsString, Key, Value, null, string_key, undefined
+from shapeling.runtime.errors.messages import describe
 from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_string
@@ -153,7 +154,8 @@ class CommonJS:
         if paths is undefined:
             return [(self._referrer(parent), self._search_paths(parent))]
         if not isinstance(paths, JSArray):
-            raise invalid_argument(self._realm, "options.paths", "an instance of Array", paths)
+            message = f"The property 'options.paths' is invalid. Received {describe(paths)}"
+            raise coded_error(self._realm, "TypeError", "ERR_INVALID_ARG_VALUE", message)
         folders = self._folders(paths)
         return [
             (_beside(os.path.join(each, "")), self._finder.package_folders(each))

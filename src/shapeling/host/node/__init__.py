@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from shapeling.objects import symbols
 from shapeling.objects.named import add_named, lazy_property, replace_named
-from shapeling.objects.properties import DONT_ENUM, AccessorInfo
+from shapeling.objects.properties import DONT_ENUM, READ_ONLY, AccessorInfo
 from shapeling.objects.values import Value, undefined
 
 from ..process import Process
@@ -30,6 +31,7 @@ def install_node(realm: Realm, process: Process, with_globals: bool) -> None:
         timer = lazy_property(name, partial(_node_global, realm, name))
         replace_named(realm.global_object, name, timer, DONT_ENUM)
     if with_globals:
+        add_named(realm.global_object, symbols.to_string_tag, "global", READ_ONLY | DONT_ENUM)
         for name in _GLOBALS:
             realm.define_lazy_global(name, partial(_node_global, realm, name))
 

@@ -29,7 +29,9 @@ MAX_OPEN_FILES: Final = 512  # Of one context, so that the host has some left.
 FIRST_NUMBER: Final = 3
 _STEP: Final = 1 << 22  # In bytes. A limit can end the script between two.
 # Nothing may block in the system, where no limit reaches: see `OpenFile._wait`.
-_ALWAYS: Final = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOCTTY", 0)
+_ALWAYS: Final = (
+    getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOCTTY", 0)
+)
 
 
 def failure(number: int) -> OSError:
@@ -55,7 +57,11 @@ class OpenFile:
         return self._transfer(self._write_step, memory, position, is_write=True)
 
     def _transfer(
-        self, step: Callable[[memoryview, int], int], memory: memoryview, position: int, is_write: bool
+        self,
+        step: Callable[[memoryview, int], int],
+        memory: memoryview,
+        position: int,
+        is_write: bool,
     ) -> int:
         done = 0
         while True:
@@ -91,7 +97,9 @@ class OpenFile:
 
 def _is_ready(descriptor: int, is_write: bool, seconds: float) -> bool:
     if not hasattr(select, "poll"):  # eventlet takes it away.
-        return any(select.select([descriptor] * (not is_write), [descriptor] * is_write, [], seconds))
+        return any(
+            select.select([descriptor] * (not is_write), [descriptor] * is_write, [], seconds)
+        )
     poller = select.poll()
     poller.register(descriptor, select.POLLOUT if is_write else select.POLLIN)
     return bool(poller.poll(seconds * 1000))
@@ -112,7 +120,9 @@ def _by_seeking(transfer: Callable[[int, Any], Any]) -> Callable[[int, Any, int]
 
 
 _pread: Callable[[int, int, int], bytes] = getattr(os, "pread", None) or _by_seeking(os.read)
-_pwrite: Callable[[int, memoryview, int], int] = getattr(os, "pwrite", None) or _by_seeking(os.write)
+_pwrite: Callable[[int, memoryview, int], int] = getattr(os, "pwrite", None) or _by_seeking(
+    os.write
+)
 
 
 class OpenFiles:
@@ -131,7 +141,9 @@ class OpenFiles:
         if len(self._files) >= MAX_OPEN_FILES:
             file.close()
             raise failure(errno.EMFILE)
-        return next(each for each in count(FIRST_NUMBER) if self._files.setdefault(each, file) is file)
+        return next(
+            each for each in count(FIRST_NUMBER) if self._files.setdefault(each, file) is file
+        )
 
     @contextmanager
     def using(self, number: int) -> Iterator[OpenFile]:

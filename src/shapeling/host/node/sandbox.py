@@ -25,7 +25,11 @@ class JSSandboxGlobal(JSObject):
         holder: JSObject | None = self.sandbox
         while holder is not None and not holder.exotic:
             if holder.find_own(key) is not None:
-                return holder is self.sandbox or holder.map.prototype is not None or not super().has_property(key)
+                return (
+                    holder is self.sandbox
+                    or holder.map.prototype is not None
+                    or not super().has_property(key)
+                )
             holder = holder.map.prototype
         return holder is not None and holder.has_property(key)
 
@@ -60,7 +64,7 @@ class JSSandboxGlobal(JSObject):
         return self.sandbox.define_own_property(key, descriptor)
 
     def delete(self, key: Key) -> bool:
-        return self.sandbox.delete(key) and super().delete(key)
+        return super().delete(key) and self.sandbox.delete(key)
 
     def own_keys(self) -> list[Key]:
         keys = dict.fromkeys([*super().own_keys(), *self.sandbox.own_keys()])

@@ -119,7 +119,7 @@ def construct_search_params(
 ) -> JSObject:
     realm, params = callee.realm, interface.new(new_target)
     if not isinstance(init, JSObject):
-        params.parse("" if init is undefined else to_scalar_values(init))
+        params.parse("" if init in (undefined, null) else to_scalar_values(init))
     elif get_method(realm, init, symbols.iterator):
         with iterate(realm, init) as record:
             params.update([_read_pair(realm, item) for item in record])

@@ -25,11 +25,11 @@ from .interfaces import Interface, PlatformObject
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
+    from .legacy_encodings import Decoder
+
 __stops__ = "anywhere"
 
-# The web's encodings that are wider than Python's of the same name.
-_WIDER_CODECS: Final = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "big5": "cp950"}
-_UNSUPPORTED: Final = ("replacement", "x-user-defined", "hz-gb-2312", "iso-2022-kr")
+_UNSUPPORTED: Final = ("replacement", "hz-gb-2312", "iso-2022-kr")
 
 
 class JSTextEncoder(PlatformObject):
@@ -40,10 +40,11 @@ class JSTextEncoder(PlatformObject):
 
 
 class JSTextDecoder(PlatformObject):
-    __slots__ = ("at_start", "codec", "encoding", "fatal", "ignore_bom")
+    __slots__ = ("at_start", "codec", "decoder", "encoding", "fatal", "ignore_bom")
 
     at_start: bool
-    codec: codecs.IncrementalDecoder
+    codec: str  # Python's name for the encoding.
+    decoder: Decoder
     encoding: str
     fatal: bool
     ignore_bom: bool
@@ -52,8 +53,26 @@ class JSTextDecoder(PlatformObject):
         return None, ("encoding", "fatal", "ignoreBOM")
 
     def reset(self) -> None:
-        self.codec.reset()
         self.at_start = True
+        if self.encoding.startswith("utf-"):
+            self.decoder = codecs.getincrementaldecoder(self.codec)(
+                "strict" if self.fatal else "replace"
+            )
+        else:
+            from .legacy_encodings import create_decoder
+
+            self.decoder = create_decoder(self.encoding, self.codec)
+
+    def decode(self, data: bytes, is_last: bool) -> str:
+        """Raises UnicodeError if it is fatal."""
+        text = self.decoder.decode(data, is_last)
+        if self.encoding.startswith("utf-"):
+            return text
+        from .legacy_encodings import ERROR
+
+        if self.fatal and ERROR in text:
+            raise UnicodeError
+        return text.replace(ERROR, "\ufffd")
 
 
 encoder = Interface("TextEncoder", 0, JSTextEncoder)
@@ -108,11 +127,8 @@ def construct_decoder(
     created.encoding = encoding
     created.fatal = _option(realm, options, "fatal")
     created.ignore_bom = _option(realm, options, "ignoreBOM")
-    errors = "strict" if created.fatal else "replace"
-    if encoding.startswith("windows-"):
-        errors = f"shapeling.controls_or_{errors}"
-    created.codec = codec.incrementaldecoder(errors)
-    created.at_start = True
+    created.codec = codec
+    created.reset()
     return created
 
 
@@ -125,7 +141,7 @@ def decode(
     data = _bytes_of(realm, input)
     reserve(data.nbytes)
     try:
-        text = instance.codec.decode(data.tobytes(), is_last)
+        text = instance.decode(data.tobytes(), is_last)
     except UnicodeError:
         instance.reset()
         message = f"The encoded data was not valid for encoding {instance.encoding}"
@@ -143,16 +159,16 @@ def decode(
     return to_utf16(text)
 
 
-def _find_encoding(realm: Realm, label: str) -> tuple[str, codecs.CodecInfo]:
+def _find_encoding(realm: Realm, label: str) -> tuple[str, str]:
     if label == "utf-8":
-        return label, codecs.lookup(label)
+        return label, label
     import webencodings  # type: ignore[import-untyped]
 
     found = webencodings.lookup(label) if label.isascii() else None
     if found is None or found.name in _UNSUPPORTED:
         message = f'The "{label}" encoding is not supported'
         raise coded_error(realm, "RangeError", "ERR_ENCODING_NOT_SUPPORTED", message)
-    return found.name, codecs.lookup(_WIDER_CODECS.get(found.name, found.codec_info.name))
+    return found.name, found.codec_info.name
 
 
 def _option(realm: Realm, options: Value, name: str) -> bool:
@@ -172,19 +188,3 @@ def _bytes_of(realm: Realm, input: Value) -> memoryview:
         return input.items
     expected = "an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView"
     raise invalid_argument(realm, "input", expected, input)
-
-
-def _register_control_handler(otherwise: str) -> None:
-    """On the web, the gaps from 0x80 to 0x9f in Windows' code pages are control characters."""
-
-    def handle(error: UnicodeError) -> tuple[str | bytes, int]:
-        assert isinstance(error, UnicodeDecodeError)
-        if (byte := error.object[error.start]) < 0xA0:
-            return chr(byte), error.start + 1
-        return codecs.lookup_error(otherwise)(error)
-
-    codecs.register_error(f"shapeling.controls_or_{otherwise}", handle)
-
-
-_register_control_handler("strict")
-_register_control_handler("replace")

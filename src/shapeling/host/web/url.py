@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Final
@@ -10,11 +11,12 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import NONE
 from shapeling.objects.values import Value, null, undefined
+from shapeling.runtime.errors.error_objects import create_error
 from shapeling.runtime.errors.exceptions import Throw
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.unicode.utf16 import to_utf16
 
-from ..errors import coded_error, missing_arguments
+from ..errors import missing_arguments
 from ..text import to_scalar_values
 from . import search_params
 from .interfaces import Interface, PlatformObject, forward_to_library
@@ -29,6 +31,7 @@ __stops__ = "anywhere"
 _ATTRIBUTES: Final = (
     "href origin protocol username password host hostname port pathname search searchParams hash"
 )
+_LEADING_ZEROS: Final = re.compile(r"^((?:[^:/]*+:)?[/\\]*+[^/\\?#]*:)0+(?=\d{1,5}(?:[/\\?#]|$))")
 
 
 class JSURL(PlatformObject):
@@ -61,12 +64,20 @@ def _parse(realm: Realm, url: Value | None, base: Value) -> tuple[URL | None, di
     given = {"input": to_scalar_values(url)}
     if base is not undefined:
         given["base"] = to_scalar_values(base)
-    return URL.parse(*given.values()), given
+    return URL.parse(*given.values()) or URL.parse(*map(_with_short_port, given.values())), given
+
+
+def _with_short_port(url: str) -> str:
+    """The parser takes a port with `int`, which refuses thousands of digits, even of zeros."""
+    return _LEADING_ZEROS.sub(r"\1", url)
 
 
 def _invalid_url(realm: Realm, given: dict[str, str]) -> Throw:
-    properties = {name: to_utf16(text) for name, text in given.items()}
-    return coded_error(realm, "TypeError", "ERR_INVALID_URL", "Invalid URL", **properties)
+    """Unlike most of Node's errors, it does not show its code in its text."""
+    error = create_error(realm, "TypeError", "Invalid URL")
+    for name, text in {"code": "ERR_INVALID_URL", **given}.items():
+        error.create_data_property(name, to_utf16(text))
+    return Throw(error)
 
 
 def _create(realm: Realm, origin: Realm | JSCallable, parsed: URL) -> JSURL:
@@ -123,9 +134,11 @@ def _get(name: str, url: JSURL) -> Value:
 def _set(name: str, callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
     url, text = interface.receiver(callee, this), to_scalar_values(value)
     try:
-        setattr(url.current(), name, text)
-    except ValueError:  # Only `href` refuses.
-        raise _invalid_url(callee.realm, {"input": text}) from None
+        shortened = re.sub(r"^0+(?=\d)", "", text) if name == "port" else text
+        setattr(url.current(), name, shortened)
+    except ValueError:
+        if name == "href":  # The others ignore what they cannot take.
+            raise _invalid_url(callee.realm, {"input": text}) from None
     if name in ("href", "search"):
         url.params.parse(url.parsed.search)
     return undefined

@@ -32,7 +32,9 @@ def find_original(realm: Realm, base: Value, key: Name) -> tuple[JSObject, Store
     if isinstance(base, Oddball):
         return None
     intrinsics = realm.intrinsics
-    holder: JSObject | None = base if isinstance(base, JSObject) else realm.prototype_of_primitive(base)
+    holder: JSObject | None = (
+        base if isinstance(base, JSObject) else realm.prototype_of_primitive(base)
+    )
     while holder is not None and not holder.intercepts(key):
         if (stored := intrinsics.original(holder, key)) is not None:
             return holder, stored
@@ -50,7 +52,9 @@ def _is_unchanged(holder: JSObject, key: Name, original: Stored) -> bool:
     if isinstance(current, AccessorPair) and isinstance(original, AccessorPair):
         return getattr(current.getter, "call", None) is getattr(original.getter, "call", None)
     # Once it has been changed, a cache may read it afresh each time.
-    return current is original and not (holder.map.own_info and holder.map.own_info.rewrites.get(key))
+    return current is original and not (
+        holder.map.own_info and holder.map.own_info.rewrites.get(key)
+    )
 
 
 class OriginalLoadSite(LoadSite):
@@ -71,7 +75,9 @@ class OriginalLoadSite(LoadSite):
         if found is None:
             return super().load(base)
         holder, original = found
-        is_cached_by_value = not isinstance(base, JSObject) or not (holder is base or base.map.is_dictionary)
+        is_cached_by_value = not isinstance(base, JSObject) or not (
+            holder is base or base.map.is_dictionary
+        )
         if is_cached_by_value and _is_unchanged(holder, self.name, original):
             return super().load(base)
         self.record(seen.OTHER)

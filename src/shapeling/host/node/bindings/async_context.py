@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.agent import AsyncFrame
-from shapeling.runtime.operations.objects import call_with
 
 from ...bindings import Binding
 
@@ -30,16 +28,4 @@ def enter(realm: Realm, stores: Value) -> None:
     """For the rest of this job, and for all that it begins."""
     caller = realm.agent.caller
     origin = caller.origin if type(caller) is AsyncFrame else caller
-    realm.agent.set_caller(AsyncFrame(origin, stores))
-
-
-@binding.function
-def run(
-    realm: Realm, stores: Value, function: JSCallable, this: Value, arguments: list[Value]
-) -> Value:
-    outer = realm.agent.caller
-    try:
-        enter(realm, stores)
-        return call_with(function, this, arguments)
-    finally:
-        realm.agent.set_caller(outer)
+    realm.agent.set_caller(origin if stores is undefined else AsyncFrame(origin, stores))

@@ -88,7 +88,9 @@ def read_small_file(realm: Realm, path: str, flags: int) -> memoryview | int:
 
 
 @binding.threaded
-def write_file(realm: Realm, path: str, flags: int, mode: int, data: memoryview, flush: bool) -> None:
+def write_file(
+    realm: Realm, path: str, flags: int, mode: int, data: memoryview, flush: bool
+) -> None:
     with system_call("open", path):
         file = _open_file(realm, path, flags, mode)
     try:

@@ -60,7 +60,9 @@ def describe_status(status: os.stat_result, as_bigints: bool) -> list[object]:
     times = [each or 0 for each in (status.st_atime_ns, status.st_mtime_ns, status.st_ctime_ns)]
     birth = getattr(status, "st_birthtime", None)  # Python does not have it on Linux.
     times.append(times[-1] if birth is None else int(birth * 1e9))
-    return list(map(BigInt, fields + times)) if as_bigints else [*fields, *(t / 10**6 for t in times)]
+    return (
+        list(map(BigInt, fields + times)) if as_bigints else [*fields, *(t / 10**6 for t in times)]
+    )
 
 
 def times_in_nanoseconds(accessed: float, modified: float) -> tuple[int, int]:
@@ -113,7 +115,15 @@ def statfs(permissions: Permissions, path: str) -> list[int]:
         if not hasattr(os, "statvfs"):
             raise NotImplementedError
         found = os.statvfs(absolute)
-    return [0, found.f_bsize, found.f_blocks, found.f_bfree, found.f_bavail, found.f_files, found.f_ffree]
+    return [
+        0,
+        found.f_bsize,
+        found.f_blocks,
+        found.f_bfree,
+        found.f_bavail,
+        found.f_files,
+        found.f_ffree,
+    ]
 
 
 @binding.threaded
@@ -158,8 +168,12 @@ def make_folders(realm: Realm, permissions: Permissions, path: str, mode: int) -
         absolute = os.path.join(permissions.cwd, path) if path else path
         if not permissions.leads_to_grant("write", path) or not os.path.isdir(absolute):
             permissions.check_path("write", path)
+        if not os.path.isabs(path):
+            os.stat(permissions.cwd)  # A working folder that has gone is not to be made again.
         missing = [absolute.rstrip(os.sep) or absolute]
-        while (parent := os.path.dirname(missing[-1])) != missing[-1] and not os.path.lexists(parent):
+        while (parent := os.path.dirname(missing[-1])) != missing[-1] and not os.path.lexists(
+            parent
+        ):
             missing.append(parent)
         first = None
         for folder in reversed(missing):
@@ -251,6 +265,8 @@ def chown(permissions: Permissions, path: str, follow: bool, user: int, group: i
 
 
 @binding.threaded
-def utimes(permissions: Permissions, path: str, follow: bool, accessed: float, modified: float) -> None:
+def utimes(
+    permissions: Permissions, path: str, follow: bool, accessed: float, modified: float
+) -> None:
     with _changing(permissions, "utime" if follow else "lutime", path, follow) as absolute:
         os.utime(absolute, ns=times_in_nanoseconds(accessed, modified), follow_symlinks=follow)

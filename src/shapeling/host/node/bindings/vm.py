@@ -6,7 +6,6 @@ from functools import partial
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
-from shapeling.runtime.errors.exceptions import PendingError
 from shapeling.runtime.modules import ModuleLoader, early_error, set_module_loader
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
@@ -50,13 +49,17 @@ class _NoImports(ModuleLoader):
 
     def read(self, name: str) -> Source:
         message = "A dynamic import callback was not specified."
-        raise coded_error(self._realm, "TypeError", "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING", message)
+        raise coded_error(
+            self._realm, "TypeError", "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING", message
+        )
 
 
 @binding.function
 def create_realm(realm: Realm, sandbox: JSObject | None, can_compile_strings: bool) -> Realm:
     """It has the language's globals, a console that prints nothing, and no way out."""
-    created = Realm(realm.library, realm.compiler, realm.agent, JSSandboxGlobal if sandbox else JSObject)
+    created = Realm(
+        realm.library, realm.compiler, realm.agent, JSSandboxGlobal if sandbox else JSObject
+    )
     if isinstance(created.global_object, JSSandboxGlobal) and sandbox is not None:
         created.global_object.sandbox = sandbox
     created.can_compile_strings = can_compile_strings

@@ -5,8 +5,14 @@ const context = require("node/bindings/async_context");
 const { codedError, unsupported } = require("support/errors");
 const { expectFunction, expectObject, expectString } = require("support/expect");
 
-/** The current stores with one more. A map is never changed, since earlier work holds on to it. */
+/** The current stores with one more. It is a copy, since earlier work holds on to them. */
 const storesWith = (storage, store) => new Map(context.current()).set(storage, store);
+
+function storesWithout(storage) {
+  const stores = new Map(context.current());
+  stores.delete(storage);
+  return stores;
+}
 
 class AsyncLocalStorage {
   #defaultValue;
@@ -36,7 +42,17 @@ class AsyncLocalStorage {
   }
 
   run(store, callback, ...args) {
-    return context.run(storesWith(this, store), expectFunction(callback, "callback"), null, args);
+    const outer = context.current();
+    const inner = storesWith(this, store);
+    context.enter(inner);
+    try {
+      return Reflect.apply(callback, null, args);
+    } finally {
+      // What the callback has entered in another storage stays.
+      if (context.current() === inner) context.enter(outer);
+      else
+        context.enter(outer?.has(this) ? storesWith(this, outer.get(this)) : storesWithout(this));
+    }
   }
 
   exit(callback, ...args) {
@@ -49,6 +65,7 @@ class AsyncLocalStorage {
 
   disable() {
     context.current()?.delete(this);
+    context.enter(storesWithout(this));
   }
 }
 
@@ -77,12 +94,14 @@ class AsyncResource {
   }
 
   runInAsyncScope(callback, thisArg, ...args) {
-    const outer = running;
+    const [outer, outerStores] = [running, context.current()];
     running = this.#scope;
+    context.enter(running.stores);
     try {
-      return context.run(running.stores, expectFunction(callback, "fn"), thisArg, args);
+      return Reflect.apply(callback, thisArg, args);
     } finally {
       running = outer;
+      context.enter(outerStores);
     }
   }
 

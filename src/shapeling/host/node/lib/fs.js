@@ -2,30 +2,40 @@
 "use strict";
 
 const { withAbsent } = require("node/absent");
-const { toPath, toSeconds } = require("node/fs/arguments");
+const { toDescriptor, toPath, toSeconds } = require("node/fs/arguments");
 const constants = require("node/fs/constants");
 const contents = require("node/fs/contents");
 const entries = require("node/fs/entries");
 const { Dirent, Stats } = require("node/fs/stats");
 const { runLater, runNow, system } = require("node/fs/steps");
 const { expectFunction, expectView } = require("support/expect");
-const { customPromisify, defineHidden, defineLazy, nextTick, promisifiedNames } = require("support/tools");
+const {
+  customPromisify,
+  defineHidden,
+  defineLazy,
+  nextTick,
+  promisifiedNames,
+} = require("support/tools");
 
 const operations = { ...contents.operations, ...entries.operations };
 const fs = { constants, Dirent, Stats, _toUnixTimestamp: toSeconds };
 
-const named = (name, implementation) => Object.defineProperty(implementation, "name", { value: name });
+const CHECKED_FIRST = ["chmod", "chown", "fchmod", "fchown", "ftruncate", "lchown", "truncate"];
 
-/** The callback is the last argument that is not undefined. */
-function takeCallback(args) {
+const named = (name, implementation) =>
+  Object.defineProperty(implementation, "name", { value: name });
+
+/** The callback is the last argument. If it is missing, `operation` checks the others first. */
+function takeCallback(args, operation) {
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
+  if (typeof args.at(-1) !== "function") operation?.(...args).next();
   return expectFunction(args.pop(), "cb");
 }
 
 for (const [name, operation] of Object.entries(operations)) {
   fs[`${name}Sync`] = named(`${name}Sync`, (...args) => runNow(operation(...args)));
   fs[name] = named(name, (...args) => {
-    const callback = takeCallback(args);
+    const callback = takeCallback(args, CHECKED_FIRST.includes(name) ? operation : null);
     runLater(operation(...args), (error, result) => {
       if (error !== null || result === undefined) callback(error);
       else callback(null, result);
@@ -36,9 +46,12 @@ for (const [name, operation] of Object.entries(operations)) {
 // These also hand back the buffer that they were given.
 for (const name of ["read", "readv", "write", "writev"]) {
   fs[name] = named(name, (fd, ...args) => {
+    toDescriptor(fd);
     const callback = takeCallback(args);
     const given = name === "read" ? contents.readArguments(args) : args;
-    runLater(operations[name](fd, ...given), (error, count) => callback(error, count ?? 0, given[0]));
+    runLater(operations[name](fd, ...given), (error, count) =>
+      callback(error, count ?? 0, given[0]),
+    );
   });
   const count = name.startsWith("read") ? "bytesRead" : "bytesWritten";
   defineHidden(fs[name], promisifiedNames, [count, name.endsWith("v") ? "buffers" : "buffer"]);
@@ -84,7 +97,11 @@ Object.assign(fs, {
 
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
-defineHidden(fs.exists, customPromisify, (path) => new Promise((resolve) => fs.exists(path, resolve)));
+defineHidden(
+  fs.exists,
+  customPromisify,
+  (path) => new Promise((resolve) => fs.exists(path, resolve)),
+);
 
 module.exports = defineLazy(withAbsent("fs", fs, "Utf8Stream watch"), {
   Dir: () => require("node/fs/dir").Dir,

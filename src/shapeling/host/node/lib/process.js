@@ -11,6 +11,7 @@ const { defineHidden, defineLazy, nextTick } = require("support/tools");
 // The release of Node whose behaviour the library follows, with its V8.
 const NODE_VERSION = "25.8.1";
 const V8_VERSION = "14.1.0";
+const ADDON_VERSION = 141;
 
 const facts = binding.describe();
 
@@ -69,13 +70,19 @@ Object.assign(process, {
   title: "shapeling",
   version: `v${NODE_VERSION}`,
   versions: defineLazy(
-    { node: NODE_VERSION, v8: V8_VERSION, shapeling: facts.engineVersion },
+    {
+      node: NODE_VERSION,
+      v8: V8_VERSION,
+      modules: `${ADDON_VERSION}`,
+      shapeling: facts.engineVersion,
+    },
     { openssl: binding.opensslVersion },
   ),
   arch: facts.arch,
   platform: binding.platform,
   release: { name: "node" },
-  config: { variables: { v8_enable_i18n_support: 1 } }, // It tells that all encodings are known.
+  // The second tells packages that all encodings are known.
+  config: { variables: { node_module_version: ADDON_VERSION, v8_enable_i18n_support: 1 } },
   features: { debug: false, inspector: false, require_module: true, tls: false, typescript: false },
   pid: facts.pid,
   ppid: facts.ppid,

@@ -17,7 +17,8 @@ const realms = new WeakMap(); // By the object that stands for each context.
 const withFilename = (options) => (typeof options === "string" ? { filename: options } : options);
 
 function isContext(object) {
-  if (typeof object !== "object" || object === null) throw invalidArgType("object", "Object", object);
+  if (typeof object !== "object" || object === null)
+    throw invalidArgType("object", "Object", object);
   return realms.has(object);
 }
 
@@ -54,7 +55,11 @@ function createContextFor(sandbox, options) {
 
 /** The engine has its own code cache, so `cachedData` is only checked. */
 function parse(code, options, defaultName, linesBefore = 0) {
-  const { filename = defaultName, lineOffset = 0, columnOffset = 0 } = expectObject(options, "options");
+  const {
+    filename = defaultName,
+    lineOffset = 0,
+    columnOffset = 0,
+  } = expectObject(options, "options");
   const { cachedData, produceCachedData = false } = options;
   expectString(filename, "options.filename");
   expectInt32(lineOffset, "options.lineOffset");
@@ -116,6 +121,19 @@ function compileFunction(code, params = [], options = {}) {
   return run(source, realms.get(parsingContext)).call(contextExtensions);
 }
 
+function runInContext(code, context, options) {
+  realmOf(context);
+  return new Script(code, options).runInContext(context, withFilename(options));
+}
+
+function runInNewContext(code, sandbox, options) {
+  return new Script(code, options).runInNewContext(sandbox, withFilename(options));
+}
+
+function runInThisContext(code, options) {
+  return new Script(code, options).runInThisContext(withFilename(options));
+}
+
 module.exports = {
   Script,
   compileFunction,
@@ -124,14 +142,7 @@ module.exports = {
   createScript: (code, options) => new Script(code, options),
   isContext,
   measureMemory: () => Promise.reject(unsupported("vm.measureMemory")),
-  runInContext(code, context, options) {
-    realmOf(context);
-    return new Script(code, options).runInContext(context, withFilename(options));
-  },
-  runInNewContext(code, sandbox, options) {
-    return new Script(code, options).runInNewContext(sandbox, withFilename(options));
-  },
-  runInThisContext(code, options) {
-    return new Script(code, options).runInThisContext(withFilename(options));
-  },
+  runInContext,
+  runInNewContext,
+  runInThisContext,
 };

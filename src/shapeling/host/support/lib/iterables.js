@@ -38,7 +38,8 @@ function definePairIterable(Class, pairsOf) {
     },
     forEach(callback, thisArg = undefined) {
       expectFunction(callback, "callback");
-      for (const [key, value] of iterate(this, (pair) => pair)) callback.call(thisArg, value, key, this);
+      for (const [key, value] of iterate(this, (pair) => pair))
+        callback.call(thisArg, value, key, this);
     },
   });
   defineHidden(Class.prototype, Symbol.iterator, Class.prototype.entries);

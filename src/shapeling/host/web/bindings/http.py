@@ -103,7 +103,9 @@ def _open_exchanges(realm: Realm) -> list[Exchange]:
 
 
 @binding.function
-def create_exchange(realm: Realm, permissions: Permissions, is_secure: bool, host: str, port: int) -> Exchange:
+def create_exchange(
+    realm: Realm, permissions: Permissions, is_secure: bool, host: str, port: int
+) -> Exchange:
     permissions.check_host(host, port)
     exchanges = realm.data.setdefault(_Exchanges, _Exchanges())
     realm.agent.resources.add(exchanges)
@@ -130,7 +132,11 @@ def send(
         fields = HTTPHeaderDict([(name, value) for name, value in headers])
         line.connection.request(method, target, body, fields, preload_content=False)  # type: ignore[arg-type]
         response = line.response = line.connection.getresponse()
-    return {"status": response.status, "statusText": response.reason or "", "headers": list(response.headers.items())}
+    return {
+        "status": response.status,
+        "statusText": response.reason or "",
+        "headers": list(response.headers.items()),
+    }
 
 
 @binding.threaded
@@ -170,4 +176,6 @@ def _describe(error: BaseException, connection: HTTPConnection) -> CodedError:
         return CodedError("Error", "ETIMEDOUT", f"{place} did not answer in time")
     if isinstance(error, OSError) and (code := errno.errorcode.get(error.errno or 0)):
         return CodedError("Error", code, f"connect {code} {place}", errno=-(error.errno or 0))
-    return CodedError("Error", "UND_ERR_SOCKET", f"{place} sent a bad or unfinished response: {error}")
+    return CodedError(
+        "Error", "UND_ERR_SOCKET", f"{place} sent a bad or unfinished response: {error}"
+    )

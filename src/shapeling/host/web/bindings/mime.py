@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from email.message import Message
 from email.parser import HeaderParser
 from email.utils import collapse_rfc2231_value
-from urllib.parse import unquote_to_bytes
 
 from shapeling.limits.quota import reserve
 from shapeling.runtime.errors.exceptions import type_error
@@ -55,4 +53,6 @@ def _read_part(part: bytes) -> dict[str, object]:
 @binding.function
 def percent_decode(text: str) -> bytes:
     reserve(len(text))
-    return re.sub(rb"%([0-9A-Fa-f]{2})", lambda found: bytes.fromhex(found[1].decode()), text.encode())
+    return re.sub(
+        rb"%([0-9A-Fa-f]{2})", lambda found: bytes.fromhex(found[1].decode()), text.encode()
+    )

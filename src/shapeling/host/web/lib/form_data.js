@@ -1,12 +1,11 @@
 // FormData. https://xhr.spec.whatwg.org/#interface-formdata
 "use strict";
 
-const { defineHidden } = require("support/tools");
+const { definePairIterable } = require("support/iterables");
 const { defineInterface, internalSlot, toUSVString } = require("support/webidl");
 const { File, isBlob, isFile } = require("web/blob");
 
 const forms = internalSlot("FormData"); // { entries }, each [name, value].
-const iterators = internalSlot("FormData Iterator");
 
 /** The state of a method's `this`, if the method has its arguments. */
 function receive(form, method, args, count) {
@@ -35,26 +34,6 @@ function createEntry(method, name, value, filename) {
 function valuesOf({ entries }, name) {
   name = toUSVString(name);
   return entries.filter(([key]) => key === name).map(([, value]) => value);
-}
-
-const iteratorPrototype = {
-  __proto__: Iterator.prototype,
-  next() {
-    const iterator = iterators.of(this);
-    const entry = iterator.form.entries[iterator.index];
-    if (entry === undefined) return { value: undefined, done: true };
-    iterator.index++;
-    return { value: iterator.select(entry), done: false };
-  },
-};
-Object.defineProperty(iteratorPrototype, Symbol.toStringTag, {
-  value: "FormData Iterator",
-  configurable: true,
-});
-
-function iterate(form, select) {
-  const state = { form: forms.of(form), index: 0, select };
-  return iterators.attach(Object.create(iteratorPrototype), state);
 }
 
 class FormData {
@@ -96,38 +75,13 @@ class FormData {
     form.entries = form.entries.filter(([key]) => key !== entry[0]);
     form.entries.splice(first < 0 ? form.entries.length : first, 0, entry);
   }
-
-  keys() {
-    return iterate(this, ([name]) => name);
-  }
-
-  values() {
-    return iterate(this, ([, value]) => value);
-  }
-
-  entries() {
-    return iterate(this, ([name, value]) => [name, value]);
-  }
-
-  forEach(callback, thisArg = undefined) {
-    const form = receive(this, "forEach", arguments, 1);
-    if (typeof callback !== "function") {
-      throw new TypeError(
-        "Failed to execute 'forEach' on 'FormData': parameter 1 is not of type 'Function'.",
-      );
-    }
-    for (let index = 0; index < form.entries.length; index++) {
-      const [name, value] = form.entries[index];
-      Reflect.apply(callback, thisArg, [value, name, this]);
-    }
-  }
 }
 
+definePairIterable(FormData, (form) => forms.of(form).entries);
 defineInterface(FormData, (form) => {
   const byName = Map.groupBy(forms.of(form).entries, ([name]) => name);
   const shown = (entries) => (entries.length === 1 ? entries[0][1] : entries.map(([, it]) => it));
   return Object.fromEntries([...byName].map(([name, entries]) => [name, shown(entries)]));
 });
-defineHidden(FormData.prototype, Symbol.iterator, FormData.prototype.entries);
 
 module.exports = { FormData, isFormData: forms.has };

@@ -14,7 +14,8 @@ function toPath(path, name = "path") {
   let text;
   if (typeof path === "string") text = path.toWellFormed();
   else if (isBytes(path)) text = paths.decodePath(path);
-  else if (require("node/url/files").isURL(path)) text = require("node/url/files").fileURLToPath(path);
+  else if (require("node/url/files").isURL(path))
+    text = require("node/url/files").fileURLToPath(path);
   else throw invalidArgType(name, ["string", "Buffer", "URL"], path);
   if (!text.includes("\0")) return text;
   const reason = "must be a string, Uint8Array, or URL without null bytes";

@@ -21,7 +21,8 @@ const asBuffer = (bytes) => buffer().from(bytes.buffer, bytes.byteOffset, bytes.
 function toReadPosition(position, length) {
   if (position == null) return -1;
   if (typeof position === "number") return expectInteger(position, "position", -1);
-  if (typeof position !== "bigint") throw invalidArgType("position", ["integer", "bigint"], position);
+  if (typeof position !== "bigint")
+    throw invalidArgType("position", ["integer", "bigint"], position);
   const most = 2n ** 63n - 1n - BigInt(length);
   if (position >= -1n && position <= most) return position;
   throw outOfRange("position", `>= -1 && <= ${most}`, position);
@@ -42,7 +43,9 @@ function readArguments(args) {
   if (args.length > 2 || (args.length === 2 && typeof args[1] === "number")) return args;
   const hasBuffer = args.length === 2 || ArrayBuffer.isView(args[0]);
   const options = expectOptions(args[hasBuffer ? 1 : 0]);
-  const { buffer: view = hasBuffer ? undefined : buffer().alloc(DEFAULT_READ_SIZE) } = hasBuffer ? { buffer: args[0] } : options;
+  const { buffer: view = hasBuffer ? undefined : buffer().alloc(DEFAULT_READ_SIZE) } = hasBuffer
+    ? { buffer: args[0] }
+    : options;
   return [view, options.offset, options.length, options.position];
 }
 
@@ -53,9 +56,11 @@ function* read(fd, view, offset, length, position) {
   const size = (length ?? view.byteLength - start) | 0;
   const from = toReadPosition(position, size);
   if (size === 0) return 0;
-  if (view.byteLength === 0) throw invalidArgValue("buffer", view, "is empty and cannot be written");
+  if (view.byteLength === 0)
+    throw invalidArgValue("buffer", view, "is empty and cannot be written");
   if (size < 0) throw outOfRange("length", ">= 0", size);
-  if (start + size > view.byteLength) throw outOfRange("length", `<= ${view.byteLength - start}`, size);
+  if (start + size > view.byteLength)
+    throw outOfRange("length", `<= ${view.byteLength - start}`, size);
   return yield system.read(fd, bytesOf(view, start, size), from);
 }
 
@@ -75,7 +80,9 @@ function* write(fd, data, ...rest) {
     return yield* writeBytes(fd, toBytes(data, encoding, "buffer"), position);
   }
   const options = isOptions(rest[0]) && rest[0];
-  const [offset, length, position] = options ? [options.offset, options.length, options.position] : rest;
+  const [offset, length, position] = options
+    ? [options.offset, options.length, options.position]
+    : rest;
   const start = expectInteger(offset ?? 0, "offset", 0);
   if (start > data.byteLength) throw outOfRange("offset", `<= ${data.byteLength}`, start);
   const room = data.byteLength - start;
@@ -102,7 +109,7 @@ function* readToEnd(fd, signal) {
   const stats = toStats(yield system.fstat(fd));
   const size = stats.isFile() ? stats.size : 0;
   const chunks = [];
-  for (let total = 0; ; ) {
+  for (let total = 0; ;) {
     if (Math.max(size, total) > MAX_FILE_SIZE) {
       const message = `File size (${Math.max(size, total)}) is greater than 2 GiB`;
       throw codedError(RangeError, "ERR_FS_FILE_TOO_LARGE", message);
@@ -142,7 +149,13 @@ function* readFile(path, options) {
 function writeOptions(options, defaultFlag) {
   const { encoding, flag, flush, mode, signal } = toOptions(options);
   const flags = toFlags(flag || defaultFlag);
-  return { encoding, flags, flush: expectBoolean(flush ?? false, "options.flush"), mode: toMode(mode, 0o666), signal };
+  return {
+    encoding,
+    flags,
+    flush: expectBoolean(flush ?? false, "options.flush"),
+    mode: toMode(mode, 0o666),
+    signal,
+  };
 }
 
 function* writeWhole(given, data, { encoding, flags, flush, mode, signal }) {

@@ -39,15 +39,19 @@ function readOptions(given = {}) {
   if (options.filter !== undefined) expectFunction(options.filter, "options.filter");
   options.mode = toSmallMode(options.mode);
   if (options.dereference && options.verbatimSymlinks) {
-    const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
+    const message =
+      'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
     throw codedError(TypeError, "ERR_INCOMPATIBLE_OPTION_PAIR", message);
   }
   return options;
 }
 
-const isSame = (one, other) => other !== undefined && one.ino === other.ino && one.dev === other.dev;
-const isInside = (inner, outer) => path.join(path.resolve(inner), "/").startsWith(path.join(path.resolve(outer), "/"));
-const find = (name, follow) => operations[follow ? "stat" : "lstat"](name, { throwIfNoEntry: false });
+const isSame = (one, other) =>
+  other !== undefined && one.ino === other.ino && one.dev === other.dev;
+const isInside = (inner, outer) =>
+  path.join(path.resolve(inner), "/").startsWith(path.join(path.resolve(outer), "/"));
+const find = (name, follow) =>
+  operations[follow ? "stat" : "lstat"](name, { throwIfNoEntry: false });
 
 function* isWanted(source, target, { filter }) {
   const answer = filter ? yield awaiting(filter(source, target)) : true;
@@ -59,13 +63,18 @@ function* refuseCopyIntoItself(source, target, stats) {
   let folder = path.resolve(target);
   while (folder !== (folder = path.dirname(folder))) {
     if (isInside(target, source) || isSame(stats, yield* find(folder, true))) {
-      throw refusal("ERR_FS_CP_EINVAL", target, `cannot copy ${source} to a subdirectory of self ${target}`);
+      throw refusal(
+        "ERR_FS_CP_EINVAL",
+        target,
+        `cannot copy ${source} to a subdirectory of self ${target}`,
+      );
     }
   }
 }
 
 function* copyFolder(source, target, stats, existing, options) {
-  if (!options.recursive) throw refusal("ERR_FS_EISDIR", source, `${source} is a directory (not copied)`);
+  if (!options.recursive)
+    throw refusal("ERR_FS_EISDIR", source, `${source} is a directory (not copied)`);
   if (existing && options.errorOnExist && !options.force && options.isAsync) {
     throw refusal("ERR_FS_CP_EEXIST", target, `${target} already exists`);
   }
@@ -98,10 +107,18 @@ function* copyLink(source, target, existing, { verbatimSymlinks }) {
     const old = yield* leadsTo(target);
     const isFolder = (yield* find(source, true))?.isDirectory();
     if (isFolder && isInside(old, wanted)) {
-      throw refusal("ERR_FS_CP_EINVAL", target, `cannot copy ${wanted} to a subdirectory of self ${old}`);
+      throw refusal(
+        "ERR_FS_CP_EINVAL",
+        target,
+        `cannot copy ${wanted} to a subdirectory of self ${old}`,
+      );
     }
     if (isFolder && isInside(wanted, old)) {
-      throw refusal("ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY", target, `cannot overwrite ${old} with ${wanted}`);
+      throw refusal(
+        "ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY",
+        target,
+        `cannot overwrite ${old} with ${wanted}`,
+      );
     }
     yield system.unlink(target);
   }
@@ -112,10 +129,16 @@ function* copy(source, target, options, isFirst = false) {
   if (!(yield* isWanted(source, target, options))) return;
   const stats = yield* operations[options.dereference ? "stat" : "lstat"](source);
   const existing = yield* find(target, options.dereference);
-  if (isSame(stats, existing)) throw refusal("ERR_FS_CP_EINVAL", target, "src and dest cannot be the same");
+  if (isSame(stats, existing))
+    throw refusal("ERR_FS_CP_EINVAL", target, "src and dest cannot be the same");
   if (existing && existing.isDirectory() !== stats.isDirectory()) {
     const code = stats.isDirectory() ? "ERR_FS_CP_DIR_TO_NON_DIR" : "ERR_FS_CP_NON_DIR_TO_DIR";
-    throw refusal(code, target, `cannot overwrite ${target} with ${source}`);
+    const kind = (each) => (each.isDirectory() ? "directory" : "non-directory");
+    throw refusal(
+      code,
+      target,
+      `cannot overwrite ${kind(existing)} ${target} with ${kind(stats)} ${source}`,
+    );
   }
   if (stats.isSocket()) throw refusal("ERR_FS_CP_SOCKET", target, `cannot copy ${source}`);
   if (stats.isFIFO()) throw refusal("ERR_FS_CP_FIFO_PIPE", target, `cannot copy ${source}`);

@@ -11,7 +11,10 @@ function promiseOrCall(work, callback) {
   if (callback !== undefined) expectFunction(callback, "callback");
   const outcome = new Promise((resolve) => resolve(work()));
   if (callback === undefined) return outcome;
-  outcome.then((result) => nextTick(callback, null, result), (error) => nextTick(callback, error));
+  outcome.then(
+    (result) => nextTick(callback, null, result),
+    (error) => nextTick(callback, error),
+  );
 }
 
 class Dir {
@@ -30,7 +33,8 @@ class Dir {
   }
 
   #expectOpen() {
-    if (this.#entries === null) throw codedError(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
+    if (this.#entries === null)
+      throw codedError(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
   }
 
   readSync() {
@@ -54,7 +58,7 @@ class Dir {
 
   async *entries() {
     try {
-      for (let entry; (entry = await this.read()) !== null; ) yield entry;
+      for (let entry; (entry = await this.read()) !== null;) yield entry;
     } finally {
       await this.close();
     }
@@ -78,7 +82,10 @@ function* opendir(given, options) {
   const { bufferSize = 32, encoding, recursive } = toOptions(options);
   expectUint32(bufferSize, "options.bufferSize", 1);
   const entries = yield* listEntries(path, recursive, "opendir");
-  return new Dir(entries.map((entry) => toDirent(entry, encoding)), fromPath(path));
+  return new Dir(
+    entries.map((entry) => toDirent(entry, encoding)),
+    fromPath(path),
+  );
 }
 
 module.exports = { Dir, opendir };

@@ -27,11 +27,12 @@ const owners = (uid, gid) => [toOwner(uid, "uid"), toOwner(gid, "gid")];
 /** Each entry as [the folder that it is in, its name, its type]. Links are not followed. */
 function* listEntries(root, isRecursive, call = "scandir") {
   const found = [];
-  for (const folders = [root]; folders.length > 0; ) {
+  for (const folders = [root]; folders.length > 0;) {
     const folder = folders.shift();
     for (const [name, type] of yield system.listFolder(folder, call)) {
       found.push([folder, name, type]);
-      if (isRecursive && type === constants.S_IFDIR) folders.push(require("node/path").join(folder, name));
+      if (isRecursive && type === constants.S_IFDIR)
+        folders.push(require("node/path").join(folder, name));
     }
   }
   return found;
@@ -65,7 +66,10 @@ const operations = {
   *readdir(path, options) {
     const { encoding, recursive, withFileTypes } = toOptions(options);
     const root = toPath(path);
-    const entries = yield* listEntries(root, expectBoolean(recursive ?? false, "options.recursive"));
+    const entries = yield* listEntries(
+      root,
+      expectBoolean(recursive ?? false, "options.recursive"),
+    );
     if (withFileTypes) return entries.map((entry) => toDirent(entry, encoding));
     if (!recursive) return entries.map(([, name]) => fromPath(name, encoding));
     const { join, relative } = require("node/path");
@@ -90,7 +94,12 @@ const operations = {
   },
   *rm(given, options = {}) {
     const path = toPath(given);
-    const { force = false, recursive = false, maxRetries = 0, retryDelay = 0 } = expectObject(options, "options");
+    const {
+      force = false,
+      recursive = false,
+      maxRetries = 0,
+      retryDelay = 0,
+    } = expectObject(options, "options");
     expectBoolean(force, "options.force");
     expectBoolean(recursive, "options.recursive");
     expectUint32(maxRetries, "options.maxRetries");

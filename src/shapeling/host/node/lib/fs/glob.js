@@ -40,7 +40,9 @@ class Search {
       if (part === undefined || type === constants.S_IFDIR) this.found.set(place, type);
     } else if (typeof part === "string" && part !== ANY_FOLDERS) {
       const next = path.join(place, part);
-      const stats = yield* operations.lstat(path.resolve(this.root, next), { throwIfNoEntry: false });
+      const stats = yield* operations.lstat(path.resolve(this.root, next), {
+        throwIfNoEntry: false,
+      });
       if (stats || rest.length > 0) yield* this.from(next, stats?.mode & constants.S_IFMT, rest);
     } else {
       if (part === ANY_FOLDERS) yield* this.from(place, type, rest);
@@ -60,7 +62,9 @@ function* glob(pattern, options = {}) {
   const { cwd = ".", exclude = [], withFileTypes } = expectObject(options, "options");
   const root = toPath(cwd);
   const describe = (place, type) => {
-    return withFileTypes ? new Dirent(path.basename(place), type, path.resolve(root, path.dirname(place))) : place;
+    return withFileTypes
+      ? new Dirent(path.basename(place), type, path.resolve(root, path.dirname(place)))
+      : place;
   };
   if (typeof exclude !== "function" && !Array.isArray(exclude)) {
     throw invalidArgType("options.exclude", ["string[]", "function"], exclude);
@@ -72,7 +76,11 @@ function* glob(pattern, options = {}) {
   const search = new Search(root, isExcluded);
   for (const parts of toPatterns(pattern, "patterns").flatMap(compile)) {
     const isAbsolute = parts[0] === "" && parts.length > 1;
-    yield* search.from(isAbsolute ? path.sep : ".", constants.S_IFDIR, parts.slice(Number(isAbsolute)));
+    yield* search.from(
+      isAbsolute ? path.sep : ".",
+      constants.S_IFDIR,
+      parts.slice(Number(isAbsolute)),
+    );
   }
   return Array.from(search.found, ([place, type]) => describe(place, type));
 }

@@ -17,7 +17,9 @@ const promises = { constants };
 const BY_PATH = `access chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir
   readdir readlink realpath rename rm rmdir stat statfs symlink truncate unlink utimes`;
 for (const name of BY_PATH.split(/\s+/)) {
-  promises[name] = Object.defineProperty(async (...args) => run(name, ...args), "name", { value: name });
+  promises[name] = Object.defineProperty(async (...args) => run(name, ...args), "name", {
+    value: name,
+  });
 }
 
 async function open(path, flags, mode) {

@@ -43,7 +43,12 @@ addTypeTests(shared, (stats) => Number(stats.mode));
 // A Date is made only if it is read.
 for (const time of TIMES) {
   function set(value) {
-    Object.defineProperty(this, time, { value, writable: true, enumerable: true, configurable: true });
+    Object.defineProperty(this, time, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
   }
   function get() {
     set.call(this, new Date(Math.round(Number(this[`${time}Ms`]))));

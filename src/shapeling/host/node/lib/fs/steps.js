@@ -11,7 +11,10 @@ function stepsOf(binding) {
   const steps = {};
   for (const name of Object.keys(binding).filter((each) => `${each}Later` in binding)) {
     const [now, later] = [binding[name], binding[`${name}Later`]];
-    steps[name] = (...args) => (done) => (done ? later(done, ...args) : now(...args));
+    steps[name] =
+      (...args) =>
+      (done) =>
+        done ? later(done, ...args) : now(...args);
   }
   return steps;
 }

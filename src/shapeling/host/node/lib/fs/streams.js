@@ -16,13 +16,15 @@ const own = Symbol("file"); // { fs, flush, isBusy, whenIdle }
 
 /** What `fs` is to a descriptor, this is to a FileHandle. */
 function operationsOn(handle) {
-  const adapt = (name, count) => (fd, ...args) => {
-    const callback = args.pop();
-    handle[name](...args).then(
-      (result) => nextTick(callback, null, result?.[count], args[0]),
-      (error) => nextTick(callback, error, 0, args[0]),
-    );
-  };
+  const adapt =
+    (name, count) =>
+    (fd, ...args) => {
+      const callback = args.pop();
+      handle[name](...args).then(
+        (result) => nextTick(callback, null, result?.[count], args[0]),
+        (error) => nextTick(callback, error, 0, args[0]),
+      );
+    };
   return {
     close: adapt("close"),
     fsync: adapt("sync"),
@@ -167,7 +169,9 @@ inherit(ReadStream, Readable, "_readableState", {
       if (error) return require("node/stream/lifecycle").fail(this, error);
       if (this.pos !== undefined) this.pos += count;
       this.bytesRead += count;
-      this.push(count === 0 ? null : count === size ? chunk : buffer().from(chunk.subarray(0, count)));
+      this.push(
+        count === 0 ? null : count === size ? chunk : buffer().from(chunk.subarray(0, count)),
+      );
     });
   },
 
@@ -222,7 +226,12 @@ inherit(WriteStream, Writable, "_writableState", {
   },
 
   _writev(requests, callback) {
-    writeAll(this, requests.map(({ chunk }) => chunk), true, callback);
+    writeAll(
+      this,
+      requests.map(({ chunk }) => chunk),
+      true,
+      callback,
+    );
   },
 
   close(callback) {

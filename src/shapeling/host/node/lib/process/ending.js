@@ -44,7 +44,9 @@ function asError(reason) {
 }
 
 function noticeHandler(promise) {
-  if (reportedPromises.delete(promise)) nextTick(() => process.emit("rejectionHandled", promise));
+  const emit = () => process.emit("rejectionHandled", promise);
+  // A tick that a job queues comes after all the jobs, and so after the handler.
+  if (reportedPromises.delete(promise)) Promise.resolve().then(() => nextTick(emit));
 }
 
 const hostListeners = {

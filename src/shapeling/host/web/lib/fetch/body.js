@@ -61,7 +61,7 @@ class Body {
 
 async function readAll(reader) {
   const chunks = [];
-  for (let result; !(result = await reader.read()).done; ) {
+  for (let result; !(result = await reader.read()).done;) {
     if (!ArrayBuffer.isView(result.value) || result.value[Symbol.toStringTag] !== "Uint8Array") {
       throw new TypeError("Received non-Uint8Array chunk");
     }
@@ -77,7 +77,8 @@ async function readAll(reader) {
 }
 
 async function* encodeChunks(iterable) {
-  for await (const chunk of iterable) yield isBufferSource(chunk) ? copyBytes(chunk) : encode(chunk);
+  for await (const chunk of iterable)
+    yield isBufferSource(chunk) ? copyBytes(chunk) : encode(chunk);
 }
 
 /** A body and the type of its contents. https://fetch.spec.whatwg.org/#concept-bodyinit-extract */
@@ -111,14 +112,16 @@ function setBody(state, [body, type]) {
 
 function parseForm(bytes, type) {
   const essence = type.split(";")[0].trim().toLowerCase();
-  if (essence === "multipart/form-data") return require("web/fetch/multipart").parseMultipart(bytes, type);
+  if (essence === "multipart/form-data")
+    return require("web/fetch/multipart").parseMultipart(bytes, type);
   if (essence !== "application/x-www-form-urlencoded") {
     throw new TypeError(
       'Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".',
     );
   }
+  const text = new web.TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   const form = new web.FormData();
-  for (const [name, value] of new web.URLSearchParams(`&${decode(bytes)}`)) form.append(name, value);
+  for (const [name, value] of new web.URLSearchParams(`&${text}`)) form.append(name, value);
   return form;
 }
 
@@ -146,7 +149,10 @@ function includeBody(Class, slot) {
     Object.assign(Class.prototype, {
       async [name]() {
         const { body, headers } = slot.of(this);
-        return convert(body ? await body.bytes() : new Uint8Array(), headers.get("content-type") ?? "");
+        return convert(
+          body ? await body.bytes() : new Uint8Array(),
+          headers.get("content-type") ?? "",
+        );
       },
     });
   }
@@ -166,8 +172,23 @@ function exposeState(Class, slot, names) {
 
 /** What `clone` gives, as a state. */
 function cloneState(state, interfaceName) {
-  if (state.body?.isUnusable) throw new TypeError(`${interfaceName}.clone: Body has already been consumed.`);
-  return { ...state, headers: state.headers.copy(), wrapper: null, body: state.body?.clone() ?? null };
+  if (state.body?.isUnusable)
+    throw new TypeError(`${interfaceName}.clone: Body has already been consumed.`);
+  return {
+    ...state,
+    headers: state.headers.copy(),
+    wrapper: null,
+    body: state.body?.clone() ?? null,
+  };
 }
 
-module.exports = { Body, cloneState, decode, encode, exposeState, extractBody, includeBody, setBody };
+module.exports = {
+  Body,
+  cloneState,
+  decode,
+  encode,
+  exposeState,
+  extractBody,
+  includeBody,
+  setBody,
+};

@@ -87,7 +87,9 @@ function toValue(given, method) {
 function receive(headers, method, args, count, isChange = false) {
   const list = lists.of(headers);
   if (args.length < count) {
-    throw new TypeError(`Headers.${method}: ${count} argument${count > 1 ? "s" : ""} required, but only ${args.length} found.`);
+    throw new TypeError(
+      `Headers.${method}: ${count} argument${count > 1 ? "s" : ""} required, but only ${args.length} found.`,
+    );
   }
   if (isChange && list.isImmutable) throw new TypeError("immutable");
   return list;
@@ -95,7 +97,8 @@ function receive(headers, method, args, count, isChange = false) {
 
 /** From Headers, pairs, or an object of names and values. */
 function toHeaderList(init = []) {
-  if (!isObject(init)) throw new TypeError("Headers constructor: init must be a sequence or a record.");
+  if (!isObject(init))
+    throw new TypeError("Headers constructor: init must be a sequence or a record.");
   if (lists.has(init)) return new HeaderList(lists.of(init).entries());
   const pairs =
     init[Symbol.iterator] == null
@@ -104,7 +107,9 @@ function toHeaderList(init = []) {
   return new HeaderList(
     pairs.map((pair) => {
       if (pair.length === 2) return [toName(pair[0], "append"), toValue(pair[1], "append")];
-      throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
+      throw new TypeError(
+        `Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`,
+      );
     }),
   );
 }
@@ -115,7 +120,10 @@ class Headers {
   }
 
   append(name, value) {
-    receive(this, "append", arguments, 2, true).append(toName(name, "append"), toValue(value, "append"));
+    receive(this, "append", arguments, 2, true).append(
+      toName(name, "append"),
+      toValue(value, "append"),
+    );
   }
 
   delete(name) {

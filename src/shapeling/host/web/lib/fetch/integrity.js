@@ -14,7 +14,8 @@ async function verify(response, metadata) {
   const bytes = (await response.body?.bytes()) ?? new Uint8Array();
   const digest = new Uint8Array(await web.crypto.subtle.digest(`SHA-${bits}`, bytes));
   const found = normalize(web.btoa(String.fromCharCode(...digest)));
-  if (!hashes.some(([, , wanted]) => normalize(wanted) === found)) throw new Error("integrity mismatch");
+  if (!hashes.some(([, , wanted]) => normalize(wanted) === found))
+    throw new Error("integrity mismatch");
   response.body &&= new Body(bytes);
 }
 

@@ -15,13 +15,18 @@ function readData(url) {
   if (type.startsWith(";")) type = `text/plain${type}`;
   const [essence, ...parameters] = type.split(";").map((part) => part.trim());
   const isValid = /^[^\s/]+\/[^\s/]+$/.test(essence);
-  type = isValid ? [essence.toLowerCase(), ...parameters.filter(Boolean)].join(";") : "text/plain;charset=US-ASCII";
+  type = isValid
+    ? [essence.toLowerCase(), ...parameters.filter(Boolean)].join(";")
+    : "text/plain;charset=US-ASCII";
   return { headers: [["content-type", type]], body: new Body(bytes) };
 }
 
 function readBlob(url, { method, blob }) {
   if (method !== "GET" || !blob) throw new Error(`there is no Blob to ${method} at ${url}`);
-  const headers = [["content-length", `${blob.size}`], ["content-type", blob.type]];
+  const headers = [
+    ["content-length", `${blob.size}`],
+    ["content-type", blob.type],
+  ];
   return { headers, body: new Body(blob) };
 }
 
@@ -29,7 +34,11 @@ function respondTo(request) {
   const url = request.url.replace(/#.*/s, "");
   const { protocol } = new web.URL(url);
   if (protocol !== "data:" && protocol !== "blob:") throw new Error(`unknown scheme ${protocol}`);
-  return { url, statusText: "OK", ...(protocol === "data:" ? readData(url) : readBlob(url, request)) };
+  return {
+    url,
+    statusText: "OK",
+    ...(protocol === "data:" ? readData(url) : readBlob(url, request)),
+  };
 }
 
 module.exports = { respondTo };

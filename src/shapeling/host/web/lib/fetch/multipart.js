@@ -17,7 +17,11 @@ function encodeMultipart(form) {
       parts.push(`\r\n\r\n${withCRLF(value)}\r\n`);
     } else {
       const type = value.type || "application/octet-stream";
-      parts.push(`; filename="${escape(value.name)}"\r\nContent-Type: ${type}\r\n\r\n`, value, "\r\n");
+      parts.push(
+        `; filename="${escape(value.name)}"\r\nContent-Type: ${type}\r\n\r\n`,
+        value,
+        "\r\n",
+      );
     }
   }
   parts.push(`--${boundary}--\r\n`);
@@ -27,8 +31,14 @@ function encodeMultipart(form) {
 function parseMultipart(bytes, contentType) {
   const form = new web.FormData();
   const decoder = new web.TextDecoder("utf-8", { ignoreBOM: true });
-  for (const { name, filename, type, data } of require("web/bindings/mime").splitMultipart(bytes, contentType)) {
-    const value = filename === undefined ? decoder.decode(data) : new web.File([data], unescape(filename), { type });
+  for (const { name, filename, type, data } of require("web/bindings/mime").splitMultipart(
+    bytes,
+    contentType,
+  )) {
+    const value =
+      filename === undefined
+        ? decoder.decode(data)
+        : new web.File([data], unescape(filename), { type });
     form.append(unescape(name), value);
   }
   return form;

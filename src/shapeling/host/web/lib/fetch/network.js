@@ -17,7 +17,15 @@ const DEFAULT_HEADERS = {
   "user-agent": "shapeling",
   "accept-encoding": "gzip, deflate",
 };
-const CONNECTION_HEADERS = ["connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding", "upgrade"];
+const CONNECTION_HEADERS = [
+  "connection",
+  "content-length",
+  "expect",
+  "host",
+  "keep-alive",
+  "transfer-encoding",
+  "upgrade",
+];
 const BODY_HEADERS = ["content-encoding", "content-language", "content-location", "content-type"];
 const CREDENTIAL_HEADERS = ["authorization", "cookie", "proxy-authorization"];
 
@@ -98,9 +106,11 @@ class Exchange {
 function outgoingHeaders({ headers, method, referrer }, bytes) {
   const list = headers.copy();
   for (const name of CONNECTION_HEADERS) list.delete(name);
-  for (const [name, value] of Object.entries(DEFAULT_HEADERS)) if (!list.has(name)) list.set(name, value);
+  for (const [name, value] of Object.entries(DEFAULT_HEADERS))
+    if (!list.has(name)) list.set(name, value);
   if (/^https?:/.test(referrer) && !list.has("referer")) list.set("referer", referrer);
-  if (bytes || method === "POST" || method === "PUT") list.set("content-length", `${bytes?.length ?? 0}`);
+  if (bytes || method === "POST" || method === "PUT")
+    list.set("content-length", `${bytes?.length ?? 0}`);
   list.set("connection", "close");
   return list;
 }
@@ -108,7 +118,10 @@ function outgoingHeaders({ headers, method, referrer }, bytes) {
 /** https://fetch.spec.whatwg.org/#http-redirect-fetch. It changes the request, and gives its URL. */
 function redirect(request, from, status, location) {
   // A header is bytes, and those of a URL are UTF-8.
-  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const escaped = location.replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
   const url = new web.URL(escaped, from);
   if (!/^https?:$/.test(url.protocol)) throw new Error("URL scheme must be a HTTP(S) scheme");
   if (url.username || url.password) throw new Error("URL cannot contain credentials");
@@ -133,12 +146,19 @@ async function respondTo(given) {
     const sent = request.body && bytes;
     const head = await exchange.send(request.method, url, outgoingHeaders(request, sent), sent);
     const isRedirect = REDIRECT_STATUSES.includes(head.status) && request.redirect !== "manual";
-    const location = isRedirect && head.headers.find(([name]) => name.toLowerCase() === "location")?.[1];
-    const hasBody = !location && request.method !== "HEAD" && !NULL_BODY_STATUSES.includes(head.status);
+    const location =
+      isRedirect && head.headers.find(([name]) => name.toLowerCase() === "location")?.[1];
+    const hasBody =
+      !location && request.method !== "HEAD" && !NULL_BODY_STATUSES.includes(head.status);
     if (!hasBody) exchange.close();
     if (!location) {
       url.hash = "";
-      return { ...head, url: url.href, redirected: redirects > 0, body: hasBody ? exchange.body() : null };
+      return {
+        ...head,
+        url: url.href,
+        redirected: redirects > 0,
+        body: hasBody ? exchange.body() : null,
+      };
     }
     if (request.redirect === "error") throw new Error("unexpected redirect");
     url = redirect(request, url, head.status, location);

@@ -50,13 +50,16 @@ function toURL(input) {
 function toAddress(input) {
   const { href, username, password } = toURL(input);
   if (!username && !password) return href;
-  throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
+  throw new TypeError(
+    `Request cannot be constructed from a URL that includes credentials: ${input}`,
+  );
 }
 
 function toMethod(given) {
   const method = toByteString(given);
   if (!TOKEN.test(method)) throw new TypeError(`'${method}' is not a valid HTTP method.`);
-  if (/^(?:CONNECT|TRACE|TRACK)$/i.test(method)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  if (/^(?:CONNECT|TRACE|TRACK)$/i.test(method))
+    throw new TypeError(`'${method}' HTTP method is unsupported.`);
   return /^(?:DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i.test(method) ? method.toUpperCase() : method;
 }
 
@@ -66,7 +69,9 @@ function applyOptions(state, init) {
     if (given === undefined) continue;
     state[name] = `${given}`;
     if (!choices.includes(state[name])) {
-      throw new TypeError(`Request constructor: ${given} is not an accepted type. Expected one of ${choices.join(", ")}.`);
+      throw new TypeError(
+        `Request constructor: ${given} is not an accepted type. Expected one of ${choices.join(", ")}.`,
+      );
     }
   }
   const { headers, integrity, keepalive, method, referrer, signal } = init;
@@ -91,7 +96,9 @@ function applyBody(state, { body, duplex }) {
       throw new TypeError("RequestInit: duplex option is required when sending a body.");
     }
   } else if (state.body?.isUnusable) {
-    throw new TypeError("Cannot construct a Request with a Request object that has already been used.");
+    throw new TypeError(
+      "Cannot construct a Request with a Request object that has already been used.",
+    );
   } else {
     state.body &&= state.body.take();
   }
@@ -99,13 +106,22 @@ function applyBody(state, { body, duplex }) {
 
 class Request {
   constructor(input, init = undefined) {
-    if (arguments.length === 0) throw new TypeError("Request constructor: 1 argument required, but 0 found.");
+    if (arguments.length === 0)
+      throw new TypeError("Request constructor: 1 argument required, but 0 found.");
     const base = requests.has(input) ? requests.of(input) : null;
     const state = base
       ? { ...base, headers: base.headers.copy(), wrapper: null }
-      : { ...DEFAULTS, url: toAddress(input), headers: toHeaderList(), wrapper: null, body: null, signal: null };
+      : {
+          ...DEFAULTS,
+          url: toAddress(input),
+          headers: toHeaderList(),
+          wrapper: null,
+          body: null,
+          signal: null,
+        };
     // It stays the request's, even if its URL is revoked.
-    if (!base && /^blob:[^?]*$/.test(state.url)) state.blob = require("web/object_urls").resolveObjectURL(state.url);
+    if (!base && /^blob:[^?]*$/.test(state.url))
+      state.blob = require("web/object_urls").resolveObjectURL(state.url);
     const options = toDictionary(init, "init");
     applyOptions(state, options);
     applyBody(state, options);
@@ -128,6 +144,12 @@ class Request {
 
 exposeState(Request, requests, ["url", ...Object.keys(DEFAULTS)]);
 includeBody(Request, requests);
-defineInterface(Request, ({ method, url, headers, redirect, signal }) => ({ method, url, headers, redirect, signal }));
+defineInterface(Request, ({ method, url, headers, redirect, signal }) => ({
+  method,
+  url,
+  headers,
+  redirect,
+  signal,
+}));
 
 module.exports = { Request, requests, toURL };

@@ -15,7 +15,14 @@ const responses = internalSlot("Response");
 /** `extracted` is null, or a body and its type. */
 function createState(extracted, init) {
   const { status = 200, statusText = "", headers } = toDictionary(init, "init");
-  const state = { ...DEFAULTS, status: status & 0xffff, statusText: toByteString(statusText), headers: toHeaderList(headers), wrapper: null, body: null };
+  const state = {
+    ...DEFAULTS,
+    status: status & 0xffff,
+    statusText: toByteString(statusText),
+    headers: toHeaderList(headers),
+    wrapper: null,
+    body: null,
+  };
   if (state.status < 200 || state.status > 599) {
     throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   }
@@ -32,7 +39,13 @@ function createState(extracted, init) {
 /** One that no script has made, and whose headers none can change. `headers` are pairs. */
 function createResponse({ headers = [], body = null, ...members }) {
   const list = Object.assign(new HeaderList(headers), { isImmutable: true });
-  return responses.create(Response, { ...DEFAULTS, ...members, headers: list, wrapper: null, body });
+  return responses.create(Response, {
+    ...DEFAULTS,
+    ...members,
+    headers: list,
+    wrapper: null,
+    body,
+  });
 }
 
 class Response {
@@ -47,12 +60,16 @@ class Response {
   static json(data, init = undefined) {
     const text = JSON.stringify(data);
     if (text === undefined) throw new TypeError("Value is not JSON serializable");
-    return responses.create(Response, createState([new Body(encode(text)), "application/json"], init));
+    return responses.create(
+      Response,
+      createState([new Body(encode(text)), "application/json"], init),
+    );
   }
 
   static redirect(url, status = 302) {
     const { href } = require("web/fetch/request").toURL(url);
-    if (!REDIRECT_STATUSES.includes(status & 0xffff)) throw new RangeError(`Invalid status code ${status}`);
+    if (!REDIRECT_STATUSES.includes(status & 0xffff))
+      throw new RangeError(`Invalid status code ${status}`);
     return createResponse({ status: status & 0xffff, headers: [["location", href]] });
   }
 
