@@ -197,7 +197,7 @@ class Pipeline {
     } else {
       throw invalidReturnValue("AsyncIterable or Promise", "destination", result);
     }
-    stream.on("error", (error) => this.#note(error));
+    this.#releasers.push(finished(stream, { readable: false }, (error) => this.#note(error)));
     this.#stoppers.push((error) => error && stream.destroy(error));
     return stream;
   }
