@@ -1,4 +1,4 @@
-"""https://w3c.github.io/webcrypto/#crypto-interface, without `subtle`."""
+"""https://w3c.github.io/webcrypto/#crypto-interface. Only `subtle` loads any JavaScript."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 
+from ..errors import invalid_this
+from ..registry import library_module
 from .dom_exception import dom_exception
 from .interfaces import Interface
 
@@ -22,8 +24,20 @@ interface = Interface("Crypto", 0, JSObject)
 Intrinsic("crypto", interface.name)
 
 
+def _expect_crypto(callee: Builtin, this: Value) -> None:
+    if this is not callee.realm.intrinsics["crypto"]:
+        raise invalid_this(callee.realm, "Crypto")
+
+
+@interface.getter("subtle")
+def subtle(callee: Builtin, this: Value = undefined, *_: Value) -> Value:
+    _expect_crypto(callee, this)
+    return library_module(callee.realm, "web/crypto/subtle").get("subtle")
+
+
 @interface.method("getRandomValues", length=1)
 def get_random_values(callee: Builtin, this: Value, array: Value = undefined, *_: Value) -> Value:
+    _expect_crypto(callee, this)
     if not isinstance(array, JSTypedArray) or array.kind.is_float:
         message = "The data argument must be an integer-type TypedArray"
         raise dom_exception(callee.realm, "TypeMismatchError", message)
@@ -37,7 +51,8 @@ def get_random_values(callee: Builtin, this: Value, array: Value = undefined, *_
 
 
 @interface.method("randomUUID", length=0)
-def random_uuid(callee: Builtin, *_: Value) -> Value:
+def random_uuid(callee: Builtin, this: Value = undefined, *_: Value) -> Value:
     from uuid import uuid4
 
+    _expect_crypto(callee, this)
     return str(uuid4())

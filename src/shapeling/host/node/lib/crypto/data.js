@@ -10,7 +10,8 @@ const VIEWS = ["Buffer", "TypedArray", "DataView"];
 const BINARY = ["string", "ArrayBuffer", ...VIEWS];
 
 /** An error whose code is ERR_CRYPTO_ and then `code`. */
-const cryptoError = (code, message, Kind = Error) => codedError(Kind, `ERR_CRYPTO_${code}`, message);
+const cryptoError = (code, message, Kind = Error) =>
+  codedError(Kind, `ERR_CRYPTO_${code}`, message);
 
 /** The bytes of a string, or else any buffer or view as it is. */
 function toBinary(value, name, encoding = undefined) {

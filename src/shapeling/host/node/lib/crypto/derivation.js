@@ -50,7 +50,12 @@ function scryptJob(password, salt, keylen, options) {
     costOption(options, "p", "parallelization") || 1,
   ];
   const { maxmem = 0 } = options;
-  return binding.scryptJob(...inputs, keylen, costs, expectInteger(maxmem, "maxmem", 0) || 32 << 20);
+  return binding.scryptJob(
+    ...inputs,
+    keylen,
+    costs,
+    expectInteger(maxmem, "maxmem", 0) || 32 << 20,
+  );
 }
 
 function scrypt(password, salt, keylen, options, callback = undefined) {

@@ -73,28 +73,15 @@ function readEncoded({ key, format = "pem", type: structure, encoding, passphras
   return containers.readDer(data, structure, passphrase);
 }
 
-// To check a private RSA key takes far longer than to sign with it, and callers give the same text
-// for each signature.
-let latest;
-
-function readText(text, type) {
-  if (latest?.text !== text || latest.type !== type) {
-    latest = { text, type, material: readEncoded({ key: text }, type) };
-  }
-  return latest.material;
-}
-
 function read(input, type) {
-  if (typeof input === "string") return readText(input, type);
-  if (isBufferSource(input)) return readEncoded({ key: input }, type);
+  if (isBinary(input)) return readEncoded({ key: input }, type);
   if (typeof input !== "object" || input === null) throw invalidArgType("key", KEYS, input);
   const material = materialOf(input) ?? materialOf(input.key);
   if (material !== undefined) return material;
-  const { key, format, encoding, passphrase } = input;
+  const { key, format } = input;
   if (format === "jwk") return readJwk(key, type);
   if (!isBinary(key)) throw invalidArgType("key.key", KEYS, key);
-  const isPlain = typeof key === "string" && (format ?? encoding ?? passphrase) === undefined;
-  return isPlain ? readText(key, type) : readEncoded(input, type);
+  return readEncoded(input, type);
 }
 
 const toPrivate = (input) => expectType(read(input, "private"), "private");

@@ -21,7 +21,12 @@ function inheritLater(holder, getParent) {
 const STATES = ["_readableState", "_writableState"];
 
 function defineOwn(holder, key, value) {
-  Object.defineProperty(holder, key, { value, writable: true, enumerable: true, configurable: true });
+  Object.defineProperty(holder, key, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 /**

@@ -78,4 +78,11 @@ function randomUUID(options = {}) {
 
 const getRandomValues = (array) => web.crypto.getRandomValues(array);
 
-module.exports = { getRandomValues, randomBytes, randomFill, randomFillSync, randomInt, randomUUID };
+module.exports = {
+  getRandomValues,
+  randomBytes,
+  randomFill,
+  randomFillSync,
+  randomInt,
+  randomUUID,
+};
