@@ -43,7 +43,7 @@ conformance: test262 node-tests wpt ## Run the outside suites whole. ARGS=--samp
 test262: $(VENV)/.installed-test ## Run the language's conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
 
-node-tests: $(VENV)/.installed-test $(VENV)/.installed-crypto ## Run Node's own tests of its modules (fetched with git)
+node-tests: $(VENV)/.installed-test ## Run Node's own tests of its modules (fetched with git)
 	$(BIN)/python -m tools.node_tests $(ARGS)
 
 wpt: $(VENV)/.installed-test ## Run the web-platform tests of the web's globals (fetched with git)

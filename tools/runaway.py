@@ -30,15 +30,16 @@ class Result(NamedTuple):
 
 
 def programs(group: str, memory_limit: int) -> Iterator[tuple[str, str]]:
-    """The names and sources in "runaway", "endless" or "greedy"."""
+    """The names and sources in "runaway", "endless", "greedy" or "library"."""
     if group == "runaway":
         for path in sorted(CASES.glob("runaway/*.js")):
             yield path.stem, path.read_text(encoding="utf-8")
         return
+    prelude = "const use = process.getBuiltinModule; " * (group == "library")
     for line in (CASES / f"{group}.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             name, source = line.split(": ", 1)
-            yield name, f"const M = {memory_limit}; {source}"
+            yield name, f"const M = {memory_limit}; {prelude}{source}"
 
 
 def run(source: str, time_limit: float) -> Result:
@@ -77,7 +78,7 @@ def main() -> int:
     options = parser.parse_args()
     results: list[Result] = []
     failures = 0
-    for group in ("runaway", "endless", "greedy"):
+    for group in ("runaway", "endless", "greedy", "library"):
         for name, source in programs(group, MEMORY_LIMIT):
             if not f"{group}/{name}".startswith(tuple(options.names) or ""):
                 continue

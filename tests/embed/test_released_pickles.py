@@ -18,11 +18,12 @@ def load(name):
 
 
 def test_there_is_one_of_each_error():
+    """But for those that no release has had."""
     public = [getattr(shapeling, name) for name in shapeling.__all__]
     errors = {
         each.__name__ for each in public if isinstance(each, type) and issubclass(each, Exception)
     }
-    assert errors <= {path.stem for path in PICKLES.iterdir()}
+    assert errors - {"ExitError"} <= {path.stem for path in PICKLES.iterdir()}
 
 
 def test_a_function_has_its_source_its_setup_and_its_limits():

@@ -65,7 +65,7 @@ def test_cancelled_timers_do_not_pile_up(context):
         "for (let i = 0; i < 2000; i++) clearTimeout(setTimeout(() => {}, 2e6))"
     )
     agent = context._open_bridge().realm.agent
-    assert len(agent._tasks) + len(agent._posted) < 200
+    assert len(agent._timers) + len(agent.awaited) < 200
 
 
 def test_a_promise_that_cannot_settle_is_an_error(context, wait):

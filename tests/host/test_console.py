@@ -17,7 +17,7 @@ LOGGED = [
     ),
     (
         '({a: 1, "b-c": 2, 3: 3, [Symbol("s")]: 4, ["__proto__"]: 5})',
-        "{ '3': 3, a: 1, 'b-c': 2, ['__proto__']: 5, Symbol(s): 4 }",
+        "{ '3': 3, a: 1, 'b-c': 2, ['__proto__']: 5, [Symbol(s)]: 4 }",
     ),
     ("({a: {b: {c: {d: 1}, e: [1], f: {}}}})", "{ a: { b: { c: [Object], e: [Array], f: {} } } }"),
     (
@@ -163,9 +163,9 @@ LOGGED = [
     (
         "new DataView(new ArrayBuffer(3), 1)",
         "DataView {\n"
-        "  [byteLength]: 2,\n"
-        "  [byteOffset]: 1,\n"
-        "  [buffer]: ArrayBuffer { [Uint8Contents]: <00 00 00>, [byteLength]: 3 }\n"
+        "  byteLength: 2,\n"
+        "  byteOffset: 1,\n"
+        "  buffer: ArrayBuffer { [Uint8Contents]: <00 00 00>, byteLength: 3 }\n"
         "}",
     ),
     (

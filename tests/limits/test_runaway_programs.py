@@ -19,8 +19,8 @@ def cases(*groups):
     return [pytest.param(source, id=name) for name, source in found]
 
 
-def assert_is_stopped(source, limit_error, time_limit):
-    with Context(memory_limit=MEMORY_LIMIT, console=lambda *_: None) as context:
+def assert_is_stopped(source, limit_error, time_limit, node=False):
+    with Context(memory_limit=MEMORY_LIMIT, console=lambda *_: None, node=node) as context:
         context.time_limit = time_limit
         with pytest.raises((limit_error, JSError)) as caught:
             context.eval(source)
@@ -39,6 +39,11 @@ def test_an_endless_program_is_stopped(source):
 @pytest.mark.parametrize("source", cases("greedy"))
 def test_a_greedy_program_is_stopped(source):
     assert_is_stopped(source, MemoryLimitError, 60)
+
+
+@pytest.mark.parametrize("source", cases("library"))
+def test_the_limits_reach_the_hosts_library(source):
+    assert_is_stopped(source, LimitError, 0.5, node=True)
 
 
 @in_new_process

@@ -328,4 +328,62 @@ var families = {
       [performance.now() >= 0, self.undefined, callback([1, { a: 2 }])],
     ];
   },
+
+  webEvents() {
+    const seen = [], target = new EventTarget(), controller = new AbortController();
+    target.addEventListener("a", (event) => seen.push(event.detail), controller);
+    target.dispatchEvent(new CustomEvent("a", { detail: 1 }));
+    controller.abort();
+    target.dispatchEvent(new Event("a"));
+    performance.clearMarks(performance.mark("a").name);
+    const interfaces = [
+      AbortSignal, BroadcastChannel, MessageEvent, MessagePort, Navigator, Performance,
+      PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,
+      PerformanceObserverEntryList, PerformanceResourceTiming, QuotaExceededError,
+    ];
+    return [seen, navigator.language, interfaces.map((each) => each.name)];
+  },
+
+  async webStreams() {
+    const steps = [
+      new TextEncoderStream(), new CompressionStream("gzip"), new DecompressionStream("gzip"),
+      new TransformStream({}, new CountQueuingStrategy({ highWaterMark: 1 })), new TextDecoderStream(),
+    ];
+    let text = "";
+    await steps
+      .reduce((stream, step) => stream.pipeThrough(step), ReadableStream.from(["a", "π"]))
+      .pipeTo(new WritableStream({ write: (chunk) => void (text += chunk) }));
+    const interfaces = [
+      ByteLengthQueuingStrategy, ReadableByteStreamController, ReadableStreamBYOBReader,
+      ReadableStreamBYOBRequest, ReadableStreamDefaultController, ReadableStreamDefaultReader,
+      TransformStreamDefaultController, WritableStreamDefaultController, WritableStreamDefaultWriter,
+    ];
+    return [text, interfaces.map((each) => each.name)];
+  },
+
+  async webMessages() {
+    const body = new FormData(), { port1, port2 } = new MessageChannel();
+    body.append("a", new File([new Blob(["b"])], "c"));
+    const form = await new Request("data:,", { method: "POST", body }).formData();
+    port1.postMessage(await form.get("a").text());
+    const { data } = await new Promise((resolve) => (port2.onmessage = resolve));
+    port2.close();
+    const response = await fetch("data:,d", { headers: new Headers({ e: "f" }) });
+    const digest = await crypto.subtle.digest("SHA-1", await response.bytes());
+    const interfaces = [Crypto, CryptoKey, Response, SubtleCrypto];
+    return [data, new Uint8Array(digest)[0], interfaces.map((each) => each.name)];
+  },
+
+  async nodeModules(keep) {
+    const { Buffer, fs, path, stream, util, vm, zlib, async_hooks } = await import("node.mjs");
+    const packed = keep(zlib.gzipSync(Buffer.from("68c3a9", "hex")));
+    const chunks = await stream.Readable.from([packed]).pipe(zlib.createGunzip()).toArray();
+    const storage = new async_hooks.AsyncLocalStorage();
+    return [
+      [`${Buffer.concat(chunks)}`, path.join("a", "../b"), util.inspect(keep({ a: [1] }))],
+      await storage.run(1, async () => (await 0, storage.getStore())),
+      await fs.promises.readFile("a").catch((error) => error.code),
+      vm.runInNewContext("a + 1", keep({ a: 1 })),
+    ];
+  },
 };

@@ -18,10 +18,13 @@ from shapeling.limits.stops import is_safepoint
 from .injection import Injection
 from .verifier import require, verify_heap
 
+_NODE_MODULES: Final = ("async_hooks", "fs", "path", "stream", "util", "vm", "zlib")
 _MODULES: Final = {
     "cycle.mjs": "import { two } from 'back.mjs'; export let one = 1, sum = () => one + two()",
     "back.mjs": "import { one } from 'cycle.mjs'; export const two = () => one * 2",
     "awaiting.mjs": "import * as all from 'cycle.mjs'; export default await Object.keys(all)",
+    "node.mjs": "export { Buffer } from 'buffer';"
+    + "".join(f"export {{ default as {name} }} from '{name}';" for name in _NODE_MODULES),
 }
 _MAX_CALLS: Final = 20_000
 _MAX_POINTS: Final = 300

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from typing import TextIO
 
-from shapeling.host.formatting import inspect_value
 from shapeling.objects.values import Value
 from shapeling.runtime.errors.error_objects import JSErrorObject, error_header
 from shapeling.runtime.errors.exceptions import ABRUPT
@@ -34,6 +33,8 @@ def write_line(stream: TextIO, text: str, end: str = "\n") -> None:
 
 def show_thrown(value: Value) -> str:
     """It never throws in turn, though reading an error's stack can run a script's hook."""
+    from shapeling.host.formatting import inspect_value
+
     try:
         return inspect_value(value)
     except ABRUPT:

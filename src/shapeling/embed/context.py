@@ -9,8 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from shapeling.compiler import Compiler
-from shapeling.host import install_globals, modules
-from shapeling.host.console import install_console
+from shapeling.host import install_console, install_globals, modules
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
 from shapeling.runtime.errors.exceptions import type_error

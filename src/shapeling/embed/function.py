@@ -92,7 +92,9 @@ def _hashable(name: str, value: Any) -> tuple[str, Any]:
 @lru_cache(maxsize=16)
 def _restore(identity: bytes, source: str, setup: str, *options: tuple[str, Any]) -> Function:
     """A pool sends the function again with every task. A worker sets it up only once."""
-    given = {name: dict(value) if name == "env" else value for name, value in options}
+    given: dict[str, Any] = {
+        name: dict(value) if name == "env" else value for name, value in options
+    }
     function = Function(source, setup=setup, **given)
     function._identity = identity
     return function

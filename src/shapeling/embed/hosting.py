@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from shapeling.host.console import Sink
+from shapeling.host import Sink
 from shapeling.host.node import install_node
 from shapeling.host.permissions import KINDS, Grant, Permissions, normalize_grant
 from shapeling.host.process import Process

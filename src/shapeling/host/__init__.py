@@ -3,24 +3,43 @@
 from __future__ import annotations
 
 import time
-from functools import partial
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
+
+from shapeling.limits.lazy import import_whole
+from shapeling.runtime.realm import LazyGlobals
 
 from .registry import WEB_GLOBALS, host_global
 
 if TYPE_CHECKING:
+    from shapeling.objects.values import Value
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
 __holds__ = "values"
 __explained__ = False
 
-TIME_ORIGIN: Final = "time origin"  # Its key in `realm.data`.
+# It gets a level ("log", "info", "warn", "error" or "debug") and Python text without a newline.
+Sink = Callable[[str, str], None]
+
+# Keys in `realm.data`.
+TIME_ORIGIN: Final = "time origin"
+CONSOLE_SINK: Final = "console sink"
+
+_WEB_GLOBALS: Final = LazyGlobals(WEB_GLOBALS, host_global)
 
 
 def install_globals(realm: Realm) -> None:
     """The web's, but for `console`, which needs a sink. Nothing is made until it is read."""
     realm.data[TIME_ORIGIN] = time.perf_counter()
     realm.define_lazy_global("self", lambda: realm.global_object)
-    for name in WEB_GLOBALS:
-        realm.define_lazy_global(name, partial(host_global, realm, name))
+    _WEB_GLOBALS.define(realm.global_object)
+
+
+def install_console(realm: Realm, sink: Sink) -> None:
+    realm.data[CONSOLE_SINK] = sink
+    realm.define_lazy_global("console", lambda: _console(realm))
+
+
+def _console(realm: Realm) -> Value:
+    return import_whole(f"{__name__}.console").global_console(realm)  # type: ignore[no-any-return]

@@ -26,6 +26,7 @@ from shapeling.runtime.operations.conversions import to_boolean, to_string
 from shapeling.runtime.operations.objects import create_list_from_array_like, invoke
 from shapeling.unicode.utf16 import from_utf16
 
+from . import CONSOLE_SINK, Sink
 from .errors import invalid_argument
 from .formatting import Options, inspect_with
 from .formatting.specifiers import format_arguments
@@ -37,9 +38,6 @@ if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
-
-# It gets a level ("log", "info", "warn", "error" or "debug") and Python text without a newline.
-Sink = Callable[[str, str], None]
 
 
 class BaseConsole:
@@ -254,11 +252,6 @@ def _duration(seconds: float) -> str:
     return f"{minutes}:{seconds:06.3f} (m:ss.mmm)" if minutes else f"{seconds:.3f}s"
 
 
-def install_console(realm: Realm, sink: Sink) -> None:
-    realm.data[Console] = Console(realm, sink)
-    realm.define_lazy_global("console", partial(global_console, realm))
-
-
 def _run_method(callee: Builtin, this: Value, *values: Value) -> Value:
     METHODS[callee.name](callee.realm.data[Console], *values)
     return undefined
@@ -271,7 +264,7 @@ for _name in METHODS:
 
 
 def global_console(realm: Realm) -> JSObject:
-    console: Console = realm.data[Console]
+    console: Console = realm.data.setdefault(Console, Console(realm, realm.data[CONSOLE_SINK]))
     if not hasattr(console, "holder"):
         holder = realm.intrinsics["console"]
         if Process in realm.data:

@@ -8,8 +8,8 @@ no script's change to a global reaches them.
 
 from __future__ import annotations
 
+import os
 from functools import partial
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from shapeling.limits.lazy import import_whole
@@ -76,7 +76,10 @@ class Library:
             python = import_whole(f"{__package__}.{name.replace('/', '.')}")
             module.set("exports", python.binding.create(realm))
         else:
-            data = files(__package__).joinpath(area, "lib", f"{path}.js").read_bytes()
+            with open(
+                os.path.join(os.path.dirname(__file__), area, "lib", f"{path}.js"), "rb"
+            ) as file:
+                data = file.read()
             is_public = area == "node" and path in NODE_MODULES
             source = decode_source(data, f"node:{path}" if is_public else f"node:internal/{name}")
             body = compile_commonjs(realm, source, self._environment)

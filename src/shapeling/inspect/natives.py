@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from shapeling.host.console import Console
+from shapeling.host import CONSOLE_SINK
 from shapeling.objects.kinds import SMI, ElementsKind, representation_of
 from shapeling.objects.modes import info_if_prototype, migrate_slow_to_fast
 from shapeling.objects.object import JSObject
@@ -83,9 +83,8 @@ def _to_fast_properties(callee: Builtin, this: Value, value: Value = undefined, 
 def _debug_print(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
     is_object = isinstance(value, JSObject)
     text = str(view_object(value)) if is_object else f"DebugPrint: {summarize(value)}"  # type: ignore[arg-type]
-    console = callee.realm.data.get(Console)
-    if console is not None:
-        console.sink("log", text)
+    if (sink := callee.realm.data.get(CONSOLE_SINK)) is not None:
+        sink("log", text)
     return value
 
 

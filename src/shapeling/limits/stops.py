@@ -40,8 +40,10 @@ Rule = Literal["anywhere", "in calls", "never"]
 SCRIPT_PATH: Final = "<javascript"  # How the file name of generated code starts.
 # More frames than the calls inside any atomic function take.
 _ATOMIC_DEPTH: Final = 24
-# Parts of the standard library that only compute, and may take long over it for the engine.
-_PURE_MODULES: Final = frozenset(("_pydecimal", "_pylong", "heapq", "json", "re"))
+# Libraries that only compute, and may take long over it for the engine.
+_PURE_MODULES: Final = frozenset(
+    ("_pydecimal", "_pylong", "encodings", "heapq", "json", "pywhatwgurl", "re")
+)
 
 _rules: Final[dict[int, Rule]] = {}  # By the `id` of a code object: hashing one is slow.
 

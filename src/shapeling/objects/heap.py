@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .protectors import Protectors
 
@@ -14,9 +14,10 @@ __stops__ = "anywhere"
 
 
 class Heap:
-    __slots__ = ("deletions", "is_tracking", "map_ids", "observer", "protectors")
+    __slots__ = ("deletions", "is_tracking", "map_ids", "observer", "protectors", "realm")
 
     def __init__(self) -> None:
+        self.realm: Any = None  # Whose heap it is. Nothing at this layer looks into it.
         self.protectors = Protectors()
         self.map_ids = count(1)
         self.deletions = 0  # Of fast elements, since a store was last checked for sparseness.

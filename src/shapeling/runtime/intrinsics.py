@@ -124,7 +124,7 @@ class Intrinsic:
         self.members[key] = (make, attributes)
 
     def original(self, realm: Realm, key: Name) -> Stored | None:
-        """The method or accessor that it was made with. What is enumerable is there to be changed."""
+        """The method or accessor that it was made with. What is enumerable is meant to change."""
         make, attributes = self.members.get(key, (None, 0))
         if make is None or not attributes & DONT_ENUM:
             return None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from shapeling.limits.lazy import lazy_attribute
@@ -15,7 +15,7 @@ from shapeling.objects.modes import USES_BEFORE_CLASS, normalize_properties, rep
 from shapeling.objects.named import add_named, lazy_property, prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.observer import Rule
-from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE
+from shapeling.objects.properties import CONSTANT, DONT_ENUM, NONE, LazyValue
 from shapeling.objects.prototypes import TRANSITIONS, PrototypeInfo
 from shapeling.objects.values import (
     INFINITY,
@@ -55,7 +55,7 @@ _WRAPPER_PROTOTYPES: Final[dict[type, str]] = {
 }
 
 
-class Library(Protocol):
+class Library(Hashable, Protocol):
     """The built-ins that a realm is handed."""
 
     @property
@@ -67,6 +67,30 @@ class Library(Protocol):
 
     def regexp_literal(self, realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
         """A function that makes a new object for each evaluation of a literal."""
+
+
+class LazyGlobals:
+    """Globals that each realm makes when they are first read. All realms share the description."""
+
+    def __init__(self, names: Iterable[str], make: Callable[[Realm, str], Value]) -> None:
+        self._make = make
+        self._entries = {name: LazyValue(partial(self._materialize, name)) for name in names}
+
+    def define(self, global_object: JSObject) -> None:
+        """Before any code has run. They replace those of the same names."""
+        put = global_object.properties.put
+        for name, entry in self._entries.items():
+            put(name, entry, DONT_ENUM)
+
+    def _materialize(self, name: str, global_object: JSObject) -> Value:
+        entry = global_object.properties[name]
+        entry.value = value = self._make(prototype_info_of(global_object).heap.realm, name)
+        return value
+
+
+@cache
+def _standard_globals(library: Library) -> LazyGlobals:
+    return LazyGlobals(library.GLOBALS, lambda realm, name: realm.intrinsics[library.GLOBALS[name]])
 
 
 class Realm:
@@ -82,6 +106,7 @@ class Realm:
         self.agent = agent or Agent()
         self.null_prototype_info = PrototypeInfo(None)
         self.heap = self.null_prototype_info.heap
+        self.heap.realm = self
         self.protectors = self.heap.protectors
         self.intrinsics = Intrinsics(self, library.declare)
         # What a built-in or the host keeps per realm, under a key of its own.
@@ -96,9 +121,7 @@ class Realm:
         for name, value in (("undefined", undefined), ("NaN", NAN), ("Infinity", INFINITY)):
             add_named(holder, name, value, CONSTANT)
         add_named(holder, "globalThis", self.global_object, DONT_ENUM)
-        for name, intrinsic in self.library.GLOBALS.items():
-            make = partial(self.intrinsics.__getitem__, intrinsic)
-            add_named(holder, name, lazy_property(name, make), DONT_ENUM)
+        _standard_globals(self.library).define(holder)
 
     def define_lazy_global(self, name: str, make: Callable[[], Value]) -> None:
         add_named(self.global_object, name, lazy_property(name, make), DONT_ENUM)

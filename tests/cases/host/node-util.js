@@ -4,7 +4,7 @@ const { inspect } = util;
 
 class Box {
   content = { numbers: Array.from({ length: 12 }, (_, i) => i * 1000), text: "some\ntext" };
-  [Symbol("key")] = new Set([2n, null]);
+  "a key" = new Set([2n, null]);
   get size() {
     return 1;
   }

@@ -70,8 +70,9 @@ def test_the_library_does_not_see_what_scripts_do_to_the_built_ins():
     source = """
         const use = () => {
             const emitter = new (require("events"))(), { join } = require("path");
+            const { parse } = require("querystring");
             let query;
-            emitter.once("a", (text) => (query = require("querystring").parse(text, null, null, {})));
+            emitter.once("a", (text) => (query = parse(text, null, null, {})));
             emitter.emit("a", "b=1&c=2");
             return `${join("a", "../b")} ${query.c} ${Buffer.from("hi").toString("hex")}`;
         };
@@ -79,7 +80,7 @@ def test_the_library_does_not_see_what_scripts_do_to_the_built_ins():
         const holders = [Array, String, Map, Function].map((each) => each.prototype);
         const victims = [...holders, Object, Array, Reflect].flatMap((holder) =>
             Reflect.ownKeys(holder)
-                .filter((key) => Object.getOwnPropertyDescriptor(holder, key).value instanceof Function)
+                .filter((key) => Object.getOwnPropertyDescriptor(holder, key).value?.call)
                 .map((key) => [holder, key]));
         for (let i = 0; i < victims.length; i++) victims[i][0][victims[i][1]] = () => { throw 1 };
         Object.prototype.maxKeys = 1;
@@ -233,7 +234,7 @@ def test_a_vms_timeout_hides_no_limit_of_the_hosts(timeout):
 def test_the_memory_limit_reaches_a_vms_context():
     with pytest.raises(shapeling.MemoryLimitError):
         node(memory_limit=32 * 2**20, time_limit=60).eval(
-            "for (;;) log.push(require('vm').runInNewContext('let a = Array(1e5).fill(0); () => a'))"
+            "for (;;) log.push(require('vm').runInNewContext('a = Array(1e5).fill(0); () => a'))"
         )
 
 

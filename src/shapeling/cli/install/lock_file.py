@@ -1,4 +1,4 @@
-"""https://docs.npmjs.com/cli/configuring-npm/package-lock-json: what is to be installed, and where."""
+"""https://docs.npmjs.com/cli/configuring-npm/package-lock-json: what goes where."""
 
 from __future__ import annotations
 

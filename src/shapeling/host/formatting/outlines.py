@@ -171,6 +171,7 @@ class Outliner:
         if self._options.show_hidden:
             byte_length = array.items.nbytes
             yield from self._slots(
+                "[{}]",
                 BYTES_PER_ELEMENT=array.kind.size,
                 length=size,
                 byteLength=byte_length,
@@ -201,9 +202,9 @@ class Outliner:
         else:
             yield stylize("<items unknown>", "special")
 
-    def _slots(self, **values: Value) -> Iterator[str]:
+    def _slots(self, label: str = "{}", **values: Value) -> Iterator[str]:
         for name, value in values.items():
-            yield f"{self._options.stylize(f'[{name}]', 'string')}: {self._format(value)}"
+            yield f"{label.format(name)}: {self._format(value)}"
 
     def _format_memory(self, buffer: JSArrayBuffer) -> str:
         if buffer.store.detached:

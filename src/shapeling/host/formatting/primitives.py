@@ -43,7 +43,7 @@ def format_key(key: Key, enumerable: bool, options: Options) -> str:
         text = options.stylize(name, "name")
     else:
         text = options.stylize(_quote(name), "string")
-    return text if enumerable else f"[{text}]"
+    return text if enumerable and not isinstance(key, Symbol) else f"[{text}]"
 
 
 def _with_separators(number: str) -> str:

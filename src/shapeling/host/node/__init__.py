@@ -6,9 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from shapeling.objects import symbols
-from shapeling.objects.named import add_named, lazy_property, replace_named
+from shapeling.objects.named import add_named
 from shapeling.objects.properties import DONT_ENUM, READ_ONLY, AccessorInfo
 from shapeling.objects.values import Value, undefined
+from shapeling.runtime.realm import LazyGlobals
 
 from ..process import Process
 from ..registry import library_module
@@ -27,13 +28,10 @@ _GLOBALS: Final = ("process", "Buffer", "global", "setImmediate", "clearImmediat
 def install_node(realm: Realm, process: Process, with_globals: bool) -> None:
     """Switch Node's modules on, after the web's globals. Nothing is made until it is read."""
     realm.data[Process] = process
-    for name in _TIMERS:
-        timer = lazy_property(name, partial(_node_global, realm, name))
-        replace_named(realm.global_object, name, timer, DONT_ENUM)
+    _LAZY_TIMERS.define(realm.global_object)
     if with_globals:
+        _LAZY_GLOBALS.define(realm.global_object)
         add_named(realm.global_object, symbols.to_string_tag, "global", READ_ONLY | DONT_ENUM)
-        for name in _GLOBALS:
-            realm.define_lazy_global(name, partial(_node_global, realm, name))
 
 
 def has_node(realm: Realm) -> bool:
@@ -59,3 +57,7 @@ def _node_global(realm: Realm, name: str) -> Value:
     return library_module(realm, "node/buffer" if name == "Buffer" else "node/timers/handles").get(
         name
     )
+
+
+_LAZY_TIMERS: Final = LazyGlobals(_TIMERS, _node_global)
+_LAZY_GLOBALS: Final = LazyGlobals(_GLOBALS, _node_global)

@@ -47,9 +47,16 @@ class JSURL(PlatformObject):
     def current(self) -> URL:
         """The parsed URL, with any change that was made through `searchParams`."""
         if self.params.is_changed:
-            self.parsed.search = self.params.serialize()
+            self.parsed = _changed(self.parsed, "search", self.params.serialize())
             self.params.is_changed = False
         return self.parsed
+
+
+def _changed(parsed: URL, name: str, text: str) -> URL:
+    """A copy, since a stop may land in the parser."""
+    copy = type(parsed)(parsed.href)
+    setattr(copy, name, text)
+    return copy
 
 
 interface = Interface("URL", 1, JSURL)
@@ -135,7 +142,7 @@ def _set(name: str, callee: Builtin, this: Value, value: Value = undefined, *_: 
     url, text = interface.receiver(callee, this), to_scalar_values(value)
     try:
         shortened = re.sub(r"^0+(?=\d)", "", text) if name == "port" else text
-        setattr(url.current(), name, shortened)
+        url.parsed = _changed(url.current(), name, shortened)
     except ValueError:
         if name == "href":  # The others ignore what they cannot take.
             raise _invalid_url(callee.realm, {"input": text}) from None

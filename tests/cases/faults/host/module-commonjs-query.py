@@ -6,7 +6,9 @@ import tempfile
 import shapeling
 
 FILES = {
-    "a.js": "exports.runs = globalThis.runs = (globalThis.runs || 0) + 1; exports.file = __filename",
+    "a.js": (
+        "exports.runs = globalThis.runs = (globalThis.runs || 0) + 1; exports.file = __filename"
+    ),
 }
 with tempfile.TemporaryDirectory() as root:
     for name, data in FILES.items():

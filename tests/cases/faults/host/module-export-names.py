@@ -1,4 +1,4 @@
-"""Named imports from CommonJS are those that cjs-module-lexer finds, whatever is in comments and strings."""
+"""Comments and strings do not change the names that are imported from CommonJS."""
 
 import pathlib
 import tempfile

@@ -1,4 +1,4 @@
-"""A package that reads process.env.NODE_ENV, as React's entry does, loads on the command line but not from Python."""
+"""A package that reads process.env.NODE_ENV, as React's entry does, loads from Python."""
 
 import tempfile
 from pathlib import Path

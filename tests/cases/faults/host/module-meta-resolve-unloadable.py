@@ -1,4 +1,4 @@
-"""import.meta.resolve gives a URL for a built-in, a package's folder and another scheme, as Node does."""
+"""import.meta.resolve gives a URL for a built-in, a package's folder and another scheme."""
 
 import pathlib
 import tempfile
@@ -7,7 +7,9 @@ import shapeling
 
 FILES = {
     "node_modules/p/lib/a.js": "",
-    "a.mjs": 'export default ["fs", "p/lib/", "p/absent.js", "x-y:z"].map(s => import.meta.resolve(s))',
+    "a.mjs": (
+        'export default ["fs", "p/lib/", "p/absent.js", "x-y:z"].map(s => import.meta.resolve(s))'
+    ),
 }
 with tempfile.TemporaryDirectory() as root:
     for name, data in FILES.items():

@@ -1,4 +1,4 @@
-"""require.resolve.paths, require.extensions, module.paths.push and module.children work as Node documents."""
+"""require.resolve.paths, require.extensions, module.paths and module.children work."""
 
 import pathlib
 import tempfile
@@ -8,7 +8,13 @@ import shapeling
 FILES = {
     "extra/z.js": "",
     "child.js": "exports.listed = module.parent.children.includes(module)",
-    "a.js": 'const tries = { paths: () => require.resolve.paths("x"), extensions: () => require.extensions[".js"], push: () => (module.paths.push(__dirname + "/extra"), require("z")), children: () => require("./child").listed }; module.exports = Object.keys(tries).filter(k => { try { return !tries[k]() } catch { return true } })',
+    "a.js": (
+        'const tries = { paths: () => require.resolve.paths("x"), extensions: () => '
+        'require.extensions[".js"], push: () => (module.paths.push(__dirname + "/extra"),'
+        ' require("z")), children: () => require("./child").listed }; module.exports = '
+        "Object.keys(tries).filter(k => { try { return !tries[k]() } catch { return true "
+        "} })"
+    ),
 }
 with tempfile.TemporaryDirectory() as root:
     for name, data in FILES.items():

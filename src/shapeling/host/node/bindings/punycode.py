@@ -10,7 +10,7 @@ from ...bindings import Binding
 
 __stops__ = "anywhere"
 
-# The codec takes quadratic time, and cannot be stopped. A label of a domain has at most 63.
+# The codec takes quadratic time. A label of a domain has at most 63.
 MAX_LENGTH: Final = 2048
 
 binding = Binding()

@@ -11,8 +11,8 @@ from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import ParseError, Source
 
+from ... import install_console
 from ...bindings import Binding, Units
-from ...console import install_console
 from ...errors import CodedError, coded_error
 from ..sandbox import JSSandboxGlobal
 

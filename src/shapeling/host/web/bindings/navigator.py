@@ -5,14 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from shapeling import __version__
-
 from ...bindings import Binding
 
 __stops__ = "anywhere"
 
 binding = Binding()
-binding.constant("version", __version__)
+binding.constant("version", sys.modules["shapeling"].__version__)
 
 
 @binding.function

@@ -1,7 +1,6 @@
 // https://fetch.spec.whatwg.org/#scheme-fetch, for the URLs that need no network.
 "use strict";
 
-const web = require("web");
 const { percentDecode } = require("web/bindings/mime");
 const { Body, decode } = require("web/fetch/body");
 
@@ -32,7 +31,7 @@ function readBlob(url, { method, blob }) {
 
 function respondTo(request) {
   const url = request.url.replace(/#.*/s, "");
-  const { protocol } = new web.URL(url);
+  const protocol = url.slice(0, url.indexOf(":") + 1);
   if (protocol !== "data:" && protocol !== "blob:") throw new Error(`unknown scheme ${protocol}`);
   return {
     url,

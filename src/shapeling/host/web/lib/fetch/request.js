@@ -48,6 +48,8 @@ function toURL(input) {
 }
 
 function toAddress(input) {
+  // It may be megabytes long, and the parser would leave it as it is.
+  if (typeof input === "string" && /^data:(?!\/)[!"$->@-~]*$/.test(input)) return input;
   const { href, username, password } = toURL(input);
   if (!username && !password) return href;
   throw new TypeError(
