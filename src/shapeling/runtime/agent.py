@@ -220,11 +220,16 @@ class Agent:
                 queue.popleft()
 
     def drop_tasks(self) -> None:
-        for task in self.awaited.copy():
+        timers = (entry[2] for entry in self._timers)
+        for task in (
+            *self.awaited.copy(),
+            *self._ready,
+            *self._events.copy(),
+            *self._immediates,
+            *timers,
+        ):
             task.cancel()
-        for queue in (self._ready, self._events, self._immediates, self._timers):
-            queue.clear()
-        self.on_tasks_changed()
+        self.next_time()  # It lets go of them.
 
     def run_until_idle(self) -> None:
         self.run_jobs()

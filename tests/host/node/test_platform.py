@@ -34,6 +34,21 @@ def test_modules_see_nodes_globals_and_classic_scripts_only_if_asked(tmp_path):
     assert bare.require("./a.js") == OFF
 
 
+def test_code_that_a_module_compiles_sees_nodes_globals():
+    text = f"""module.exports = [
+        require("vm").runInThisContext("{PROBE}"), Function("return {PROBE}")()]"""
+    assert list(shapeling.Context(loader={"a": text}.get).require("a")) == [ON, ON]
+
+
+def test_a_timer_that_a_limit_has_dropped_cannot_be_waited_for():
+    context = node(time_limit=20)
+    context.eval("var timer = setTimeout(() => {}, 1e6).unref()")
+    with pytest.raises(shapeling.TimeLimitError):
+        context.eval("for (;;);", time_limit=0.05)
+    context.eval("timer.ref()")
+    assert context.run_pending() is None
+
+
 def test_a_preloaded_global_and_a_loaders_module_win():
     texts = {"a": "module.exports = [process, require('path')]", "node:path": "module.exports = 2"}
     context = shapeling.Context(loader=texts.get)

@@ -63,7 +63,7 @@ class NodeLoader(ModuleLoader):
         self.commonjs = CommonJS(self)
         self._main: ResolvedModule | None = None
         self._compiled: dict[ResolvedModule, JSFunction] = {}  # Imported, and not yet run.
-        self._texts_given: set[str] = set()  # The names of modules that scripts have compiled.
+        self.texts_given: set[str] = set()  # The names of what scripts have compiled as modules.
         if has_node(realm):
             show_globals_to_modules(realm, self._is_module_running)
 
@@ -72,7 +72,7 @@ class NodeLoader(ModuleLoader):
         for shared in running_functions():
             name = shared.script.source.filename
             if name != "<anonymous>":
-                is_known = from_utf16(name) in self.finder.known or name in self._texts_given
+                is_known = from_utf16(name) in self.finder.known or name in self.texts_given
                 return is_known or shared.is_library
         return False
 
@@ -211,7 +211,7 @@ class NodeLoader(ModuleLoader):
         """The function that runs a CommonJS module, or None for an ES module."""
         source, found = Source(text, filename), self.finder.known.get(from_utf16(filename))
         if found is None:
-            self._texts_given.add(filename)
+            self.texts_given.add(filename)
             try:
                 return compile_commonjs(self.realm, source)
             except ParseError as error:

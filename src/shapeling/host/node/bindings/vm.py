@@ -14,6 +14,7 @@ from shapeling.syntax.source import ParseError, Source
 from ... import install_console
 from ...bindings import Binding, Units
 from ...errors import CodedError, coded_error
+from ...modules.module_class import commonjs_of
 from ..sandbox import JSSandboxGlobal
 
 __stops__ = "anywhere"
@@ -76,6 +77,7 @@ def global_of(target: object) -> Value:
 
 @binding.function
 def parse(realm: Realm, text: Units, filename: Units, lines: int, columns: int) -> Source:
+    commonjs_of(realm).loader.texts_given.add(filename)  # It sees what its module does.
     source = _PlacedSource(text, filename, lines, columns)
     try:
         realm.compiler.parse(source, "script")  # The code cache keeps what is needed of it.
