@@ -1,4 +1,4 @@
-"""https://w3c.github.io/webcrypto/#crypto-interface. Only `subtle` loads any JavaScript."""
+"""https://w3c.github.io/webcrypto/#crypto-interface. Its random values load no JavaScript."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from typing import Final
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
+from shapeling.runtime.errors.exceptions import Throw
 from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
+from shapeling.runtime.operations.objects import construct
 
 from ..errors import invalid_this
-from ..registry import library_module
+from ..registry import host_global, library_module
 from .dom_exception import dom_exception
 from .interfaces import Interface
 
@@ -44,7 +46,8 @@ def get_random_values(callee: Builtin, this: Value, array: Value = undefined, *_
     size = array.items.nbytes
     if size > MAX_RANDOM_BYTES:
         message = f"The requested length exceeds {MAX_RANDOM_BYTES:,} bytes"
-        raise dom_exception(callee.realm, "QuotaExceededError", message)
+        error_class = host_global(callee.realm, "QuotaExceededError")
+        raise Throw(construct(error_class, message))
     if size:
         array.items.cast("B")[:] = os.urandom(size)
     return array

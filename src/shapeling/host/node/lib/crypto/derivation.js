@@ -77,7 +77,7 @@ function hkdfJob(digest, ikm, salt, info, length) {
   const key = require("node/crypto/key_input").toSecret(ikm);
   salt = toBinary(salt, "salt");
   info = toBinary(info, "info");
-  expectInteger(length, "length", 0);
+  expectInteger(length, "length", 0, require("node/buffer").kMaxLength);
   if (info.byteLength > MAX_INFO_SIZE) {
     throw outOfRange("info", `must not contain more than ${MAX_INFO_SIZE} bytes`, info.byteLength);
   }

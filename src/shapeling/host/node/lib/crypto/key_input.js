@@ -70,7 +70,7 @@ function readEncoded({ key, format = "pem", type: structure, encoding, passphras
   const data = toBinary(key, "key", encoding);
   const { containers } = lazy.extra;
   if (format === "pem") return containers.readPem(data, type === "private", passphrase);
-  return containers.readDer(data, structure, passphrase);
+  return containers.readDer(data, structure, type === "private", passphrase);
 }
 
 function read(input, type) {

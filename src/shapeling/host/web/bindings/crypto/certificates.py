@@ -95,7 +95,7 @@ def _describe(certificate: x509.Certificate) -> dict[str, object]:
     authority = _extension(certificate, x509.AuthorityKeyIdentifier)
     serial = f"{certificate.serial_number:X}"
 
-    def alternative(kind: type) -> list[str]:
+    def alternative(kind: type[x509.GeneralName]) -> list[str]:
         return [str(name.value) for name in alternatives if isinstance(name, kind)]
 
     def in_subject(oid: x509.ObjectIdentifier) -> list[str]:

@@ -45,6 +45,10 @@ _PUBLIC_LABELS: Final = ("PUBLIC KEY", "RSA PUBLIC KEY", "CERTIFICATE")
 binding = Binding()
 
 
+def _undecodable() -> CodedError:
+    return openssl_error(0x1E08010C, "unsupported")
+
+
 def _read_pss_limits(parameters: Element) -> PssLimits:
     """https://www.rfc-editor.org/rfc/rfc8017#appendix-A.2.3"""
     given = {field.tag - der.EXPLICIT: field.fields[0] for field in parameters.fields}
@@ -134,7 +138,9 @@ def read_certificate_key(certificate: bytes) -> Key:
 
 
 @binding.function
-def read_der(data: bytes, structure: str, passphrase: bytes | None) -> Material:
+def read_der(
+    data: bytes, structure: str, must_be_private: bool, passphrase: bytes | None
+) -> Material:
     """As with OpenSSL, what is said to be PKCS #1 or SEC 1 may be any private key."""
     with failing_as(openssl_error(0x068000A8, "wrong tag")):
         container = der.parse(data)
@@ -148,7 +154,10 @@ def read_der(data: bytes, structure: str, passphrase: bytes | None) -> Material:
             structure in ("spki", "pkcs8") or found in ("spki", "encrypted")
         ):
             raise ValueError("It has another structure")
-        return _read(container).material()
+        key = _read(container)
+        if must_be_private and not key.is_private:
+            raise _undecodable()
+        return key.material()
 
 
 def _read_block(block: PemBlock, passphrase: bytes | None) -> Key:
@@ -165,7 +174,7 @@ def _read_block(block: PemBlock, passphrase: bytes | None) -> Key:
 
 @binding.function
 def read_pem(text: bytes, must_be_private: bool, passphrase: bytes | None) -> Material:
-    with failing_as(openssl_error(0x1E08010C, "unsupported")):
+    with failing_as(_undecodable()):
         blocks = list(der.pem_blocks(text))
         labels = () if must_be_private else _PUBLIC_LABELS
         choices = [block for label in labels for block in blocks if block.label == label]

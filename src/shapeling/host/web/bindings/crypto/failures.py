@@ -43,7 +43,9 @@ def failing_as(error: CodedError) -> Iterator[None]:
     except (Abandoned, CodedError, RecursionError):
         raise
     except BaseException as raised:
-        # A panic in `cryptography` is no Exception, and its class cannot be imported.
-        if isinstance(raised, Exception) or type(raised).__name__ == "PanicException":
+        kind = type(raised).__name__  # `cryptography` may be absent, and does not export its panic.
+        if kind == "UnsupportedAlgorithm":
+            raise unsupported(f"What the package cryptography lacks ({raised})") from None
+        if isinstance(raised, Exception) or kind == "PanicException":
             raise error from None
         raise

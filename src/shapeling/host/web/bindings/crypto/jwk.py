@@ -63,7 +63,7 @@ def _write_ec(key: Key) -> dict[str, str]:
 def _write_okp(key: Key) -> dict[str, str]:
     private = {"d": _encode(key.native.private_bytes_raw())} if key.is_private else {}
     x = _encode(key.public.public_bytes_raw())
-    return {"crv": key.kind.capitalize(), **private, "x": x, "kty": "OKP"}
+    return {"kty": "OKP", "crv": key.kind.capitalize(), "x": x, **private}
 
 
 @binding.function

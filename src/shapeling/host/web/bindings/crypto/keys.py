@@ -57,8 +57,8 @@ OKP: Final[dict[str, tuple[Any, Any]]] = {
     "x448": (x448.X448PublicKey, x448.X448PrivateKey),
 }
 
-# Digests of the private RSA keys that have passed the package's check. That takes a hundred times as
-# long as a signature, and many callers give the key anew for each.
+# Digests of the private RSA keys that have passed the package's check. That takes a hundred times
+# as long as a signature, and many callers give the key anew for each.
 _sound_keys: Final[set[bytes]] = set()
 _MAX_SOUND_KEYS: Final = 256
 

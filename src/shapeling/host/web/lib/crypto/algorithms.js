@@ -6,7 +6,7 @@
 //   usages       For each type of key that it has, what such a key may be used for
 //   describe     (material, params) gives the members of the key's `algorithm`, or throws
 //   generate     (params) gives the length of a secret key in bits, or a promise of a private key
-//   jwk          { kty, use }, and if need be crv(params), alg(algorithm) and accepts(otherAlg, params)
+//   jwk          { kty, use }, and if need be crv(params), alg(algorithm) and accepts(alg, algorithm)
 //   fromPoint    (bytes, params) gives a public key, if it has a raw format for those
 //   getKeyLength (params) gives the bits that `deriveKey` needs
 //   encrypt...   (params, key, ...) does each operation

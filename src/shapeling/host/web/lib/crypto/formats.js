@@ -83,8 +83,9 @@ function checkJwk(jwk, params, extractable, usages) {
 }
 
 function checkAlg({ alg }, algorithm) {
-  const { alg: expected, accepts } = definitionOf(algorithm).jwk;
-  if (alg === undefined || alg === expected?.(algorithm) || accepts?.(alg, algorithm)) return;
+  const { alg: algOf, accepts } = definitionOf(algorithm).jwk;
+  const expected = algOf?.(algorithm); // There is none for SHA-3, or for key agreement.
+  if (alg === undefined || (accepts ? accepts(alg, algorithm) : alg === (expected ?? alg))) return;
   throw dataError('JWK "alg" does not match the requested algorithm');
 }
 
@@ -104,7 +105,7 @@ function read(format, data, type, params) {
   if (format === "jwk") return readJwk(data, type);
   if (type === "secret") return { type, bytes: data };
   if (format.startsWith("raw")) return definitionOf(params).fromPoint(data, params);
-  return extra.containers.readDer(data, format);
+  return extra.containers.readDer(data, format, type === "private");
 }
 
 function checkPurpose(type, params, extractable, usages) {

@@ -84,7 +84,6 @@ const agreement = {
   },
 };
 
-const anyAlg = () => true;
 const ecdsaParameters = dictionary("EcdsaParams", { hash: identifier });
 const isEcdsaAlg = (alg, params) => alg === `ES${params.namedCurve.slice(2).replace("521", "512")}`;
 
@@ -92,7 +91,7 @@ exports.ECDSA = {
   ...ecKeys("sig", isEcdsaAlg, { sign: ecdsaParameters, verify: ecdsaParameters }),
   ...signing((params) => [hashOf(params)]),
 };
-exports.ECDH = { ...ecKeys("enc", anyAlg, { deriveBits }), ...agreement };
+exports.ECDH = { ...ecKeys("enc", undefined, { deriveBits }), ...agreement };
 
 function emptyContext(value, label) {
   if (bufferSource(value, label).length > 0)
@@ -100,7 +99,7 @@ function emptyContext(value, label) {
 }
 
 function eddsa(name, parameters) {
-  const jwk = { use: "sig", alg: () => name, accepts: (alg) => alg === "EdDSA" };
+  const jwk = { use: "sig", alg: () => name, accepts: (alg) => alg === name || alg === "EdDSA" };
   return { ...okpKeys(name, jwk, { sign: parameters, verify: parameters }), ...signing(() => []) };
 }
 
@@ -109,7 +108,7 @@ exports.Ed448 = eddsa("Ed448", dictionary("Ed448Params", {}, { context: emptyCon
 
 for (const name of ["X25519", "X448"]) {
   exports[name] = {
-    ...okpKeys(name, { use: "enc", accepts: anyAlg }, { deriveBits }),
+    ...okpKeys(name, { use: "enc" }, { deriveBits }),
     ...agreement,
   };
 }

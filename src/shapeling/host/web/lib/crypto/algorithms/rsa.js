@@ -1,6 +1,8 @@
 // https://w3c.github.io/webcrypto/#rsassa-pkcs1, #rsa-pss and #rsa-oaep
 "use strict";
 
+const { expectInteger } = require("support/expect");
+const { sizeOf } = require("web/bindings/crypto/hashes");
 const {
   NO_PARAMETERS,
   dataError,
@@ -69,9 +71,14 @@ exports["RSASSA-PKCS1-v1_5"] = {
 
 const pssParameters = dictionary("RsaPssParams", { saltLength: unsignedLong });
 
+function saltLengthOf({ saltLength }, algorithm) {
+  const room = Math.ceil((algorithm.modulusLength - 1) / 8) - sizeOf(hashOf(algorithm)) - 2;
+  return expectInteger(saltLength, "algorithm.saltLength", 0, room);
+}
+
 exports["RSA-PSS"] = {
   ...rsaKeys("sig", (bits) => `PS${bits}`, { sign: pssParameters, verify: pssParameters }),
-  ...signing((params, key) => [hashOf(key.algorithm), PSS, params.saltLength]),
+  ...signing((params, key) => [hashOf(key.algorithm), PSS, saltLengthOf(params, key.algorithm)]),
 };
 
 const oaepParameters = dictionary("RsaOaepParams", {}, { label: bufferSource });
