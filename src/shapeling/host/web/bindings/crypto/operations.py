@@ -127,10 +127,10 @@ class Scheme:
         salt = hashes.size_of(name) if self.salt == _SALT_AS_DIGEST else self.salt
         if (limits := self.key.pss_limits) is not None:
             salt = limits.salt_length if salt is None else salt
-            if name != limits.hash:
-                raise openssl_error(0x1C8000AE, "digest not allowed")
             if 0 <= salt < limits.salt_length:
                 raise openssl_error(0x1C8000AC, "pss saltlen too small")
+            if name != limits.hash:
+                raise openssl_error(0x1C8000AE, "digest not allowed")
         mask = padding.MGF1(_Hash(limits.mgf1_hash if limits else name))
         if salt is not None and salt >= 0:
             return padding.PSS(mask, salt)
