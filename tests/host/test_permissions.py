@@ -112,9 +112,19 @@ def test_packages_read_their_own_data_and_nothing_else_exists():
     refusal("fs.writeFileSync('node_modules/p/a', '')", module_root="app")
 
 
-def test_require_shows_no_hidden_file():
-    with pytest.raises(shapeling.JSError, match="allow_read"):
-        shapeling.Context(module_root="app").require("./.env")
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(".env", "A = 'secret'"), ("settings.py", "A = 'secret'"), ("key", "a secret")],
+)
+def test_require_shows_no_file_that_is_not_code(name, text, tmp_path):
+    (tmp_path / "app" / name).write_text(text)
+    (tmp_path / "app/tool").write_text("exports.a = 1")
+    context = shapeling.Context(module_root="app")
+    handlers = context.require("module")["_extensions"]
+    assert context.require("./tool")["a"] == 1
+    for load in (context.require, lambda path: handlers[".js"]({"_compile": print}, path)):
+        with pytest.raises(shapeling.JSError, match="allow_read"):
+            load(str(tmp_path / "app" / name))
 
 
 def test_the_hosts_descriptors_cannot_be_guessed():

@@ -6,10 +6,15 @@ As in Node, they are found by the look of the text: https://github.com/nodejs/cj
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Final
 
 from shapeling.regexp.re_patterns import any_number_of
 from shapeling.syntax.tokens import TokenError, cook
+from shapeling.unicode.utf16 import from_utf16
+
+from .files import ModuleError
+from .finder import Finder, ResolvedModule
 
 __stops__ = "anywhere"
 
@@ -52,6 +57,18 @@ _STATEMENT: Final = re.compile(
 _MEMBER: Final = re.compile(
     rf"{_GAP}(?:\.\.\.(?:{_REQUIRE}|{_NAME})|({_NAME}|{_STRING})(?:\s*:\s*{_NAME}|(?!\s*:))){_GAP}"
 )
+
+
+def exported_names(finder: Finder, found: ResolvedModule, seen: set[ResolvedModule]) -> set[str]:
+    """With those of the modules whose exports it passes on."""
+    seen.add(found)
+    names, reexports = find_exports(finder.read(found).text)
+    for specifier in reexports:
+        with suppress(ModuleError):  # Running the module will tell, if it gets that far.
+            other = finder.for_require(from_utf16(specifier), found)
+            if other and other not in seen and other.format in (None, "commonjs"):
+                names |= exported_names(finder, other, seen)
+    return names
 
 
 def find_exports(text: str) -> tuple[set[str], list[str]]:

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 _FORMATS: Final = {".mjs": "module", ".cjs": "commonjs", ".json": "json"}
-_TYPESCRIPT: Final = (".ts", ".mts", ".cts", ".tsx")
 _NO_ROOT: Final = " (no module_root is set, so no file can be read)"
 _NO_NODE: Final = " (Node's modules need module_root or node=True, and host_globals)"
 
@@ -233,13 +232,3 @@ class Finder:
             raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
         found = self.known[url] = ResolvedModule(url, format, None, source)
         return found
-
-
-def refuse_typescript(found: ResolvedModule) -> None:
-    extension = os.path.splitext(found.path or "")[1]
-    if extension in _TYPESCRIPT:
-        message = (
-            f'Unknown file extension "{extension}" for {found.path}. Shapeling does not run '
-            "TypeScript: compile it to JavaScript first, with tsc or esbuild, and load the result"
-        )
-        raise ModuleError("ERR_UNKNOWN_FILE_EXTENSION", message, "TypeError")

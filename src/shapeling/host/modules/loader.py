@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -14,7 +14,7 @@ from shapeling.objects.values import Value, null, undefined
 from shapeling.runtime.coroutines.promises import JSPromise, new_promise
 from shapeling.runtime.errors.exceptions import PendingError, Throw
 from shapeling.runtime.errors.stack_traces import running_functions
-from shapeling.runtime.functions.function_objects import Builtin, JSFunction
+from shapeling.runtime.functions.function_objects import JSFunction
 from shapeling.runtime.modules import (
     Module,
     ModuleLoader,
@@ -32,15 +32,17 @@ from shapeling.unicode.utf16 import from_utf16, to_utf16
 from ..errors import CodedError, coded_error
 from ..formatting import inspect_value
 from ..node import has_node, show_globals_to_modules
-from ..permissions import Permissions, is_inside
+from ..permissions import Permissions
 from ..process import Process
 from ..registry import NODE_MODULES, PREFIXED_NODE_MODULES, library_module
 from . import module_class  # noqa: F401
 from .commonjs import CommonJS
 from .files import ModuleError
-from .finder import Finder, ResolvedModule, refuse_typescript
+from .finder import Finder, ResolvedModule
+from .formats import MODULE_EXTENSIONS, check_import, is_plainly_a_module, refuse_typescript
+from .import_meta import meta_properties
 from .interop import BuiltinModule, ExportsModule, evaluate_now
-from .specifiers import URL_SCHEME, is_path, path_to_url, split_suffix, url_to_path
+from .specifiers import is_path, url_to_path
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
@@ -48,9 +50,6 @@ if TYPE_CHECKING:
     from . import Settings
 
 __stops__ = "anywhere"
-
-
-_MODULE_EXTENSIONS: Final = (".js", ".cjs", ".mjs", ".json")
 
 
 class NodeLoader(ModuleLoader):
@@ -87,7 +86,9 @@ class NodeLoader(ModuleLoader):
         try:
             yield
         except CodedError as error:
-            thrown = coded_error(self.realm, error.kind, error.code, to_utf16(error.message))
+            details = {name: to_utf16(str(each)) for name, each in error.properties.items()}
+            message = to_utf16(error.message)
+            thrown = coded_error(self.realm, error.kind, error.code, message, **details)
             if importer is not None:  # No frame of the stack would name it.
                 _add_frame(thrown.value, f"import ({importer.key})")
             raise thrown from None
@@ -129,32 +130,34 @@ class NodeLoader(ModuleLoader):
             return super().load(realm, request, referrer_name)
 
     def resolve(self, specifier: str, referrer_name: str) -> str:
-        return self.finder.for_import(
-            from_utf16(specifier), self.finder.referrer(referrer_name)
-        ).key
+        referrer = self.finder.referrer(referrer_name)
+        return self.finder.for_import(from_utf16(specifier), referrer).key
 
     def read(self, name: str) -> Source:
         with self.throwing():
             found = self.finder.locate(from_utf16(name))
             if found.format == "builtin":
                 raise ModuleError("MODULE_NOT_FOUND", f"{found.name} is no file")
-            if found.path is not None and self._may_be_secret(found.path):
-                Permissions.of(self.realm).check_path("read", found.path)
-            return self.finder.read(found)
+            if found.path is None or found.path.endswith(MODULE_EXTENSIONS) or found is self._main:
+                return self.finder.read(found)
+            return self._read_other_file(found, found.path)
 
-    def _may_be_secret(self, path: str) -> bool:
-        """Loading such as `.env` or /etc/passwd would show it, if only in a syntax error."""
-        if path.endswith(_MODULE_EXTENSIONS) or (self._main and path == self._main.path):
-            return False
-        homes = map(self.finder.folder_of, (None, self._main))
-        return os.path.basename(path)[0] == "." or not any(is_inside(path, each) for each in homes)
+    def _read_other_file(self, found: ResolvedModule, path: str) -> Source:
+        """Loading a file shows its text, and so takes a grant unless the file is plainly a module."""
+        permissions = Permissions.of(self.realm)
+        if permissions.allows_path("read", path):
+            return self.finder.read(found)
+        refuse_typescript(found)
+        if is_plainly_a_module(self.realm.compiler, source := self.finder.read(found)):
+            return source
+        raise permissions.denial("read", path)
 
     def _known(self, name: str) -> ResolvedModule:
         return self.finder.known[from_utf16(name)]
 
     def create_module(self, realm: Realm, name: str, kind: str | None) -> Module:
         found = self._known(name)
-        _check_format(found, kind)
+        check_import(found, kind)
         if found.format == "builtin":
             return BuiltinModule(realm, name, library_module(realm, name.replace(":", "/")))
         if found.format == "json":
@@ -164,8 +167,10 @@ class NodeLoader(ModuleLoader):
         file = found if found.path is None else self.finder.file(found.path)
         if self._parse(file) and self._parse(found):
             return self.modules[name, None]
+        from .export_names import exported_names
+
         load = partial(self.commonjs.exports_of, file.key, undefined)
-        return ExportsModule(realm, name, self._export_names(file, set()), load)
+        return ExportsModule(realm, name, exported_names(self.finder, file, set()), load)
 
     def _json_module(self, found: ResolvedModule) -> Value:
         if found.name.endswith(".json"):
@@ -239,20 +244,6 @@ class NodeLoader(ModuleLoader):
         except PendingError as error:
             raise PendingError(error.kind, f"{filename}: {error.message}") from None
 
-    def _export_names(self, found: ResolvedModule, seen: set[ResolvedModule]) -> set[str]:
-        from .export_names import find_exports
-
-        seen.add(found)
-        names, reexports = find_exports(self.finder.read(found).text)
-        for specifier in reexports:
-            try:
-                other = self.finder.for_require(from_utf16(specifier), found)
-                if other and other not in seen and other.format in (None, "commonjs"):
-                    names |= self._export_names(other, seen)
-            except ModuleError:
-                pass  # Running the module will tell, if it gets that far.
-        return names
-
     def is_builtin(self, name: str) -> bool:
         return (f"node:{name}" if name in NODE_MODULES else name) in self._builtins
 
@@ -284,61 +275,9 @@ class NodeLoader(ModuleLoader):
 
     def import_meta_properties(self, realm: Realm, name: str) -> Mapping[str, Value]:
         found = self._known(name)
-        properties: dict[str, Value] = {}
-        if found.path is not None:
-            properties["dirname"] = to_utf16(os.path.dirname(found.path))
-            properties["filename"] = to_utf16(found.path)
-        properties["main"] = found is self._main
-        properties["resolve"] = realm.create_function(partial(self._to_url, found), "resolve", 1)
-        properties["url"] = to_utf16(found.url)
-        return properties
-
-    def _to_url(
-        self,
-        referrer: ResolvedModule,
-        callee: Builtin,
-        this: Value,
-        given: Value = undefined,
-        *_: Value,
-    ) -> Value:
-        """`import.meta.resolve`, for which a URL need not lead to anything that can be loaded."""
-        specifier = from_utf16(to_string(given))
-        if URL_SCHEME.match(specifier):
-            return to_utf16(specifier)
-        with self.throwing():
-            if referrer.path is not None and is_path(specifier):
-                head, suffix = split_suffix(specifier)
-                return to_utf16(
-                    path_to_url(url_to_path(head, self.finder.folder_of(referrer))) + suffix
-                )
-            try:
-                return to_utf16(self.finder.for_import(specifier, referrer).url)
-            except ModuleError as error:
-                if error.path is None:
-                    raise
-                return to_utf16(path_to_url(error.path))
+        return meta_properties(self, found, is_main=found is self._main)
 
 
 def _add_frame(error: Any, frame: str) -> None:
     header, separator, frames = to_string(error.read_stack()).partition("\n    at ")
     error.stack = f"{header}\n    at {frame}{separator}{frames}"
-
-
-def _check_format(found: ResolvedModule, kind: str | None) -> None:
-    refuse_typescript(found)
-    extension = os.path.splitext(found.path or "")[1]
-    if found.format is None and extension not in ("", ".js"):
-        code = "ERR_UNKNOWN_FILE_EXTENSION"
-        message = f'Unknown file extension "{extension}" for {found.path}'
-    elif kind not in (None, "json"):
-        code = "ERR_IMPORT_ASSERTION_TYPE_UNSUPPORTED"
-        message = f'Import attribute type "{from_utf16(kind or "")}" is unsupported'
-    elif kind is None and found.format == "json":
-        code = "ERR_IMPORT_ASSERTION_TYPE_MISSING"
-        message = f'Module "{found.url}" needs an import attribute of type "json"'
-    elif kind == "json" and found.format != "json":
-        code = "ERR_IMPORT_ASSERTION_TYPE_FAILED"
-        message = f'Module "{found.url}" is not of type "json"'
-    else:
-        return
-    raise ModuleError(code, message, "TypeError")
