@@ -66,7 +66,7 @@ def test_every_module_and_global_loads_without_a_grant():
     assert [name for name in WEB_GLOBALS if context.eval(f"typeof {name}") == "undefined"] == []
 
 
-@pytest.mark.parametrize("use", ["net.connect", "child_process.execSync", "http.createServer"])
+@pytest.mark.parametrize("use", ["net.connect", "child_process.execSync", "dgram.createSocket"])
 def test_what_is_absent_says_so_when_it_is_used(use):
     with pytest.raises(shapeling.JSError, match=f"^Error: {use} is not supported"):
         node().eval("require('{}').{}()".format(*use.split(".")))

@@ -1,9 +1,8 @@
-// https://nodejs.org/api/http.html, without sockets. `fetch` makes requests.
+// https://nodejs.org/api/http.html: the client, over the same connections as `fetch`.
 "use strict";
 
-const { withAbsent } = require("node/absent");
-const EventEmitter = require("node/events");
-const { codedError } = require("support/errors");
+const { Agent } = require("node/http/agent");
+const { validateHeaderName, validateHeaderValue } = require("node/http/headers");
 const { defineLazy } = require("support/tools");
 
 const METHODS = `ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY
@@ -20,51 +19,27 @@ const NODES_PHRASES = {
   509: "Bandwidth Limit Exceeded",
 };
 
-/** It only keeps its options. Packages make one as they load. */
-function Agent(options) {
-  if (!(this instanceof Agent)) return new Agent(options);
-  EventEmitter.call(this);
-  this.options = { ...options };
-  this.keepAlive = this.options.keepAlive ?? false;
-  this.maxSockets = this.options.maxSockets ?? Infinity;
-}
-Object.setPrototypeOf(Agent.prototype, EventEmitter.prototype);
-Object.assign(Agent.prototype, { defaultPort: 80, protocol: "http:", destroy() {} });
-
-function validateHeaderName(name, label = "Header name") {
-  if (typeof name === "string" && /^[\w!#$%&'*+.^`|~-]+$/.test(name)) return;
-  const message = `${label} must be a valid HTTP token ["${name}"]`;
-  throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", message);
+function request(...args) {
+  return require("node/http/client").request(http.globalAgent, args);
 }
 
-function validateHeaderValue(name, value) {
-  if (value === undefined) {
-    const message = `Invalid value "undefined" for header "${name}"`;
-    throw codedError(TypeError, "ERR_HTTP_INVALID_HEADER_VALUE", message);
-  }
-  if (/[^\t -~\x80-\xff]/.test(value)) {
-    throw codedError(
-      TypeError,
-      "ERR_INVALID_CHAR",
-      `Invalid character in header content ["${name}"]`,
-    );
-  }
-}
+const http = {
+  Agent,
+  METHODS,
+  createServer: (options, listener) => new http.Server(options, listener),
+  get: (...args) => request(...args).end(),
+  globalAgent: new Agent(),
+  maxHeaderSize: 16384,
+  request,
+  validateHeaderName,
+  validateHeaderValue,
+};
 
-const members = defineLazy(
-  {
-    Agent,
-    METHODS,
-    globalAgent: new Agent(),
-    maxHeaderSize: 16384,
-    validateHeaderName,
-    validateHeaderValue,
-  },
-  { STATUS_CODES: () => ({ ...require("node/bindings/net").statusPhrases(), ...NODES_PHRASES }) },
-);
-
-module.exports = withAbsent(
-  "http",
-  members,
-  `ClientRequest IncomingMessage OutgoingMessage Server ServerResponse createServer get request`,
-);
+module.exports = defineLazy(http, {
+  ClientRequest: () => require("node/http/client").ClientRequest,
+  IncomingMessage: () => require("node/http/incoming").IncomingMessage,
+  OutgoingMessage: () => require("node/http/outgoing").OutgoingMessage,
+  Server: () => require("node/http/server").Server,
+  ServerResponse: () => require("node/http/server_response").ServerResponse,
+  STATUS_CODES: () => ({ ...require("node/bindings/net").statusPhrases(), ...NODES_PHRASES }),
+});

@@ -1,4 +1,4 @@
-// https://nodejs.org/api/https.html, without sockets. `fetch` makes requests.
+// https://nodejs.org/api/https.html: the client, over the same connections as `fetch`.
 "use strict";
 
 const { withAbsent } = require("node/absent");
@@ -11,8 +11,15 @@ function Agent(options) {
 Object.setPrototypeOf(Agent.prototype, http.Agent.prototype);
 Object.assign(Agent.prototype, { defaultPort: 443, protocol: "https:" });
 
-module.exports = withAbsent(
-  "https",
-  { Agent, globalAgent: new Agent() },
-  "Server createServer get request",
-);
+function request(...args) {
+  return require("node/http/client").request(https.globalAgent, args);
+}
+
+const https = {
+  Agent,
+  get: (...args) => request(...args).end(),
+  globalAgent: new Agent(),
+  request,
+};
+
+module.exports = withAbsent("https", https, "Server createServer");

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Final
 from urllib3 import HTTPHeaderDict
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
+from urllib3.util import SKIP_HEADER
 
 from shapeling.limits.cpython import threads
 from shapeling.limits.stops import stops
@@ -130,21 +131,24 @@ def send(
         line.connect()
         end_if_abandoned()
         fields = HTTPHeaderDict([(name, value) for name, value in headers])
+        for name in ("Accept-Encoding", "User-Agent"):  # Else urllib3 adds its own.
+            fields.setdefault(name, SKIP_HEADER)
         line.connection.request(method, target, body, fields, preload_content=False)  # type: ignore[arg-type]
         response = line.response = line.connection.getresponse()
     return {
         "status": response.status,
         "statusText": response.reason or "",
+        "version": response.version,
         "headers": list(response.headers.items()),
     }
 
 
 @binding.threaded
-def receive(exchange: Exchange) -> bytes:
-    """What has come of the body, decompressed. It is empty at the end."""
+def receive(exchange: Exchange, decompresses: bool) -> bytes:
+    """What has come of the body. It is empty at the end."""
     assert exchange.line.response is not None
     with _using(exchange):
-        return exchange.line.response.read1(_CHUNK_SIZE, decode_content=True)
+        return exchange.line.response.read1(_CHUNK_SIZE, decode_content=decompresses)
 
 
 @binding.function

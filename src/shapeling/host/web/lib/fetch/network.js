@@ -89,7 +89,7 @@ class Exchange {
       signal?.addEventListener("abort", abort);
     };
     const pull = async (controller) => {
-      const chunk = await this.#perform(http.receiveLater).catch((cause) => {
+      const chunk = await this.#perform(http.receiveLater, true).catch((cause) => {
         end();
         throw signal?.aborted ? signal.reason : new TypeError("terminated", { cause });
       });
