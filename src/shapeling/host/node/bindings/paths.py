@@ -8,7 +8,7 @@ import secrets
 import stat as modes
 import string
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Final
 
 from shapeling.objects.values import BigInt
@@ -153,6 +153,33 @@ def _type_of(entry: os.DirEntry[str]) -> int:
     if entry.is_dir(follow_symlinks=False):
         return modes.S_IFDIR
     return modes.S_IFLNK if entry.is_symlink() else modes.S_IFMT(entry.stat().st_mode)
+
+
+@binding.threaded
+def survey(permissions: Permissions, path: str, is_recursive: bool) -> list[tuple[str, str, str]]:
+    """The name, identity and version of the path itself, named "", and of what is in it."""
+    with system_call("watch", path), steady(permissions):
+        status = os.stat(permissions.check_path("read", path))
+    found = [_surveyed("", status)]
+    folders = [""] if modes.S_ISDIR(status.st_mode) else []
+    while folders:
+        folder = folders.pop()
+        with steady(permissions), suppress(OSError):  # It may have gone, or be closed to us.
+            absolute = permissions.check_path("read", os.path.join(path, folder))
+            for name in sorted(os.listdir(absolute)):
+                end_if_abandoned()
+                with suppress(FileNotFoundError):
+                    status = os.lstat(os.path.join(absolute, name))
+                    found.append(_surveyed(os.path.join(folder, name), status))
+                    if is_recursive and modes.S_ISDIR(status.st_mode):
+                        folders.append(os.path.join(folder, name))
+    return found
+
+
+def _surveyed(name: str, status: os.stat_result) -> tuple[str, str, str]:
+    """A folder has no version: what changes in it is told by its own name."""
+    version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return name, str(status.st_ino), "" if modes.S_ISDIR(status.st_mode) else version
 
 
 @binding.threaded

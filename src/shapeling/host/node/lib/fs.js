@@ -91,6 +91,7 @@ Object.assign(fs, {
   createReadStream: (path, options) => new fs.ReadStream(path, options),
   createWriteStream: (path, options) => new fs.WriteStream(path, options),
   openAsBlob: (path, options) => require("node/fs/blob").openAsBlob(path, options),
+  watch: (...args) => require("node/fs/watcher").watch(...args),
   watchFile: (...args) => require("node/fs/watching").watchFile(...args),
   unwatchFile: (...args) => require("node/fs/watching").unwatchFile(...args),
 });
@@ -103,7 +104,7 @@ defineHidden(
   (path) => new Promise((resolve) => fs.exists(path, resolve)),
 );
 
-module.exports = defineLazy(withAbsent("fs", fs, "Utf8Stream watch"), {
+module.exports = defineLazy(withAbsent("fs", fs, "Utf8Stream"), {
   Dir: () => require("node/fs/dir").Dir,
   FileReadStream: () => require("node/fs/streams").ReadStream,
   FileWriteStream: () => require("node/fs/streams").WriteStream,

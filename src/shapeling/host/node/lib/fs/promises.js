@@ -35,7 +35,7 @@ async function writeTo(file, name, data, options) {
   await handle.writeFile(data, options);
 }
 
-module.exports = Object.assign(withAbsent("fs.promises", promises, "lchmod watch"), {
+module.exports = Object.assign(withAbsent("fs.promises", promises, "lchmod"), {
   open,
   async readFile(file, options) {
     if (file instanceof FileHandle) return file.readFile(options);
@@ -47,6 +47,7 @@ module.exports = Object.assign(withAbsent("fs.promises", promises, "lchmod watch
   async *glob(pattern, options) {
     yield* await run("glob", pattern, options);
   },
+  watch: (path, options) => require("node/fs/watcher").changesOf(path, options),
   async mkdtempDisposable(prefix, options) {
     const path = await run("mkdtemp", prefix, options);
     const absolute = require("node/path").resolve(toPath(path));
