@@ -9,6 +9,7 @@ const { nextTick } = require("support/tools");
 let process;
 let exitCode;
 let captureCallback = null;
+let takeInDomain = null;
 const reportedPromises = new WeakSet();
 
 function setExitCode(code) {
@@ -26,6 +27,7 @@ function emitExit() {
 
 function takeException(error, origin) {
   process.emit("uncaughtExceptionMonitor", error, origin);
+  if (takeInDomain?.(error)) return true;
   if (captureCallback === null) return process.emit("uncaughtException", error, origin);
   captureCallback(error);
   return true;
@@ -88,6 +90,11 @@ const methods = {
     }
     captureCallback = callback;
   },
+};
+
+/** `take(error)` is asked before any listener, and says whether it has dealt with the error. */
+exports.routeExceptions = (take) => {
+  takeInDomain = take;
 };
 
 /** Starts to hear from the host, and returns the methods to add. */
