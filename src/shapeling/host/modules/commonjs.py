@@ -30,6 +30,7 @@ from shapeling.runtime.operations.objects import (
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from ..errors import coded_error, invalid_argument, string_argument
+from ..permissions import Permissions
 from .finder import ResolvedModule, Search
 from .specifiers import is_path, is_relative
 
@@ -63,6 +64,8 @@ class CommonJS:
 
     def load(self, request: str, parent: Value, is_main: bool) -> Value:
         """`Module._load`"""
+        if hooks := self.loader.hooks:
+            return self.exports_of(hooks.for_require(request, parent, is_main), parent, is_main)
         if request.startswith("node:"):
             with self.loader.throwing():
                 self._finder.for_import(from_utf16(request), None)  # It refuses an unknown one.
@@ -113,6 +116,7 @@ class CommonJS:
     def run(self, module: JSObject, filename: str) -> None:
         """`module.load`: the handler of the longest extension that has one runs the file."""
         self.place(module, filename)
+        self.loader.run_load_hooks(filename)
         handlers = self._member("_extensions")
         parts = os.path.basename(filename)[1:].split(".")[1:]
         endings = ("." + ".".join(parts[start:]) for start in range(len(parts)))
@@ -156,7 +160,7 @@ class CommonJS:
         if not isinstance(paths, JSArray):
             message = f"The property 'options.paths' is invalid. Received {describe(paths)}"
             raise coded_error(self._realm, "TypeError", "ERR_INVALID_ARG_VALUE", message)
-        folders = self._folders(paths)
+        folders = self._folders(paths, self._working_folder())
         return [
             (_beside(os.path.join(each, "")), self._finder.package_folders(each))
             for each in folders
@@ -165,11 +169,15 @@ class CommonJS:
     def _search_paths(self, parent: Value) -> list[str]:
         paths = parent.get("paths") if isinstance(parent, JSObject) else undefined
         if isinstance(paths, JSArray):
-            return self._folders(paths)
+            return self._folders(paths, self._finder.folder_of(None))
         return self._finder.package_folders(self._finder.folder_of(self._referrer(parent)))
 
-    def _folders(self, paths: JSArray) -> list[str]:
-        base = self._finder.folder_of(None)
+    def _working_folder(self) -> str:
+        """As `process.chdir` has left it, if modules may come from there."""
+        files, folder = self._finder.files, Permissions.of(self._realm).cwd
+        return folder if files and files.holds(folder) else self._finder.folder_of(None)
+
+    def _folders(self, paths: JSArray, base: str) -> list[str]:
         given = (
             string_argument(self._realm, "path", each)
             for each in create_list_from_array_like(paths)

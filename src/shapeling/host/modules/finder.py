@@ -50,6 +50,7 @@ class ResolvedModule:
     format: str | None  # "commonjs", "module", "json" or "builtin"; None leaves it to the syntax.
     path: str | None = None  # Of a file, whose name is this and any query or fragment.
     source: Source | None = None  # Of what is no file.
+    replacement: Source | None = None  # What a script's load hook has made of it.
 
     @property
     def key(self) -> str:
@@ -81,7 +82,7 @@ class Finder:
             folder = self.folder_of(referrer)
             folders, extensions = search or Search(self.package_folders(folder), EXTENSIONS)
             resolver = RequireResolver(
-                self.files, self._conditions("require"), extensions=extensions
+                self.files, self.conditions("require"), extensions=extensions
             )
             target = resolver.alias(specifier, folder)
             if target != specifier and not is_path(target):
@@ -110,7 +111,7 @@ class Finder:
         names_file = scheme is not None or is_path(specifier)
         if self.files is not None:
             folder = self.folder_of(referrer)
-            resolver = ImportResolver(self.files, self._conditions("import"), importer)
+            resolver = ImportResolver(self.files, self.conditions("import"), importer)
             target = resolver.alias(specifier, folder)
             if target != specifier:
                 return self.file(target) if is_path(target) else self.for_import(target, referrer)
@@ -185,12 +186,13 @@ class Finder:
         return found
 
     def read(self, found: ResolvedModule) -> Source:
-        if found.source is not None:
-            return found.source
-        assert self.files is not None and found.path is not None
+        if source := found.replacement or found.source:
+            return source
+        if self.files is None or found.path is None:
+            raise ModuleError("ERR_MODULE_NOT_FOUND", f"Cannot find module '{found.name}'")
         return self.files.read(found.path, found.name)
 
-    def _conditions(self, kind: str) -> frozenset[str]:
+    def conditions(self, kind: str) -> frozenset[str]:
         return self._settings.conditions | {kind, "module-sync"}
 
     def _without_files(

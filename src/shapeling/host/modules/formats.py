@@ -31,7 +31,7 @@ def is_plainly_a_module(compiler: Compiler, source: Source) -> bool:
 
 def refuse_typescript(found: ResolvedModule) -> None:
     extension = os.path.splitext(found.path or "")[1]
-    if extension in _TYPESCRIPT:
+    if extension in _TYPESCRIPT and found.replacement is None:
         message = (
             f'Unknown file extension "{extension}" for {found.path}. Shapeling does not run '
             "TypeScript: compile it to JavaScript first, with tsc or esbuild, and load the result"

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
     from . import Settings
+    from .hooks import Hooks
 
 __stops__ = "anywhere"
 
@@ -60,6 +61,7 @@ class NodeLoader(ModuleLoader):
         self._builtins = {f"node:{name}" for name in names}
         self.finder = Finder(settings, self._builtins)
         self.commonjs = CommonJS(self)
+        self.hooks: Hooks | None = None  # Until a script registers one.
         self._main: ResolvedModule | None = None
         self._compiled: dict[ResolvedModule, JSFunction] = {}  # Imported, and not yet run.
         self.texts_given: set[str] = set()  # The names of what scripts have compiled as modules.
@@ -131,6 +133,8 @@ class NodeLoader(ModuleLoader):
 
     def resolve(self, specifier: str, referrer_name: str) -> str:
         referrer = self.finder.referrer(referrer_name)
+        if self.hooks:
+            return self.hooks.for_import(specifier, referrer).key
         return self.finder.for_import(from_utf16(specifier), referrer).key
 
     def read(self, name: str) -> Source:
@@ -138,12 +142,13 @@ class NodeLoader(ModuleLoader):
             found = self.finder.locate(from_utf16(name))
             if found.format == "builtin":
                 raise ModuleError("MODULE_NOT_FOUND", f"{found.name} is no file")
-            if found.path is None or found.path.endswith(MODULE_EXTENSIONS) or found is self._main:
+            is_shown = found.replacement or found is self._main
+            if found.path is None or found.path.endswith(MODULE_EXTENSIONS) or is_shown:
                 return self.finder.read(found)
             return self._read_other_file(found, found.path)
 
     def _read_other_file(self, found: ResolvedModule, path: str) -> Source:
-        """Loading a file shows its text, and so takes a grant unless the file is plainly a module."""
+        """Loading a file shows its text, and so takes a grant unless it is plainly a module."""
         permissions = Permissions.of(self.realm)
         if permissions.allows_path("read", path):
             return self.finder.read(found)
@@ -157,6 +162,8 @@ class NodeLoader(ModuleLoader):
 
     def create_module(self, realm: Realm, name: str, kind: str | None) -> Module:
         found = self._known(name)
+        if self.hooks:
+            self.hooks.load(found, "import")
         check_import(found, kind)
         if found.format == "builtin":
             return BuiltinModule(realm, name, library_module(realm, name.replace(":", "/")))
@@ -164,7 +171,7 @@ class NodeLoader(ModuleLoader):
             value = self._json_module(found)  # A fault in it must stop the whole graph.
             return ExportsModule(realm, name, (), lambda: value)
         # A query makes another instance of an ES module, but not of CommonJS.
-        file = found if found.path is None else self.finder.file(found.path)
+        file = found if found.path is None or found.replacement else self.finder.file(found.path)
         if self._parse(file) and self._parse(found):
             return self.modules[name, None]
         from .export_names import exported_names
@@ -204,6 +211,12 @@ class NodeLoader(ModuleLoader):
                 errors.append(error)
         # The reading that got further is the one that was meant.
         raise early_error(self.realm, max(errors, key=lambda error: error.offset))
+
+    def run_load_hooks(self, filename: str) -> None:
+        """For `require`, unless `import` has just run them."""
+        found = self.finder.known.get(from_utf16(filename))
+        if self.hooks and found and found not in self._compiled:
+            self.hooks.load(found, "require")
 
     def text_of(self, filename: str) -> str:
         """For `require`. A file that `import` has read is not read again."""

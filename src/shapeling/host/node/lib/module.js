@@ -46,6 +46,7 @@ Object.assign(Module, {
   getCompileCacheDir: () => undefined,
   findSourceMap: () => undefined,
   getSourceMapsSupport: () => ({ ...sourceMapsSupport }),
+  registerHooks: (hooks) => require("node/module/hooks").registerHooks(hooks),
   setSourceMapsSupport,
   _initPaths() {
     Module.globalPaths = binding.globalFolders(require("node/process").env.NODE_PATH ?? "");
@@ -57,5 +58,5 @@ Object.assign(Module, {
 module.exports = withAbsent(
   "module",
   Module,
-  "SourceMap findPackageJSON register registerHooks runMain stripTypeScriptTypes",
+  "SourceMap findPackageJSON register runMain stripTypeScriptTypes",
 );
