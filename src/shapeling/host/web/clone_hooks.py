@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -18,6 +19,7 @@ class CloneHooks:
 
     def __init__(self) -> None:
         self.copiers: dict[JSObject, JSCallable] = {}
+        self.refused: WeakSet[JSObject] = WeakSet()
         self.movers: dict[JSObject, JSCallable] = {}
 
     @classmethod

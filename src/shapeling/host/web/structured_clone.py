@@ -157,6 +157,8 @@ class Cloner:
             return value
         copy = self._copies.get(value)
         if copy is None:
+            if self._hooks.refused and value in self._hooks.refused:
+                raise _refusal(self._realm, "Cannot clone object of unsupported type.")
             if (prototype := self._hooks.class_of(value)) is not None:
                 copy = self._copies[value] = self._copy_by_hook(value, prototype)
             else:

@@ -117,6 +117,10 @@ Object.assign(process, {
   setSourceMapsEnabled(enabled) {
     expectBoolean(enabled, "enabled"); // It is a wish: a trace may keep its generated positions.
   },
+  openStdin: () => process.stdin.resume(),
+  _rawDebug(...args) {
+    binding.writeText(2, `${require("node/util").format(...args)}\n`);
+  },
   availableMemory: () => require("node/os").freemem(),
   constrainedMemory: () => 0,
   ref: (target) => void (target?.[Symbol.for("nodejs.ref")] ?? target?.ref)?.call(target),

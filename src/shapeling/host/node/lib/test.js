@@ -3,6 +3,7 @@
 
 const process = require("node/process");
 const { withAbsent } = require("node/absent");
+const { createTracker } = require("node/test/mock");
 const { show } = require("support/errors");
 
 class Test {
@@ -63,6 +64,7 @@ class Test {
     } finally {
       await this.runHooks("after", context);
       if (!this.isSuite) await this.parent.runHooks("afterEach", context);
+      context.mock.reset();
     }
   }
 }
@@ -93,6 +95,7 @@ function createContext(owner) {
   return {
     name: owner.name,
     assert: { ...require("node/assert") },
+    mock: createTracker(),
     diagnostic: (message) => void process.stdout.write(`ℹ ${message}\n`),
     skip: () => void (owner.skip = true),
     todo: () => void (owner.todo = true),
@@ -138,7 +141,7 @@ function withVariants(add) {
 
 const test = withVariants(addTest);
 const suite = withVariants(addSuite);
-const mock = withAbsent("test.mock", {}, "fn getter method module property setter");
+const mock = createTracker();
 Object.assign(
   test,
   { test, it: test, suite, describe: suite, mock },

@@ -26,6 +26,7 @@ const members = defineLazy(
     BroadcastChannel: () => messaging().BroadcastChannel,
     MessageChannel: () => messaging().MessageChannel,
     MessagePort: () => messaging().MessagePort,
+    markAsUncloneable: () => require("web/bindings/cloning").markAsUncloneable,
     receiveMessageOnPort: () => messaging().receiveMessageOnPort,
   },
 );

@@ -36,6 +36,12 @@ def define_transfer(realm: Realm, prototype: JSObject, get_steps: JSCallable) ->
 
 
 @binding.function
+def mark_as_uncloneable(realm: Realm, value: Value) -> None:
+    if isinstance(value, JSObject):
+        CloneHooks.of(realm).refused.add(value)
+
+
+@binding.function
 def clone_with_transfer(realm: Realm, value: Value, transferred: list[Value]) -> Value:
     """An array of the clone, and then of what each transferred object has become."""
     from ..structured_clone import Cloner

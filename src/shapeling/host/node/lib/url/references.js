@@ -5,14 +5,14 @@ function copy(target, source, fields) {
   for (const field of fields.split(" ")) target[field] = source[field];
 }
 
-function removeDots(path, isRooted) {
+function removeDots(path, isRooted, mayClimb = !isRooted) {
   const names = path.replace(/^\//, "").split("/");
   const kept = [];
   for (const name of names) {
     if (name === ".") continue;
     if (name !== "..") kept.push(name);
     else if (kept.length > 0 && kept.at(-1) !== "..") kept.pop();
-    else if (!isRooted) kept.push(name);
+    else if (mayClimb) kept.push(name);
   }
   if (/^\.\.?$/.test(names.at(-1))) kept.push("");
   return `${isRooted ? "/" : ""}${kept.join("/")}`;
@@ -27,7 +27,7 @@ function followOpaque(url, reference) {
   const asPath = ({ auth, host, pathname }) =>
     `${auth ? `${auth}@` : ""}${host ?? ""}${pathname ?? ""}`;
   const merged = reference.protocol ? asPath(reference) : merge(asPath(url), reference.pathname);
-  const path = removeDots(merged, merged[0] === "/");
+  const path = removeDots(merged, merged[0] === "/", false);
   const [, auth = null, host, pathname] = /^(?:([^/@]+)@)?([^/]*)(.*)/s.exec(path);
   Object.assign(url, { auth, host, hostname: host, port: null, pathname: pathname || null });
   url.slashes ||= reference.slashes;
