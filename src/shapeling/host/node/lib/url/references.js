@@ -28,7 +28,8 @@ function followOpaque(url, reference) {
     `${auth ? `${auth}@` : ""}${host ?? ""}${pathname ?? ""}`;
   const merged = reference.protocol ? asPath(reference) : merge(asPath(url), reference.pathname);
   const path = removeDots(merged, merged[0] === "/", false);
-  const [, auth = null, host, pathname] = /^(?:([^/@]+)@)?([^/]*)(.*)/s.exec(path);
+  const keptAuth = reference.protocol ? null : url.auth;
+  const [, auth = keptAuth, host, pathname] = /^(?:([^/@]+)@)?([^/]*)(.*)/s.exec(path);
   Object.assign(url, { auth, host, hostname: host, port: null, pathname: pathname || null });
   url.slashes ||= reference.slashes;
 }
