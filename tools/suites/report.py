@@ -56,6 +56,6 @@ def area_table(results: Sequence[Result], area_of: Callable[[str], str]) -> str:
     rows += [
         f"{area:{width}} {passed[area]:7,} {files[area] - passed[area]:7,} {files[area]:7,}"
         f" {passed[area] / files[area]:8.2%} {seconds[area]:7.1f}"
-        for area in sorted(files)
+        for area in [*sorted(files.keys() - {"total"}), "total"]
     ]
     return "\n".join(rows)

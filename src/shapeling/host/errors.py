@@ -12,6 +12,7 @@ from shapeling.runtime.errors.error_objects import create_error
 from shapeling.runtime.errors.exceptions import Throw
 from shapeling.runtime.errors.messages import constructor_name, describe, get_data_property, type_of
 from shapeling.runtime.errors.stack_traces import CallSite, format_stack
+from shapeling.runtime.exotics.proxies import JSProxy
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.operations.conversions import to_string
@@ -107,6 +108,8 @@ def describe_received(value: Value) -> str:
         return value.name
     if isinstance(value, JSCallable):
         return f"function {describe(get_data_property(value, 'name'))}"
+    while isinstance(value, JSProxy) and value.target is not None:
+        value = value.target
     if isinstance(value, JSObject):
         if value.map.prototype_info.prototype is None:
             return to_utf16(inspect_value(value, depth=-1))

@@ -62,8 +62,9 @@ def host():
         server.shutdown()
 
 
-def run(host, body, is_granted=True):
-    with shapeling.Context(node=True, allow_net=[host] * is_granted, time_limit=60) as context:
+def run(host, body, granted=None):
+    granted = [host] if granted is None else granted
+    with shapeling.Context(node=True, allow_net=granted, time_limit=60) as context:
         context.globals["base"] = f"http://{host}"
         context.eval(PRELUDE)
         return context.eval(f"(async () => {{ {body} }})()").result().to_python()
@@ -88,6 +89,15 @@ def test_a_body_is_not_decompressed(host):
     assert run(host, body) == [ZIPPED]
 
 
+def test_only_codings_that_zlib_has_are_offered(host):
+    body = """
+        const headers = { "Accept-Encoding": "br;q=1, gzip, zstd, deflate" };
+        const request = http.request(base + "/echo", { method: "PUT", headers }).end();
+        return [(await json((await once(request, "response"))[0]))[2]["Accept-Encoding"]];
+    """
+    assert run(host, body) == ["gzip, deflate"]
+
+
 def test_a_request_that_gets_no_whole_answer(host):
     body = """
         const [cut] = await once(http.get(base + "/cut"), "response");
@@ -106,7 +116,12 @@ def test_a_request_that_gets_no_whole_answer(host):
 
 def test_a_host_must_be_granted(host):
     body = "return [await failureOf(http.request(base))]"
-    assert run(host, body, is_granted=False) == ["ERR_ACCESS_DENIED"]
+    assert run(host, body, ["127.0.0.1:1"]) == ["ERR_ACCESS_DENIED"]
+
+
+def test_with_no_host_granted_the_call_itself_throws(host):
+    with pytest.raises(shapeling.JSError, match=rf"http\.request: .*allow_net=\['{host}'\]"):
+        run(host, "http.get(base)", [])
 
 
 @pytest.mark.parametrize(

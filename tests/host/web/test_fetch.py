@@ -31,7 +31,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer(self, body=None, status=200, headers=()):
         self.send_response(status)
-        framing = ("Transfer-Encoding", "chunked") if body is None else ("Content-Length", len(body))
+        framing = (
+            ("Transfer-Encoding", "chunked") if body is None else ("Content-Length", len(body))
+        )
         for name, value in (*headers, framing):
             self.send_header(name, value)
         self.end_headers()
@@ -46,7 +48,9 @@ class Handler(BaseHTTPRequestHandler):
     def echo(self):
         headers = {name.lower(): value for name, value in self.headers.items()}
         seen = {"method": self.command, "body": self.read_body().decode(), **headers}
-        self.answer(json.dumps(seen).encode(), headers=[("Set-Cookie", "a=1"), ("Set-Cookie", "b=2")])
+        self.answer(
+            json.dumps(seen).encode(), headers=[("Set-Cookie", "a=1"), ("Set-Cookie", "b=2")]
+        )
 
     def mirror(self):
         self.answer(self.read_body(), headers=[("Content-Type", self.headers["Content-Type"])])
@@ -124,10 +128,16 @@ def test_a_request_and_its_response(server):
     status, cookies, url, seen = server.run("""
         const headers = { "X-One": "1", Host: "elsewhere" };
         const response = await fetch(base + "/echo#part", { method: "put", body: "é", headers });
-        return [response.status, response.headers.getSetCookie(), response.url, await response.json()];
+        const cookies = response.headers.getSetCookie();
+        return [response.status, cookies, response.url, await response.json()];
     """)
     assert (status, cookies, url) == (200, ["a=1", "b=2"], f"http://{server.host}/echo")
-    assert (seen["method"], seen["body"], seen["x-one"], seen["host"]) == ("PUT", "é", "1", server.host)
+    assert (seen["method"], seen["body"], seen["x-one"], seen["host"]) == (
+        "PUT",
+        "é",
+        "1",
+        server.host,
+    )
     assert seen["content-type"] == "text/plain;charset=UTF-8"
 
 
@@ -190,7 +200,9 @@ def test_a_redirect_to_another_host_needs_its_grant_and_loses_credentials(server
 
 @pytest.mark.parametrize("granted", [None, [], ["localhost"], ["127.0.0.1:1"]])
 def test_a_host_that_is_not_granted_is_not_reached(server, granted):
-    source = "return fetch(base + '/echo').catch((error) => [error.name, error.code, error.resource])"
+    source = (
+        "return fetch(base + '/echo').catch((error) => [error.name, error.code, error.resource])"
+    )
     assert server.run(source, allow_net=granted) == ["TypeError", "ERR_ACCESS_DENIED", server.host]
     assert server.paths == []
 
@@ -223,7 +235,8 @@ def test_an_abort_ends_the_wait_and_the_connection(server, when):
     context.eval(f"""
         var controller = new AbortController();
         fetch(base + "/stall/{when}", controller).then((r) => r.text()).catch((e) => note(e.name));
-        var timer = setInterval(() => hasArrived() && (controller.abort(), clearInterval(timer)), 50);
+        var abort = () => (controller.abort(), clearInterval(timer));
+        var timer = setInterval(() => hasArrived() && abort(), 50);
     """)
     context.globals["hasArrived"] = lambda: bool(server.paths)
     context.run_until_idle()
@@ -273,11 +286,14 @@ def test_it_works_with_gevents_sockets(server):
     program = (
         "from gevent import monkey; monkey.patch_all(); import gevent, shapeling;"
         f"context = shapeling.Context(allow_net=[{server.host!r}], time_limit=60);"
-        f"get = context.eval('(path) => fetch(`http://{server.host}/${{path}}`).then((r) => r.text())');"
+        f"context.globals['base'] = 'http://{server.host}/';"
+        "get = context.eval('(path) => fetch(base + path).then((r) => r.text())');"
         "job = gevent.spawn(lambda: get('steps').result()); gevent.sleep(0.1);"
         "print(len(get('zipped/gzip').result()), flush=True); print(job.get())"
     )
-    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, text=True
+    ) as child:
         assert child.stdout.readline() == "300000\n"
         server.may_go_on.set()
         assert child.stdout.read() == "firstsecond\n"

@@ -24,7 +24,6 @@ from shapeling.runtime.operations.iteration import (
     iterate,
     native_next,
 )
-from shapeling.runtime.operations.objects import get_method
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from ..errors import coded_error, function_argument, invalid_this, missing_arguments
@@ -120,7 +119,10 @@ def construct_search_params(
     realm, params = callee.realm, interface.new(new_target)
     if not isinstance(init, JSObject):
         params.parse("" if init in (undefined, null) else to_scalar_values(init))
-    elif get_method(realm, init, symbols.iterator):
+    elif (method := init.get(symbols.iterator)) not in (undefined, null):
+        if not isinstance(method, JSCallable):
+            message = "Query pairs must be iterable"
+            raise coded_error(realm, "TypeError", "ERR_ARG_NOT_ITERABLE", message)
         with iterate(realm, init) as record:
             params.update([_read_pair(realm, item) for item in record])
     else:
@@ -131,7 +133,7 @@ def construct_search_params(
 
 
 def _read_pair(realm: Realm, item: Value) -> Pair:
-    if not isinstance(item, JSObject) or not get_method(realm, item, symbols.iterator):
+    if not isinstance(item, JSObject) or not isinstance(item.get(symbols.iterator), JSCallable):
         raise _invalid_pair(realm)
     values = iterable_to_list(realm, item)
     if len(values) != 2:

@@ -6,6 +6,8 @@ import ipaddress
 from http import HTTPStatus
 
 from ...bindings import Binding
+from ...errors import CodedError
+from ...permissions import Permissions
 
 __stops__ = "anywhere"
 
@@ -21,6 +23,14 @@ def ip_version(text: str) -> int:
         return ipaddress.ip_address(text).version if len(text) <= _LONGEST_ADDRESS else 0
     except ValueError:
         return 0
+
+
+@binding.function
+def expect_network(permissions: Permissions, feature: str, place: str) -> None:
+    """With no host granted the feature is of no use, and says so at once."""
+    if not permissions.grants_any("net"):
+        denial = permissions.denial("net", place)
+        raise CodedError("Error", denial.code, f"{feature}: {denial.message}", **denial.properties)
 
 
 @binding.function

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import secrets
 import stat as modes
 import string
 from collections.abc import Iterator
@@ -212,6 +211,8 @@ def make_folders(realm: Realm, permissions: Permissions, path: str, mode: int) -
 
 @binding.threaded
 def mkdtemp(permissions: Permissions, prefix: str) -> str:
+    import secrets  # It loads OpenSSL, which the rest of `fs` does not need.
+
     path = prefix + "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(6))
     with system_call("mkdtemp", f"{prefix}XXXXXX"), steady(permissions):
         os.mkdir(permissions.check_path("write", path, follow=False), 0o700)

@@ -12,7 +12,12 @@ function defineLazy(holder, makers) {
 
 /** A property as a class's method is: writable, configurable and not enumerable. */
 function defineHidden(holder, key, value) {
-  return Object.defineProperty(holder, key, { __proto__: null, value, writable: true, configurable: true });
+  return Object.defineProperty(holder, key, {
+    __proto__: null,
+    value,
+    writable: true,
+    configurable: true,
+  });
 }
 
 /** `process.nextTick`, whatever a script has done to that. */

@@ -1,6 +1,7 @@
 // https://nodejs.org/api/http.html#class-httpclientrequest. It is sent whole, once it has ended.
 "use strict";
 
+const { expectNetwork } = require("node/bindings/net");
 const { Buffer } = require("node/buffer");
 const { addAbortListener } = require("node/events/listeners");
 const { Connection } = require("node/http/connection");
@@ -18,6 +19,14 @@ const CONNECTION_HEADERS =
 const BODILESS_METHODS = ["GET", "HEAD", "DELETE", "OPTIONS", "TRACE"];
 
 const reset = (message) => codedError(Error, "ECONNRESET", message);
+
+/** Clients offer these codings whether or not `zlib` has them. */
+const decodable = (codings) =>
+  String(codings)
+    .split(",")
+    .filter((coding) => !/^\s*(br|zstd)\b/i.test(coding))
+    .join(",")
+    .trim();
 
 /** `(url, options, callback)`, of which any may be left out. */
 function readArguments(args) {
@@ -61,6 +70,7 @@ class ClientRequest extends OutgoingMessage {
     const defaultPort = options.defaultPort || agent.defaultPort || defaultAgent.defaultPort;
     const port = expectInteger(Number(options.port || defaultPort), "options.port", 0, 65535);
     if (options.timeout !== undefined) expectNumber(options.timeout, "timeout", 0);
+    expectNetwork(`${this.protocol.slice(0, -1)}.request`, `${this.host}:${port}`);
     this.#setFirstHeaders(options, port === defaultPort ? this.host : `${this.host}:${port}`);
     if (callback) this.once("response", callback);
     if (options.signal) this.#obey(options.signal);
@@ -135,7 +145,9 @@ class ClientRequest extends OutgoingMessage {
     }
     const isBare = this.#chunks.length === 0 && BODILESS_METHODS.includes(this.method);
     const body = isBare ? null : Buffer.concat(this.#chunks.splice(0));
-    const lines = headerLines(this).filter(([name]) => !CONNECTION_HEADERS.test(name));
+    const lines = headerLines(this)
+      .filter(([name]) => !CONNECTION_HEADERS.test(name))
+      .map(([name, text]) => [name, /^accept-encoding$/i.test(name) ? decodable(text) : text]);
     lines.push(["Connection", "close"]);
     this.#withSocket((socket) => {
       socket.send(this.method, this.path, lines, body, (error, head) => {
