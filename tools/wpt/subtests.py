@@ -28,6 +28,6 @@ class Tally:
         rows += [
             f"{area:{width}} {passes[area]:7,} {total - passes[area]:7,} {total:8,}"
             f" {passes[area] / total:8.2%}"
-            for area, total in sorted((+totals).items())
+            for area, total in sorted((+totals).items(), key=lambda row: (row[0] == "total", row))
         ]
         return "\n".join(rows)

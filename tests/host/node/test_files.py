@@ -58,3 +58,16 @@ def test_a_large_file_goes_through_streams_and_a_handle(run, tmp_path):
         return [buffer, await fs.promises.readFile("old"), fs.globSync("{n,x}*")];
     """) == [b"\1\2ab\5", data, ["new"]]
     assert (tmp_path / "new").read_bytes()[4:] == data[5:]
+
+
+def test_glob_finds_only_what_is_there_and_is_not_excluded(run, tmp_path):
+    for name in ("a/b/c", "a/d"):
+        (tmp_path / name).mkdir(parents=True)
+    assert run("""
+        const whole = process.cwd() + "/a/d";
+        return [
+            fs.globSync("missing/**"),
+            fs.globSync("**/b/**").sort(),
+            fs.globSync("a/**", { exclude: ["./**/c", whole] }).sort(),
+        ];
+    """) == [[], ["a/b", "a/b/c"], ["a", "a/b"]]

@@ -15,6 +15,11 @@ function toPatterns(given, name) {
   return given.map((each, i) => expectString(each, `${name}[${i}]`));
 }
 
+function excludes(pattern, root, place) {
+  const subject = path.isAbsolute(pattern) ? path.resolve(root, place) : place;
+  return matches(subject.replaceAll(path.sep, "/"), path.posix.normalize(pattern));
+}
+
 class Search {
   found = new Map(); // The type of each path that matches.
 
@@ -37,7 +42,8 @@ class Search {
     if (place !== "." && this.isExcluded(place, type)) return;
     const [part, ...rest] = parts;
     if (part === undefined || (part === "" && rest.length === 0)) {
-      if (part === undefined || type === constants.S_IFDIR) this.found.set(place, type);
+      // What is not there has no type.
+      if (part === undefined ? type : type === constants.S_IFDIR) this.found.set(place, type);
     } else if (typeof part === "string" && part !== ANY_FOLDERS) {
       const next = path.join(place, part);
       const stats = yield* operations.lstat(path.resolve(this.root, next), {
@@ -70,7 +76,7 @@ function* glob(pattern, options = {}) {
     throw invalidArgType("options.exclude", ["string[]", "function"], exclude);
   }
   const isExcluded = Array.isArray(exclude)
-    ? (place) => exclude.some((each) => matches(place.replaceAll(path.sep, "/"), each))
+    ? (place) => exclude.some((each) => excludes(each, root, place))
     : (place, type) => exclude(describe(place, type));
 
   const search = new Search(root, isExcluded);
