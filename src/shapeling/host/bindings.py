@@ -225,6 +225,8 @@ def to_javascript(realm: Realm, value: object) -> Value:
             raise invalid_string_length()
         return to_utf16(value)
     if isinstance(value, bytes | bytearray | memoryview):
+        # Small chunks may fit in memory that the process had, and so show as no growth.
+        realm.agent.limits.received += len(value)
         return create_typed_array(realm, UINT8, value)  # type: ignore[arg-type]
     if isinstance(value, list | tuple):
         return realm.create_array([to_javascript(realm, item) for item in value])
