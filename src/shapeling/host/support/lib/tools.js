@@ -20,6 +20,16 @@ function defineHidden(holder, key, value) {
   });
 }
 
+/** A property as assignment makes it, whatever setter the holder has or inherits. */
+function defineOwn(holder, key, value) {
+  Object.defineProperty(holder, key, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
+}
+
 /** `process.nextTick`, whatever a script has done to that. */
 function nextTick(callback, ...args) {
   loop.queueTick(args.length === 0 ? callback : () => callback(...args));
@@ -37,6 +47,7 @@ module.exports = {
   promisifiedNames: Symbol("promisifiedNames"),
   defineHidden,
   defineLazy,
+  defineOwn,
   emitWarning,
   nextTick,
 };

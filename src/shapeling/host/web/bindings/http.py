@@ -38,8 +38,14 @@ MAX_CONNECTIONS: Final = 256  # Of one context.
 _CONNECT_TIMEOUT: Final = 10
 _SILENCE_TIMEOUT: Final = 300
 _CHUNK_SIZE: Final = 1 << 16
+# These are the connection's to say, and not a script's. So a granted host fronts for no other.
+_CONNECTION_HEADERS: Final = (
+    "connection content-length expect host keep-alive transfer-encoding upgrade"
+)
 
 binding = Binding()
+binding.constant("CONNECTION_HEADERS", _CONNECTION_HEADERS.split())
+binding.constant("RETRY_DELAY", 50)  # In milliseconds, while all connections are in use.
 
 
 class _Line:

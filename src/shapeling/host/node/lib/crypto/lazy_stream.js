@@ -2,6 +2,8 @@
 // and an instance gets a stream's state, only when something asks for them.
 "use strict";
 
+const { defineOwn } = require("support/tools");
+
 /** Holds the place of a prototype, until anything is looked up in it. */
 function inheritLater(holder, getParent) {
   function settle() {
@@ -19,15 +21,6 @@ function inheritLater(holder, getParent) {
 }
 
 const STATES = ["_readableState", "_writableState"];
-
-function defineOwn(holder, key, value) {
-  Object.defineProperty(holder, key, {
-    value,
-    writable: true,
-    enumerable: true,
-    configurable: true,
-  });
-}
 
 /**
  * Gives `Class` its methods, and makes it a subclass of the stream that is named `base`.

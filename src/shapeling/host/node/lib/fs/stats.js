@@ -2,6 +2,7 @@
 "use strict";
 
 const constants = require("node/fs/constants");
+const { defineOwn } = require("support/tools");
 
 const TIMES = ["atime", "mtime", "ctime", "birthtime"];
 const TYPES = {
@@ -43,15 +44,10 @@ addTypeTests(shared, (stats) => Number(stats.mode));
 // A Date is made only if it is read.
 for (const time of TIMES) {
   function set(value) {
-    Object.defineProperty(this, time, {
-      value,
-      writable: true,
-      enumerable: true,
-      configurable: true,
-    });
+    defineOwn(this, time, value);
   }
   function get() {
-    set.call(this, new Date(Math.round(Number(this[`${time}Ms`]))));
+    defineOwn(this, time, new Date(Math.round(Number(this[`${time}Ms`]))));
     return this[time];
   }
   Object.defineProperty(shared, time, { get, set, enumerable: true, configurable: true });

@@ -12,10 +12,8 @@ const { isURL } = require("node/url/files");
 const { AbortError, codedError, unsupported } = require("support/errors");
 const { expectInteger, expectNumber, expectString } = require("support/expect");
 const { nextTick } = require("support/tools");
+const { CONNECTION_HEADERS } = require("web/bindings/http");
 
-// As with `fetch`, these are the connection's to say. So a granted host fronts for no other.
-const CONNECTION_HEADERS =
-  /^(connection|content-length|expect|host|keep-alive|transfer-encoding)$/i;
 const BODILESS_METHODS = ["GET", "HEAD", "DELETE", "OPTIONS", "TRACE"];
 
 const reset = (message) => codedError(Error, "ECONNRESET", message);
@@ -146,7 +144,7 @@ class ClientRequest extends OutgoingMessage {
     const isBare = this.#chunks.length === 0 && BODILESS_METHODS.includes(this.method);
     const body = isBare ? null : Buffer.concat(this.#chunks.splice(0));
     const lines = headerLines(this)
-      .filter(([name]) => !CONNECTION_HEADERS.test(name))
+      .filter(([name]) => !CONNECTION_HEADERS.includes(name.toLowerCase()))
       .map(([name, text]) => [name, /^accept-encoding$/i.test(name) ? decodable(text) : text]);
     lines.push(["Connection", "close"]);
     this.#withSocket((socket) => {

@@ -9,7 +9,6 @@ const { nextTick } = require("support/tools");
 const web = require("web");
 const binding = require("web/bindings/http");
 
-const RETRY_DELAY = 50; // In milliseconds, while all connections are in use.
 // To ignore one of these would be to reach, or to trust, another server than the script means.
 const REFUSED_OPTIONS = ["socketPath", "ca", "cert", "key", "pfx"];
 
@@ -54,7 +53,7 @@ class Connection extends EventEmitter {
   send(method, path, headers, body, callback) {
     if (this.#isOver) return;
     if (binding.isBusy()) {
-      setTimeout(() => this.send(method, path, headers, body, callback), RETRY_DELAY);
+      setTimeout(() => this.send(method, path, headers, body, callback), binding.RETRY_DELAY);
       return;
     }
     try {

@@ -4,21 +4,12 @@
 const { Buffer } = require("node/buffer");
 const { CONSTANTS, ERRORS, HEADER, REGEXP_FLAGS, VIEWS } = require("node/v8/format");
 const { expectView } = require("support/expect");
-const { defineHidden } = require("support/tools");
+const { defineHidden, defineOwn } = require("support/tools");
 
 const ENCODINGS = { __proto__: null, '"': "latin1", c: "utf16le", S: "utf8" };
 const ERROR_PARTS = { __proto__: null, m: "message", s: "stack", c: "cause" };
 
 const damaged = () => new Error("Unable to deserialize cloned data.");
-
-function define(object, key, value) {
-  Object.defineProperty(object, key, {
-    value,
-    writable: true,
-    enumerable: true,
-    configurable: true,
-  });
-}
 
 class Reader {
   #buffer;
@@ -146,7 +137,7 @@ class Reader {
   }
 
   #properties(object, closing) {
-    this.#each(closing, (key) => define(object, key, this.value()));
+    this.#each(closing, (key) => defineOwn(object, key, this.value()));
     return object;
   }
 

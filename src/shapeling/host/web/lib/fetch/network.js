@@ -8,7 +8,6 @@ const { Body } = require("web/fetch/body");
 const { NULL_BODY_STATUSES, REDIRECT_STATUSES } = require("web/fetch/response");
 
 const MAX_REDIRECTS = 20;
-const RETRY_DELAY = 50; // In milliseconds, while all connections are in use.
 const READ_AHEAD = 1 << 16; // In bytes. A short body that nobody reads does not hold its connection.
 
 const DEFAULT_HEADERS = {
@@ -17,19 +16,10 @@ const DEFAULT_HEADERS = {
   "user-agent": "shapeling",
   "accept-encoding": "gzip, deflate",
 };
-const CONNECTION_HEADERS = [
-  "connection",
-  "content-length",
-  "expect",
-  "host",
-  "keep-alive",
-  "transfer-encoding",
-  "upgrade",
-];
 const BODY_HEADERS = ["content-encoding", "content-language", "content-location", "content-type"];
 const CREDENTIAL_HEADERS = ["authorization", "cookie", "proxy-authorization"];
 
-const pause = () => new Promise((resolve) => loop.startTimer(resolve, RETRY_DELAY));
+const pause = () => new Promise((resolve) => loop.startTimer(resolve, http.RETRY_DELAY));
 
 /** What the promise gives, unless the signal aborts first. */
 function unlessAborted(promise, signal) {
@@ -105,7 +95,7 @@ class Exchange {
 
 function outgoingHeaders({ headers, method, referrer }, bytes) {
   const list = headers.copy();
-  for (const name of CONNECTION_HEADERS) list.delete(name);
+  for (const name of http.CONNECTION_HEADERS) list.delete(name);
   for (const [name, value] of Object.entries(DEFAULT_HEADERS))
     if (!list.has(name)) list.set(name, value);
   if (/^https?:/.test(referrer) && !list.has("referer")) list.set("referer", referrer);
