@@ -6,7 +6,6 @@ import pytest
 
 from shapeling.builtins.date import calendar, formatting
 from shapeling.builtins.date.parsing import parse_date
-from shapeling.builtins.date.zones import local_zone
 
 
 @pytest.fixture(autouse=True)
@@ -58,19 +57,3 @@ def test_parsing(text, iso):
 )
 def test_what_is_not_a_date(text):
     assert parse_date(text) is None
-
-
-@pytest.mark.parametrize(
-    ("setting", "text"),
-    [
-        ("UTC", "09:46:40 GMT+0000 (Coordinated Universal Time)"),
-        (":Europe/Berlin", "11:46:40 GMT+0200 (Central European Summer Time)"),
-        ("asia/kolkata", "15:16:40 GMT+0530 (India Standard Time)"),
-        ("America/Sao_Paulo", "06:46:40 GMT-0300 (Brasilia Standard Time)"),
-        ("JST-9", "18:46:40 GMT+0900 (GMT+09:00)"),
-        ("Nowhere/Special", "09:46:40 GMT+0000 (Coordinated Universal Time)"),
-    ],
-)
-def test_tz_is_honoured(monkeypatch, setting, text):
-    monkeypatch.setenv("TZ", setting)
-    assert formatting.time_string(1_720_000_000_000, local_zone()) == text

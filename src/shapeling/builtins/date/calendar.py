@@ -26,6 +26,9 @@ WEEKDAY_NAMES = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday
 # Years are counted from 1 March below, which puts the leap day last.
 _DAYS_FROM_MARCH_OF_YEAR_ZERO = 719_468
 
+_YEAR_1000 = -354_285 * MS_PER_DAY
+_YEAR_9000 = 2_567_655 * MS_PER_DAY
+
 
 class Fields(NamedTuple):
     """A time value taken apart. As in JavaScript, January and Sunday are 0."""
@@ -102,6 +105,26 @@ def make_full_year(year: float) -> float:
 def time_clip(time: float | None) -> int | None:
     """https://tc39.es/ecma262/#sec-timeclip"""
     return int(time) if time is not None and -MAX_TIME <= time <= MAX_TIME else None
+
+
+def in_four_digit_year(time: int) -> int:
+    """A time that `datetime` and the C library can take, and that every zone treats as `time`."""
+    if _YEAR_1000 <= time <= _YEAR_9000:
+        return time
+    start = _YEAR_1000 if time < 0 else _YEAR_9000
+    return start + (time - start) % (DAYS_PER_CYCLE * MS_PER_DAY)
+
+
+def in_modern_year(time: int) -> int:
+    """The same date, weekday and time of day in a year from 2008 to 2035."""
+    year = split_time(time).year
+    twin = next(each for each in range(2008, 2036) if _calendar_of(each) == _calendar_of(year))
+    return time + (days_from_civil(twin, 0, 1) - days_from_civil(year, 0, 1)) * MS_PER_DAY
+
+
+def _calendar_of(year: int) -> tuple[int, int]:
+    """Equal for two years whose dates fall on the same weekdays."""
+    return days_from_civil(year, 0, 1) % 7, days_from_civil(year, 2, 1) % 7
 
 
 def _days_before(year: int) -> int:

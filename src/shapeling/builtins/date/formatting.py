@@ -1,8 +1,8 @@
 """The fixed formats of a valid time value."""
 
 from .calendar import MONTH_NAMES, WEEKDAY_NAMES, Fields, split_time
-from .zone_names import modern_long_name
 from .zones import TimeZone, split_offset
+from .zones.names import modern_long_name
 
 __stops__ = "anywhere"
 

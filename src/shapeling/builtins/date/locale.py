@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from . import zone_names
 from .calendar import MONTH_NAMES, WEEKDAY_NAMES, Fields, split_time
-from .zones import TimeZone
+from .zones import TimeZone, names
 
 __stops__ = "anywhere"
 
@@ -108,12 +107,12 @@ def _clock(fields: Fields, options: Mapping[str, str]) -> str:
 
 def _zone_name(time: int, zone: TimeZone, style: str) -> str:
     if style == "short":
-        return zone_names.short_name(zone, time)
+        return names.short_name(zone, time)
     if style == "long":
-        return zone_names.long_name(zone, time)
+        return names.long_name(zone, time)
     if style == "shortOffset":
-        return zone_names.short_offset_name(zone.offset_at(time))
-    return zone_names.long_offset_name(zone.offset_at(time))
+        return names.short_offset_name(zone.offset_at(time))
+    return names.long_offset_name(zone.offset_at(time))
 
 
 def _number(n: int, style: str | None) -> str:

@@ -24,7 +24,7 @@ from ..locale_options import LocaleOptions
 from . import formatting, locale
 from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_time
 from .instance import JSDate
-from .zones import find_zone, local_zone
+from .zones import UTC_ZONE, TimeZone, find_zone, local_zone
 
 __stops__ = "anywhere"
 
@@ -75,33 +75,33 @@ def to_iso_string(callee: Builtin, this: Value, *_: Value) -> Value:
 
 
 def _declare_field(name: str, index: int, arity: int, local: bool) -> None:
-    read = JSDate.local_fields if local else JSDate.utc_fields
-
     @date_prototype.method(f"get{name}", length=0)
     def get_field(callee: Builtin, this: Value, *_: Value) -> Value:
-        fields = read(this if isinstance(this, JSDate) else _this_date(callee, this))
+        date = this if isinstance(this, JSDate) else _this_date(callee, this)
+        fields = date.fields_in(local_zone() if local else UTC_ZONE)
         return NAN if fields is None else fields[index]
 
     def set_fields(callee: Builtin, this: Value, first: Value = undefined, *rest: Value) -> Value:
         date = _this_date(callee, this)
+        zone = local_zone() if local else UTC_ZONE
         # The fields come first: converting an argument may change the date.
-        fields = read(date)
+        fields = date.fields_in(zone)
         numbers = [to_number(value) for value in (first, *rest)[:arity]]
-        return _replace_fields(date, fields, index, numbers, local)
+        return _replace_fields(date, fields, index, numbers, zone)
 
     if arity:
         date_prototype.method(f"set{name}", length=arity)(set_fields)
 
 
 def _replace_fields(
-    date: JSDate, fields: Fields | None, start: int, numbers: Sequence[Number], local: bool
+    date: JSDate, fields: Fields | None, start: int, numbers: Sequence[Number], zone: TimeZone
 ) -> Number:
     if fields is None:
         if start:
             return NAN
         fields = split_time(0)  # Setting the year revives an invalid date.
     time = make_date(*fields[:start], *numbers, *fields[start + len(numbers) : 7])
-    return date.set_time(local_zone().to_utc(time) if local and time is not None else time)
+    return date.set_time(None if time is None else zone.to_utc(time))
 
 
 for _index, (_name, _arity) in enumerate(_FIELD_NAMES):
@@ -133,16 +133,16 @@ def get_timezone_offset(callee: Builtin, this: Value, *_: Value) -> Value:
 @date_prototype.method("getYear", length=0)
 def get_year(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.prototype.getyear"""
-    fields = _this_date(callee, this).local_fields()
+    fields = _this_date(callee, this).fields_in(local_zone())
     return NAN if fields is None else fields.year - 1900
 
 
 @date_prototype.method("setYear", length=1)
 def set_year(callee: Builtin, this: Value, year: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.prototype.setyear"""
-    date = _this_date(callee, this)
-    fields = date.local_fields()
-    return _replace_fields(date, fields, 0, [make_full_year(to_number(year))], local=True)
+    date, zone = _this_date(callee, this), local_zone()
+    fields = date.fields_in(zone)
+    return _replace_fields(date, fields, 0, [make_full_year(to_number(year))], zone)
 
 
 @date_prototype.method("toJSON", length=1)

@@ -1,7 +1,7 @@
 """English names for the widely used time zones. The others go by their offset, as in ICU."""
 
-from .calendar import MS_PER_DAY, MS_PER_HOUR, days_from_civil, split_time
-from .zones import TimeZone, split_offset
+from ..calendar import MS_PER_HOUR, in_modern_year
+from .zone import TimeZone, split_offset
 
 __stops__ = "anywhere"
 
@@ -96,17 +96,13 @@ def long_name(zone: TimeZone, time: int) -> str:
 
 def modern_long_name(zone: TimeZone, time: int) -> str:
     """The name in `toString`, where V8 gives dates before 1970 the names of today."""
-    if time < 0:
-        year = split_time(time).year
-        twin = next(y for y in range(2008, 2036) if _calendar_of(y) == _calendar_of(year))
-        time += (days_from_civil(twin, 0, 1) - days_from_civil(year, 0, 1)) * MS_PER_DAY
-    return long_name(zone, time)
+    return long_name(zone, in_modern_year(time) if time < 0 else time)
 
 
 def short_name(zone: TimeZone, time: int) -> str:
     """Such as `PDT` or `GMT+2`: en-US abbreviates only the zones that its readers know."""
     abbreviation, offset = zone.abbreviation_at(time), zone.offset_at(time)
-    if abbreviation in ("UTC", "GMT"):
+    if abbreviation in ("UTC", "GMT") and not offset:
         return abbreviation
     if (abbreviation, offset / MS_PER_HOUR) in _NORTH_AMERICAN_NAMES:
         return abbreviation
@@ -119,8 +115,3 @@ def long_offset_name(offset: int) -> str:
 
 def short_offset_name(offset: int) -> str:
     return "GMT{}{}:{:02}".format(*split_offset(offset)).removesuffix(":00")
-
-
-def _calendar_of(year: int) -> tuple[int, int]:
-    """Equal for two years whose dates fall on the same weekdays."""
-    return days_from_civil(year, 0, 1) % 7, days_from_civil(year, 2, 1) % 7
