@@ -16,17 +16,22 @@ __all__ = [
     "Context",
     "ExitError",
     "Function",
+    "Handle",
     "InterruptError",
     "IsolatedContext",
     "JSArray",
     "JSError",
     "JSFunction",
     "JSIterator",
+    "JSMap",
     "JSObject",
     "JSPromise",
+    "JSSet",
     "JSSyntaxError",
+    "JSTypedArray",
     "LimitError",
     "MemoryLimitError",
+    "Pool",
     "TimeLimitError",
     "expose",
     "undefined",
@@ -46,8 +51,11 @@ if TYPE_CHECKING:
     )
     from .embed.exposure import expose
     from .embed.function import Function
-    from .embed.handles import JSArray, JSFunction, JSIterator, JSObject, JSPromise
+    from .embed.handles import Handle, JSArray, JSFunction, JSIterator, JSObject, JSPromise
+    from .embed.handles.arrays import JSTypedArray
+    from .embed.handles.collections import JSMap, JSSet
     from .embed.isolation.context import IsolatedContext
+    from .embed.pool import Pool
     from .objects.values import BigInt, undefined
 else:
     # The engine is imported when it is first needed. `import *` leaves Python's `eval` alone.
@@ -59,8 +67,11 @@ else:
             " LimitError TimeLimitError MemoryLimitError InterruptError",
             ".embed.exposure": "expose",
             ".embed.function": "Function",
-            ".embed.handles": "JSArray JSFunction JSIterator JSObject JSPromise",
+            ".embed.handles": "Handle JSArray JSFunction JSIterator JSObject JSPromise",
+            ".embed.handles.arrays": "JSTypedArray",
+            ".embed.handles.collections": "JSMap JSSet",
             ".embed.isolation.context": "IsolatedContext",
+            ".embed.pool": "Pool",
             ".objects.values": "BigInt undefined",
         }.items()
         for name in names.split()

@@ -1,8 +1,11 @@
+import gc
 import pickle
+import weakref
+from functools import partial
 
 import pytest
 
-from shapeling import Context, JSError
+from shapeling import Context, IsolatedContext, JSError, expose
 
 
 def run(source, **functions):
@@ -91,3 +94,37 @@ def test_the_console_sink_is_a_callback():
     assert lines == [("warn", "1!")]
     with pytest.raises(JSError, match="ZeroDivisionError"):
         Context(console=lambda *_: 1 / 0).eval("console.log()")
+
+
+class Listener:
+    def __call__(self):
+        pass
+
+    def hear(self):
+        pass
+
+
+@pytest.mark.parametrize("kind", [Context, IsolatedContext])
+def test_one_function_is_one_function_at_each_crossing(kind):
+    one, other, heard = Listener(), Listener(), []
+    readers = [lambda: one, lambda: other, lambda: one.hear, lambda: other.hear, lambda: len]
+    readers += [lambda: heard.append, lambda: heard.extend, lambda: heard.__len__]
+    with kind() as context:
+        context.eval("var seen = new Set; function see(f) { return seen.add(f).size }")
+        assert [context.call("see", read()) for read in readers * 2] == [*range(1, 9), *[8] * 8]
+
+
+def test_an_exposed_object_is_one_object_at_each_crossing():
+    context, exposed = Context(), expose(Listener(), "hear")
+    context.globals["first"] = exposed
+    assert context.eval("second => first === second")(exposed) is True
+
+
+def test_a_function_that_scripts_have_dropped_is_not_kept():
+    context, functions = Context(), weakref.WeakSet()
+    for number in range(300):
+        functions.add(function := partial(int, number))
+        assert context.call("Reflect.apply", function, None, []) == number
+    del function
+    gc.collect()
+    assert len(functions) == 0

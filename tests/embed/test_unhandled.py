@@ -2,7 +2,7 @@
 
 import pytest
 
-from shapeling import Context, JSError
+from shapeling import Context, Function, JSError
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_by_default_they_are_logged(caplog):
     context.run_until_idle()
     rejection, throw = caplog.messages
     assert rejection.startswith("Unhandled rejection: TypeError: lost\n    at a.js:1:22")
-    assert throw == "Uncaught 1"
+    assert throw == "Uncaught 1\n    at <eval>:1:20"
 
 
 @pytest.mark.parametrize(
@@ -78,3 +78,22 @@ def test_what_the_hook_raises_comes_out_of_a_call(source):
         context.eval(source)
         context.run_until_idle()
     assert context.eval("1") == 1
+
+
+def raise_again(error):
+    raise error
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "() => { Promise.reject('side'); throw 'own' }",
+        "async () => { Promise.reject('side'); throw 'own' }",
+        "() => new Promise((_, no) => setTimeout(() => { Promise.reject('side'); no('own') }))",
+    ],
+)
+def test_what_the_hook_raises_does_not_hide_the_scripts_own_error(source):
+    with pytest.raises(JSError) as caught:
+        Function(source, on_unhandled=raise_again)()
+    assert (caught.value.value, caught.value.__context__.value) == ("own", "side")
+    assert not caught.value.__suppress_context__

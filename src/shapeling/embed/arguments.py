@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 __stops__ = "anywhere"
@@ -24,6 +24,12 @@ def check_hook(parameter: str, value: T) -> T:
     if value is not None and not callable(value):
         raise TypeError(f"{parameter} must be callable, not {type_name(value)}")
     return value
+
+
+def check_conditions(names: Iterable[str] | None) -> tuple[str, ...] | None:
+    if isinstance(names, str):
+        raise TypeError("module_conditions must be a list of names, not a str")
+    return None if names is None else tuple(check_text("a condition", each) for each in names)
 
 
 def count_parameters(function: Callable[..., Any]) -> tuple[int, int | None]:

@@ -101,7 +101,7 @@ class Awaitables:
             return
         try:
             value = promise.realm.agent.limits.call_host(
-                lambda: self._bridge.from_python(future.result())
+                lambda: self._bridge.from_python(future.result(), "an awaitable's result")
             )
         except (Exception, asyncio.CancelledError) as exception:
             promise.reject(error_from_exception(self._bridge, exception))
@@ -114,8 +114,7 @@ class Awaitables:
         if not turn.acquire(blocking=False):
             return False
         try:
-            limits = wait.limits.since(wait.started)
-            loop = self._bridge.in_turn(lambda _: self._own_loop_with_work(), limits)
+            loop = self._bridge.in_turn(lambda _: self._own_loop_with_work(), wait.limits_left())
             if loop is not None:
                 loop.run_until_complete(wait.sleep_async(delay))
             return loop is not None

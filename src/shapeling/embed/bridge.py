@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Final, TypeVar
 
 from shapeling.host.process import ProcessExit
 from shapeling.limits.cpython.entry import enter, has_small_stack
-from shapeling.limits.limits import Interrupted, MemoryLimitExceeded, TimeLimitExceeded
-from shapeling.objects.function import JSCallable
+from shapeling.limits.cpython.threads import current_stack
+from shapeling.limits.limits import Interrupted, MemoryLimitExceeded, Termination, TimeLimitExceeded
+from shapeling.limits.quota import running
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
-from shapeling.runtime.coroutines.promises import JSPromise
-from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
-from shapeling.runtime.exotics.arrays import JSArray
-from shapeling.runtime.exotics.proxies import JSProxy
-from shapeling.runtime.operations.iteration import NativeIterator
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.source import ParseError
 
-from . import handles
-from .arguments import check_memory_limit, check_time_limit
 from .callers import Caller, run_for
+from .copying.inbound import InboundCopier
+from .copying.outbound import OutboundCopier
+from .copying.substitutes import DefaultHook, Subject, argument
 from .errors import (
     JSError,
     LimitError,
@@ -35,11 +33,12 @@ from .errors import (
 from .event_loop import EventLoop
 from .exposure import JSExposed
 from .faults import describe_fault, is_the_hosts
-from .inbound import InboundCopier
-from .outbound import OutboundCopier
+from .handles.kinds import create_handle
 from .primitives import primitive_to_python
-from .thrown import describe_syntax_error, describe_thrown
+from .thrown import describe_abrupt, describe_stop, describe_syntax_error
+from .tracebacks import trimmed, trimmed_async
 from .turns import CallLimits, Turns
+from .twins import Twins
 from .unhandled import HookFailure, Unhandled, UnhandledHook
 
 __stops__ = "in calls"
@@ -51,8 +50,15 @@ MAX_NESTED_ENTRIES: Final = 100
 
 
 class Bridge:
-    def __init__(self, realm: Realm, on_unhandled: UnhandledHook | None = None) -> None:
+    def __init__(
+        self,
+        realm: Realm,
+        on_unhandled: UnhandledHook | None = None,
+        default: DefaultHook | None = None,
+    ) -> None:
         self.realm = realm
+        self.default = default
+        self.twins = Twins()
         self.turns = Turns()
         self.loop = EventLoop(self)
         self.unhandled = Unhandled(self, on_unhandled)
@@ -60,6 +66,7 @@ class Bridge:
         self._limits = realm.agent.limits
         self._limits.roots.append(realm)
         self._call_limits = self.usual_limits
+        self._stopped_frames = ""
         self._depth = 0
 
     if sys.version_info[:2] == (3, 13):
@@ -79,11 +86,7 @@ class Bridge:
         self, time_limit: float | None = None, memory_limit: int | None = None
     ) -> CallLimits:
         """Those of one call. None stands for the context's own."""
-        usual = self.usual_limits
-        return CallLimits(
-            check_time_limit(time_limit) or usual.time_limit,
-            check_memory_limit(memory_limit) or usual.memory_limit,
-        )
+        return self.usual_limits.unless_given(time_limit, memory_limit)
 
     def interrupt(self) -> None:
         self.loop.interrupt()
@@ -93,23 +96,30 @@ class Bridge:
         """Have the realm to oneself. `work` is given what the wait has left of the limits."""
         return self.turns.take(work, limits or self.usual_limits)
 
+    @trimmed
     def call(
         self,
         function: Callable[..., Value],
-        values: Iterable[object],
+        values: Sequence[object],
         limits: CallLimits | None = None,
+        subject: Subject = argument,
     ) -> Any:
         """`evaluate`, with arguments that are Python's."""
-        return self.in_turn(
-            lambda left: self.evaluate(function, *self.all_from_python(values), limits=left), limits
-        )
 
+        def work(left: CallLimits) -> Any:
+            copies = self._copy_in(values, subject)
+            return self._run_in_turn(lambda: self.to_python(function(*copies)), (), left)
+
+        return self.in_turn(work, limits)
+
+    @trimmed
     def evaluate(
         self, function: Callable[..., Value], *arguments: Any, limits: CallLimits | None = None
     ) -> Any:
         """`run`, with the result converted before the jobs run, so that a promise is claimed."""
         return self.run(lambda: self.to_python(function(*arguments)), limits=limits)
 
+    @trimmed
     def run(
         self, function: Callable[..., T], *arguments: Any, limits: CallLimits | None = None
     ) -> T:
@@ -117,9 +127,35 @@ class Bridge:
 
         A call from a callback runs under the limits of the call that is below it.
         """
-        return self.turns.take(
-            lambda left: self._run_in_turn(function, arguments, left), limits or self.usual_limits
-        )
+        work = partial(self._run_in_turn, function, arguments)
+        return self.turns.take(work, limits or self.usual_limits)
+
+    @trimmed_async
+    async def run_async(
+        self, function: Callable[..., T], *arguments: Any, limits: CallLimits | None = None
+    ) -> T:
+        """`run`, with asyncio's loop free to turn while another thread has the context."""
+        work = partial(self._run_in_turn, function, arguments)
+        return await self.turns.take_async(work, limits or self.usual_limits)
+
+    @trimmed
+    def run_soon(self, function: Callable[[], object], home: object) -> None:
+        """For a finalizer: `run` now if that needs no wait, and otherwise along with the next jobs.
+
+        A collection can start one on any thread, and in the middle of anything. So it runs at once
+        only on its `home` stack, and while that is not in a script.
+        """
+        if sys.is_finalizing():
+            return
+        if current_stack() is home and running.limits is None:
+            if self.is_running:
+                self.run(function)
+                return
+            work = partial(self._run_in_turn, function, ())
+            if self.turns.take_if_free(work, self.usual_limits):
+                return
+        self.realm.agent.ticks.append((lambda _: function(), None, None))
+        self.loop.wake_all()
 
     def _run_in_turn(
         self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
@@ -141,7 +177,7 @@ class Bridge:
     def _run_outermost(
         self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
     ) -> T:
-        self._call_limits = limits
+        self._call_limits, self._stopped_frames = limits, ""
         self._limits.time_limit = limits.time_left or limits.time_limit
         self._limits.memory_limit = limits.memory_limit
         agent, caller = self.realm.agent, Caller()
@@ -150,7 +186,7 @@ class Bridge:
             result: T = self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
             return result
         except HookFailure as failure:
-            error = failure.exception
+            error = failure.to_raise()
         except LimitError as limit:
             self.unhandled.abandon()
             self.loop.stop(limit)
@@ -179,15 +215,16 @@ class Bridge:
             error = memory_limit_error(self._call_limits.memory_limit)
         except Interrupted:
             error = interrupt_error()
-        raise error  # Not in the handler, whose traceback holds all that the script held.
+        # Not in the handler, whose traceback holds all that the script held.
+        raise error._stopped_at(self._stopped_frames)
 
     def _run_and_drain(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:
             result = self._run(function, arguments)
-        except JSError:
-            self._run(self.unhandled.checkpoint, ())
+        except JSError as error:
+            self._run(self.unhandled.checkpoint_after, (error,))
             raise
-        self._run(self.unhandled.checkpoint, ())
+        self._run(self.unhandled.checkpoint_after, (result,))
         return result
 
     def _run(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
@@ -195,10 +232,16 @@ class Bridge:
             try:
                 return function(*arguments)
             except ABRUPT as abrupt:
-                error = describe_thrown(self, thrown_value(self.realm, abrupt))
+                error = describe_abrupt(self, abrupt)
             except ParseError as early:
                 error = describe_syntax_error(self, early)
-        except (OSError, RecursionError, LimitError):
+        except Termination as stop:
+            self._stopped_frames = self._stopped_frames or describe_stop(stop)
+            raise
+        except LimitError as limit:  # It has come through a callback, from a call of its own.
+            self._stopped_frames = self._stopped_frames or describe_stop(limit)
+            raise
+        except (OSError, RecursionError, JSError):
             raise  # The console could not write, or a callback has no stack left for a report.
         except Exception as fault:
             if is_the_hosts(fault):
@@ -210,30 +253,21 @@ class Bridge:
         """A primitive's value or an object's handle. A function is to get `receiver` as `this`."""
         if not isinstance(value, JSObject):
             return primitive_to_python(value)
-        if isinstance(value, JSCallable):
-            return handles.JSFunction(self, value, receiver)
-        if isinstance(value, JSPromise):
-            return handles.JSPromise(self, value, self.unhandled.claim(value))
-        if isinstance(value, NativeIterator):
-            return handles.JSIterator(self, value)
-        if isinstance(value, JSExposed):
-            return value.target
-        target: JSObject | None = value
-        while isinstance(target, JSProxy):  # Unlike IsArray, this takes a revoked proxy.
-            target = target.target
-        return (handles.JSArray if isinstance(target, JSArray) else handles.JSObject)(self, value)
+        return (
+            value.target if isinstance(value, JSExposed) else create_handle(self, value, receiver)
+        )
 
+    @trimmed
     def copy_to_python(self, value: Value, limits: CallLimits | None = None) -> Any:
         return self.run(OutboundCopier(self).copy, value, limits=limits)
 
-    def from_python(self, value: object) -> Value:
-        return self.all_from_python((value,))[0]
+    @trimmed
+    def from_python(self, value: object, subject: str = "the value") -> Value:
+        """`subject` is what a refusal calls it."""
+        return self.in_turn(lambda _: self._copy_in((value,), lambda _: subject))[0]
 
-    def all_from_python(self, values: Iterable[object]) -> list[Value]:
-        return self.in_turn(lambda _: self._copy_in(values))
-
-    def _copy_in(self, values: Iterable[object]) -> list[Value]:
+    def _copy_in(self, values: Sequence[object], subject: Subject) -> list[Value]:
         copier = InboundCopier(self)
-        copies = list(map(copier.copy, values))
+        copies = copier.copy(values, subject)
         self._limits.received += copier.size
         return copies

@@ -18,6 +18,7 @@ from shapeling.unicode.utf16 import to_utf16
 from .arguments import count_parameters
 from .errors import JSError, LimitError
 from .handles import Handle
+from .tracebacks import trim
 
 if TYPE_CHECKING:
     from .bridge import Bridge
@@ -56,19 +57,28 @@ def guard_hook(bridge: Bridge, hook: Callable[..., Any] | None) -> Callable[...,
 def create_callback(
     bridge: Bridge,
     function: Callable[..., Any],
-    convert_result: Callable[[object], Value] | None = None,
+    convert_result: Callable[[object, str], Value] | None = None,
 ) -> Builtin:
     """As in JavaScript, arguments beyond those that the function takes are dropped."""
     required, most = count_parameters(function)
+    subject = callback_subject(function)
     convert = convert_result or bridge.from_python
 
     def callback(callee: Builtin, this: Value, *arguments: Value) -> Value:
         values = [bridge.to_python(argument) for argument in arguments[:most]]
-        return call_python(bridge, lambda: convert(function(*values)))
+        return call_python(bridge, lambda: convert(function(*values), subject))
 
+    return bridge.realm.create_function(callback, to_utf16(_name_of(function)), required)
+
+
+def callback_subject(function: object) -> str:
+    """What a refusal calls its result."""
+    return f"{_name_of(function) or 'callback'}(...)"
+
+
+def _name_of(function: object) -> str:
     name = getattr(function, "__name__", "")
-    name = to_utf16(name) if type(name) is str and name != "<lambda>" else ""
-    return bridge.realm.create_function(callback, name, required)
+    return name if type(name) is str and name != "<lambda>" else ""
 
 
 def error_from_exception(bridge: Bridge, exception: BaseException) -> Value:
@@ -77,6 +87,7 @@ def error_from_exception(bridge: Bridge, exception: BaseException) -> Value:
     if isinstance(value, Handle) and value._bridge is bridge:
         return bridge.from_python(value)
     error = allocate(CallbackError, bridge.realm.intrinsics["Error.prototype"], 1)
+    trim(exception)
     error.exception = exception
     message = f"{type(exception).__name__}: {exception}".removesuffix(": ")
     add_named(error, "message", to_utf16(message), DONT_ENUM)

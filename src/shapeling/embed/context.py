@@ -19,7 +19,13 @@ from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import to_utf16
 
-from .arguments import check_hook, check_memory_limit, check_text, check_time_limit
+from .arguments import (
+    check_conditions,
+    check_hook,
+    check_memory_limit,
+    check_text,
+    check_time_limit,
+)
 from .bridge import Bridge
 from .callbacks import guard_hook
 from .console import print_message
@@ -27,9 +33,12 @@ from .errors import JSError
 from .handles import Handle, JSObject, JSPromise
 from .realms import create_realm
 from .sources import read_source
+from .tracebacks import trimmed
 
 if TYPE_CHECKING:
     from shapeling.host.permissions import Grant
+
+    from .turns import CallLimits
 
 __stops__ = "in calls"
 __holds__ = "nothing"
@@ -59,11 +68,13 @@ class Context:
         allow_env: Grant | None = None,
         console: Callable[[str, str], object] | None = None,
         on_unhandled: Callable[[JSError], object] | None = None,
+        default: Callable[[Any], object] | None = None,
         host_globals: bool = True,
         cache: bool = True,
     ) -> None:
         realm = create_realm(compiler=self._create_compiler(cache=cache))
-        bridge = Bridge(realm, check_hook("on_unhandled", on_unhandled))
+        hooks = check_hook("on_unhandled", on_unhandled), check_hook("default", default)
+        bridge = Bridge(realm, *hooks)
         self._bridge: Bridge | None = bridge
         self.time_limit = time_limit
         self.memory_limit = memory_limit
@@ -72,10 +83,9 @@ class Context:
             install_console(realm, sink or partial(realm.agent.limits.call_host, print_message))
         if host_globals:
             install_globals(realm)
-        if isinstance(module_conditions, str):
-            raise TypeError("module_conditions must be a list of names, not a str")
+        conditions = check_conditions(module_conditions)
         hook = guard_hook(bridge, check_hook("loader", loader))
-        root = modules.install(realm, module_root, hook, conditions=module_conditions)
+        root = modules.install(realm, module_root, hook, conditions=conditions)
         grants = allow_read, allow_write, allow_net, allow_env
         has_node = host_globals and bool(node or root or hook)
         if has_node or env is not None or grants != (None,) * 4:
@@ -149,10 +159,17 @@ class Context:
         limits = bridge.limits(time_limit, memory_limit)
         return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
 
-    def run_file(self, path: str | os.PathLike[str]) -> Any:
+    def run_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
         bridge = self._open_bridge()
-        return bridge.evaluate(evaluate_script, bridge.realm, read_source(path))
+        limits = bridge.limits(time_limit, memory_limit)
+        return bridge.evaluate(evaluate_script, bridge.realm, read_source(path), limits=limits)
 
     def call(
         self,
@@ -167,30 +184,45 @@ class Context:
         limits = bridge.limits(time_limit, memory_limit)
         return bridge.call(partial(_call_named, bridge.realm, path), arguments, limits)
 
-    def require(self, specifier: str) -> Any:
+    def require(
+        self, specifier: str, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> Any:
         """A module's exports, as `require` gives them to a file in `module_root`."""
-        bridge = self._open_bridge()
-        return bridge.evaluate(modules.require, bridge.realm, _text("specifier", specifier))
+        bridge, name = self._open_bridge(), _text("specifier", specifier)
+        limits = bridge.limits(time_limit, memory_limit)
+        return bridge.evaluate(modules.require, bridge.realm, name, limits=limits)
 
-    def import_module(self, specifier: str) -> Any:
+    def import_module(
+        self, specifier: str, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> Any:
         """A module's namespace. If the module awaits at its top level, so does this."""
         bridge, name = self._open_bridge(), _text("specifier", specifier)
-        return _wait_for(bridge, lambda: bridge.evaluate(modules.import_module, bridge.realm, name))
+        return _load(bridge, modules.import_module, name, bridge.limits(time_limit, memory_limit))
 
-    def run_module(self, path: str | os.PathLike[str]) -> None:
+    def run_module(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> None:
         """Run a file in `module_root` as the main module: CommonJS or ES, by Node's rules."""
-        bridge, filename = self._open_bridge(), os.fsdecode(path)
-        _wait_for(bridge, lambda: bridge.evaluate(modules.run_main, bridge.realm, filename))
+        bridge = self._open_bridge()
+        _load(bridge, modules.run_main, os.fsdecode(path), bridge.limits(time_limit, memory_limit))
 
-    def run_until_idle(self, *, time_limit: float | None = None) -> None:
+    def run_until_idle(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> None:
         """Run timers, and the Python awaitables that scripts were given, until none is left."""
         bridge = self._open_bridge()
-        bridge.loop.wait(None, bridge.limits(time_limit))
+        bridge.loop.wait(None, bridge.limits(time_limit, memory_limit))
 
-    async def idle(self, *, time_limit: float | None = None) -> None:
+    async def idle(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> None:
         """Like `run_until_idle`, but it does not block asyncio's loop while it waits."""
         bridge = self._open_bridge()
-        await bridge.loop.wait_async(None, bridge.limits(time_limit))
+        await bridge.loop.wait_async(None, bridge.limits(time_limit, memory_limit))
 
     def run_pending(self) -> float | None:
         """Run the timers that are due. Returns the seconds until the next one, if there is one."""
@@ -200,6 +232,17 @@ class Context:
         """From any thread, end the call or the waits that are under way with InterruptError."""
         if (bridge := self._bridge) is not None:
             bridge.interrupt()
+
+    @property
+    def closed(self) -> bool:
+        return self._bridge is None
+
+    def _stop_count(self) -> int | None:
+        """How often its work has been cut off. None if it is closed, or if somebody is using it."""
+        bridge = self._bridge
+        if bridge is None or not bridge.turns.is_free or bridge.loop.is_waited_on:
+            return None
+        return bridge.realm.agent.stop_count
 
     def _define_require(self) -> None:
         realm = self._open_bridge().realm
@@ -223,35 +266,37 @@ def eval(
         return call_for_plain_data(context, lambda: context.eval(source, filename=filename))
 
 
+@trimmed
 def call_for_plain_data(
-    context: Context, call: Callable[[], Any], time_left: float | None = None
+    context: Context, call: Callable[[], Any], limits: CallLimits | None = None
 ) -> Any:
     """The call, the wait for its promise and the copying of the result share one time limit.
 
-    `time_left` is for a caller that has spent some of it, and has the context to itself.
+    The caller has the context to itself.
     """
     bridge, started = context._open_bridge(), time.monotonic()
     usual = bridge.usual_limits
     try:
-        if time_left is not None:
-            bridge.usual_limits = usual._replace(time_left=time_left)
-        result = _wait_for(bridge, call)
+        bridge.usual_limits = limits = limits or usual
+        result = _settle(call(), limits.since(started))
         if isinstance(result, Handle):
-            return bridge.copy_to_python(result._target, bridge.usual_limits.since(started))
+            return bridge.copy_to_python(result._target, limits.since(started))
         return result
     finally:
-        if time_left is not None:
-            bridge.usual_limits = usual
+        bridge.usual_limits = usual
 
 
-def _wait_for(bridge: Bridge, call: Callable[[], Any]) -> Any:
+@trimmed
+def _load(
+    bridge: Bridge, load: Callable[[Realm, str], Value], name: str, limits: CallLimits
+) -> Any:
+    """A module's code and the wait for it to end share one time limit."""
     started = time.monotonic()
-    result = call()
-    if not isinstance(result, JSPromise):
-        return result
-    if not result.done():
-        bridge.loop.wait(result._target, bridge.usual_limits.since(started))
-    return result.result()
+    return _settle(bridge.evaluate(load, bridge.realm, name, limits=limits), limits.since(started))
+
+
+def _settle(result: object, limits: CallLimits) -> Any:
+    return result._wait(limits) if isinstance(result, JSPromise) else result
 
 
 def _text(parameter: str, value: object) -> str:

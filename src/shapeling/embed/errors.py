@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 __stops__ = "anywhere"
 
@@ -10,7 +11,10 @@ __stops__ = "anywhere"
 class JSError(Exception):
     """A value that a script threw and did not catch.
 
-    `value` is that value, converted like any result. `name` and `stack` are empty if it has none.
+    `value` is that value, converted like any result. `name` is empty if it has none. `filename`,
+    `line` and `column` say where the error was made, or where another value was thrown.
+    `cause` and `errors` are the thrown object's, as JSErrors too.
+
     In a pickle, `value` becomes plain data, or None if it holds something like a function, and
     `__cause__` is kept if it pickles.
     """
@@ -18,6 +22,11 @@ class JSError(Exception):
     __module__ = "shapeling"
 
     promise: Any = None  # Set if the error is reported as this promise's unhandled rejection.
+    filename: str | None = None
+    line: int | None = None
+    column: int | None = None
+    cause: JSError | None = None
+    errors: Sequence[JSError] = ()
 
     def __init__(self, name: str, message: str, stack: str = "", value: Any = None) -> None:
         super().__init__(name, message)
@@ -26,11 +35,18 @@ class JSError(Exception):
         self.stack = stack
         self.value = value
 
+    @property
+    def _header(self) -> str:
+        return ": ".join(part for part in (self.name, self.message) if part)
+
     def __str__(self) -> str:
         # A script may change the message after the stack was taken, or the stack itself.
-        header = ": ".join(part for part in (self.name, self.message) if part)
-        _, separator, frames = self.stack.removeprefix(header).partition("\n    at ")
-        return header + separator + frames
+        _, separator, frames = self.stack.removeprefix(self._header).partition("\n    at ")
+        inner = [f"[errors][{index}]: {each}" for index, each in enumerate(self.errors)]
+        if self.cause is not None:
+            inner.append(f"[cause]: {self.cause}")
+        indented = (f"\n{each}".replace("\n", "\n  ") for each in inner)
+        return "".join((self._header, separator, frames, *indented))
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {**vars(self), "value": _picklable(self.value)}
@@ -67,9 +83,21 @@ def exit_error(code: int) -> ExitError:
 
 
 class LimitError(Exception):
-    """A script was stopped from outside. None of its `catch` or `finally` blocks ran."""
+    """A script was stopped from outside. None of its `catch` or `finally` blocks ran.
+
+    `stack` is the JavaScript stack where it was stopped, and is empty if no script was running.
+    """
 
     __module__ = "shapeling"
+
+    stack = ""
+
+    def _stopped_at(self, frames: str) -> Self:
+        """`frames` has a line for each, after a line break. As a note, a traceback shows them."""
+        if frames:
+            self.stack = f"{type(self).__name__}: {self}{frames}"
+            self.add_note(frames.removeprefix("\n"))
+        return self
 
 
 class TimeLimitError(LimitError):

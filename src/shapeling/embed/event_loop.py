@@ -16,6 +16,7 @@ from shapeling.limits.cpython import threads
 from shapeling.runtime.coroutines.promises import JSPromise
 
 from .errors import ExitError, LimitError, exit_error, interrupt_error, time_limit_error
+from .tracebacks import trimmed, trimmed_async
 from .turns import NO_LIMITS, CallLimits
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Wait:
         self.promise = promise
         self.limits = limits
         self.started = time.monotonic()
-        self.deadline = self.started + (limits.time_left or limits.time_limit or inf)
+        self.deadline = limits.deadline(self.started)
         self.stopped_by: LimitError | ExitError | None = None
         self.thread = threads.current.thread
         self.loop = running_loop()
@@ -54,15 +55,15 @@ class Wait:
     def is_settled(self) -> bool:
         return self.promise is not None and self.promise.state != "pending"
 
+    def limits_left(self) -> CallLimits:
+        return self.limits.since(self.started)
+
     def wake(self) -> None:
         """From any thread. It takes no lock, since the garbage collector posts tasks too."""
         if not self._is_woken and not self.thread.is_lost:
             self._is_woken = True
             if (rouse := self._rouse) is not None:
-                try:
-                    rouse()
-                except RuntimeError:
-                    pass  # Its loop is closed.
+                rouse()
 
     def rearm(self) -> None:
         self._is_woken = False
@@ -77,16 +78,11 @@ class Wait:
         """It always gives the loop a turn."""
         import asyncio
 
-        loop, alarm = asyncio.get_running_loop(), asyncio.Event()
-        self._rouse = lambda: loop.call_soon_threadsafe(alarm.set)
-        if self._is_woken or not delay:
-            await asyncio.sleep(0)
-            return
-        timer = loop.call_later(delay, alarm.set)
-        try:
-            await alarm.wait()
-        finally:
-            timer.cancel()
+        from .alarms import AsyncAlarm
+
+        alarm = AsyncAlarm()
+        self._rouse = alarm.ring
+        await (alarm.sleep(delay) if delay and not self._is_woken else asyncio.sleep(0))
 
 
 class EventLoop:
@@ -107,25 +103,30 @@ class EventLoop:
         self.wake_all()
         return self._awaitables.add(awaitable)
 
+    @trimmed
     def wait(self, promise: JSPromise | None, limits: CallLimits) -> None:
         wait = self._begin(promise, limits)
         try:
-            while (delay := self._step(wait)) is not None:
+            turns, advance = self._bridge.turns, partial(self._advance, wait)
+            while (delay := turns.take(advance, wait.limits_left())) is not None:
                 awaitables = self._awaitables
                 if wait.loop or awaitables is None or not awaitables.run_own_loop(wait, delay):
                     wait.sleep(delay)
         finally:
             self._waits.discard(wait)
 
+    @trimmed_async
     async def wait_async(self, promise: JSPromise | None, limits: CallLimits) -> None:
         wait = self._begin(promise, limits)
         wait.is_blocking = False
         try:
-            while (delay := self._step(wait)) is not None:
+            turns, advance = self._bridge.turns, partial(self._advance, wait)
+            while (delay := await turns.take_async(advance, wait.limits_left())) is not None:
                 await wait.sleep_async(delay)
         finally:
             self._waits.discard(wait)
 
+    @trimmed
     def run_pending(self) -> float | None:
         """Run the tasks that are due, but not those that fall due meanwhile."""
         self._refuse_in_callback()
@@ -138,6 +139,10 @@ class EventLoop:
     def _run_due_tasks(self, now: float) -> None:
         while self._agent.next_time() <= now:
             self._bridge.unhandled.run_task()
+
+    @property
+    def is_waited_on(self) -> bool:
+        return bool(self._waits)
 
     def wake_all(self) -> None:
         for wait in self._waits.copy():
@@ -201,11 +206,8 @@ class EventLoop:
         self._waits.add(wait)
         return wait
 
-    def _step(self, wait: Wait) -> float | None:
-        """Run a task if one is due. Gives the seconds to sleep, or None if the wait is over."""
-        return self._bridge.in_turn(partial(self._advance, wait), wait.limits.since(wait.started))
-
     def _advance(self, wait: Wait, limits: CallLimits) -> float | None:
+        """Run a task if one is due. Gives the seconds to sleep, or None if the wait is over."""
         bridge = self._bridge
         wait.rearm()
         if self._is_interrupted:
@@ -228,7 +230,7 @@ class EventLoop:
         is_over = wait.promise is None and self._agent.is_idle
         delay = None if is_over else self._agent.next_delay()
         if delay == 0 or bridge.unhandled.is_checkpoint_due:
-            bridge.run(bridge.unhandled.run_task, limits=limits)
+            bridge.run(bridge.unhandled.run_task, wait.promise, limits=limits)
             return None if wait.is_settled else 0
         if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
             if wait.promise is None:

@@ -59,9 +59,10 @@ def expose(target: object, /, *members: str, writable: Iterable[str] = ()) -> Ex
 
 
 class JSExposed(JSObject):
-    __slots__ = ("bridge", "methods", "target")
+    __slots__ = ("bridge", "exposed", "methods", "target")
 
     bridge: Bridge
+    exposed: Exposed  # Its twin has to hold it.
     methods: dict[str, tuple[object, Value]]
     target: object
 
@@ -75,19 +76,20 @@ class JSExposed(JSObject):
 
     def _convert(self, name: str, member: Any) -> Value:
         if member is self.target or not callable(member):
-            return self._convert_result(member)
+            return self._convert_result(member, f"member {name!r}")
         if name not in self.methods or self.methods[name][0] != member:
             self.methods[name] = member, create_callback(self.bridge, member, self._convert_result)
         return self.methods[name][1]
 
-    def _convert_result(self, result: object) -> Value:
+    def _convert_result(self, result: object, subject: str) -> Value:
         """A method may return `self`."""
-        return self if result is self.target else self.bridge.from_python(result)
+        return self if result is self.target else self.bridge.from_python(result, subject)
 
 
 def create_exposed(bridge: Bridge, exposed: Exposed) -> JSExposed:
     created = allocate(JSExposed, bridge.realm.intrinsics["Object.prototype"])
     created.bridge = bridge
+    created.exposed = exposed
     created.target = exposed._target
     created.methods = {}
     for name, is_writable in exposed._members.items():

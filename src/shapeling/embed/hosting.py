@@ -9,7 +9,7 @@ from typing import Any
 
 from shapeling.host import Sink
 from shapeling.host.node import install_node
-from shapeling.host.permissions import KINDS, Grant, Permissions, normalize_grant
+from shapeling.host.permissions import KINDS, Grant, Permissions
 from shapeling.host.process import Process
 from shapeling.runtime.realm import Realm
 
@@ -42,15 +42,6 @@ def grant(realm: Realm, grants: tuple[Grant | None, ...], root: str | None) -> N
 def add_node(realm: Realm, sink: Sink | None, env: dict[str, str], with_globals: bool) -> None:
     output = _StandardOutput(sink, realm.agent.limits.call_host)
     install_node(realm, Process(output, env), with_globals)
-
-
-def portable_options(node: bool, env: object, *grants: Grant | None) -> dict[str, Any]:
-    """The options that were given, checked, and in a form that means the same in any process."""
-    options: dict[str, Any] = {"node": bool(node), "env": check_env(env)}
-    for kind, given in zip(KINDS, grants, strict=True):
-        is_list = not isinstance(given, bool | None)
-        options[f"allow_{kind}"] = tuple(normalize_grant(kind, given)) if is_list else given
-    return {name: value for name, value in options.items() if value}
 
 
 class _StandardOutput:

@@ -17,7 +17,8 @@ from shapeling.runtime.errors.exceptions import ABRUPT
 
 from . import handles
 from .errors import JSError
-from .thrown import describe_thrown
+from .thrown import describe_abrupt, describe_rejection, describe_thrown, throw_sites
+from .tracebacks import trim
 
 if TYPE_CHECKING:
     from .bridge import Bridge
@@ -33,6 +34,17 @@ class HookFailure(BaseException):
 
     def __init__(self, exception: Exception) -> None:
         self.exception = exception
+        self.own_error: JSError | None = None  # What the call was to raise.
+
+    def to_raise(self) -> Exception:
+        """The script's own error comes first, and has the hook's as its context."""
+        error, exception = self.own_error, self.exception
+        trim(exception)
+        if error is None:
+            return exception
+        error.__context__, error.__suppress_context__ = exception, error.__cause__ is not None
+        error.add_note(f"The on_unhandled hook raised {exception!r} meanwhile.")
+        return error
 
 
 class Claim:
@@ -79,11 +91,32 @@ class Unhandled:
             if promise not in self._claims:
                 del rejections[promise]
 
-    def run_task(self) -> None:
-        if self.is_checkpoint_due:
+    def run_task(self, awaited: JSPromise | None = None) -> None:
+        try:
+            if self.is_checkpoint_due:
+                self.checkpoint()
+            self._run(self._agent.run_next_task)
             self.checkpoint()
-        self._run(self._agent.run_next_task)
-        self.checkpoint()
+        except HookFailure as failure:
+            failure.own_error = self.take_rejection(awaited)
+            raise
+
+    def checkpoint_after(self, outcome: object) -> None:
+        """`outcome` is what a call is about to give or to raise."""
+        try:
+            self.checkpoint()
+        except HookFailure as failure:
+            if isinstance(outcome, handles.JSPromise):
+                outcome = self.take_rejection(outcome._target)
+            failure.own_error = outcome if isinstance(outcome, JSError) else None
+            raise
+
+    def take_rejection(self, promise: JSPromise | None) -> JSError | None:
+        """The error of a rejected promise, which counts as handled from now on."""
+        if promise is None or promise.state != "rejected":
+            return None
+        self._agent.unhandled_rejections.pop(promise, None)
+        return describe_rejection(self._bridge, promise)
 
     def checkpoint(self) -> None:
         """https://html.spec.whatwg.org/#perform-a-microtask-checkpoint"""
@@ -101,11 +134,11 @@ class Unhandled:
         try:
             work()
         except ABRUPT as abrupt:
-            thrown = thrown_value(self._bridge.realm, abrupt)
+            thrown, sites = thrown_value(self._bridge.realm, abrupt), throw_sites(abrupt)
         else:
             return
         if not self.offer(Process.takes_exception, thrown):
-            self._report_thrown(thrown)
+            self._report_thrown(describe_thrown(self._bridge, thrown, sites))
 
     def offer(self, event: Callable[..., bool], *arguments: Value) -> bool:
         """Whether a listener on `process` has dealt with an error, or has thrown another."""
@@ -113,12 +146,11 @@ class Unhandled:
         try:
             return process is not None and event(process, *arguments)
         except ABRUPT as abrupt:
-            thrown = thrown_value(self._bridge.realm, abrupt)
-        self._report_thrown(thrown)
+            error = describe_abrupt(self._bridge, abrupt)
+        self._report_thrown(error)
         return True
 
-    def _report_thrown(self, thrown: Value) -> None:
-        error = describe_thrown(self._bridge, thrown)
+    def _report_thrown(self, error: JSError) -> None:
         self._report(self._hook or create_logging_hook(), error, self._agent.caller)
 
     def _review_rejections(self) -> None:
@@ -148,7 +180,7 @@ class Unhandled:
     def _review(self, promise: Any) -> None:
         """All is made ready now, since a claim can end on any thread, or as Python shuts down."""
         hook = self._hook or create_logging_hook()
-        error = describe_thrown(self._bridge, promise.result)
+        error = describe_rejection(self._bridge, promise)
         error.promise = handles.JSPromise(self._bridge, promise, None)
 
         claim = self._claims.get(promise)

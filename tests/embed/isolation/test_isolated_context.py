@@ -23,6 +23,7 @@ from shapeling import (
 )
 from shapeling.embed.isolation import context as parent
 from shapeling.embed.isolation import process, wire
+from shapeling.embed.isolation.translators import ToParent
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -123,7 +124,7 @@ def test_the_console_and_unhandled_errors_reach_the_parent(context, capsys, capl
     context.eval("console.log('a', [1]); setTimeout(() => { throw 'late' }); 0")
     context.run_until_idle()
     assert capsys.readouterr().out == "a [ 1 ]\n"
-    assert caplog.messages == ["Uncaught late"]
+    assert caplog.messages == ["Uncaught late\n    at <eval>:1:43"]
 
 
 def test_a_script_that_the_child_can_stop_leaves_the_context_usable():
@@ -185,8 +186,11 @@ def frame(payload):
     return struct.pack("<I", len(payload)) + payload
 
 
+THROWN = ["JSError", ["Error", "m", "", None], [None] * 3, [], []]
+
+
 def message(*items):
-    return wire.encode(list(items), None)
+    return wire.encode(list(items), ToParent())
 
 
 @pytest.mark.parametrize(
@@ -200,7 +204,8 @@ def message(*items):
         message("return", wire.Callback("1 0 f")),
         message("callback", 999, []),
         message("release", [[]]),
-        message("raise", ["SystemExit", "1"], 0),
+        message("raise", ["SystemExit", "1", ""], 0),
+        message("raise", ["JSError", ["", "", "", 0], [None] * 3, [], [THROWN, THROWN]], 0),
         message("raise", ["JSError", 1, 2, 3, 4], 0),
         message("other"),
     ],
@@ -219,7 +224,7 @@ def test_a_damaged_message_is_data_or_a_protocol_error():
     generator, payload, outcomes = random.Random(1), message(*VALUES)[4:], set()
     for _ in range(3000):
         damaged = bytearray(payload)
-        damaged[generator.randrange(len(damaged))] = generator.choice(b"[{<rsifdbncN\0\1\xff")
+        damaged[generator.randrange(len(damaged))] = generator.choice(b"[{<rsifdbnctN\0\1\xff")
         try:
             outcomes.add(type(wire.receive(io.BytesIO(frame(bytes(damaged))))))
         except wire.ProtocolError:

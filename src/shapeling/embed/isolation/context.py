@@ -5,7 +5,15 @@ from __future__ import annotations
 import os
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import (
+    Callable,
+    Hashable,
+    Iterable,
+    Iterator,
+    Mapping,
+    MutableMapping,
+    Sequence,
+)
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -14,20 +22,18 @@ from typing import Any, Final, Self
 from shapeling.host.permissions import Grant, Permissions
 from shapeling.limits.cpython.signals import is_from_signal_handler
 
-from ..arguments import (
-    check_hook,
-    check_memory_limit,
-    check_text,
-    check_time_limit,
-    count_parameters,
-    type_name,
-)
-from ..errors import JSError, LimitError, interrupt_error, time_limit_error
-from ..hosting import portable_options
+from ..arguments import check_text, count_parameters
+from ..callbacks import callback_subject
+from ..copying.substitutes import Refusal, Subject, argument
+from ..errors import ExitError, JSError, LimitError, interrupt_error, time_limit_error
+from ..options import limits_in, portable_options
+from ..tracebacks import trim, trimmed
 from ..turns import NO_LIMITS, CallLimits, Turns
+from ..twins import identity
 from . import wire
 from .failures import describe_failure, rebuild_failure
 from .process import Child
+from .translators import ToChild
 
 __stops__ = "in calls"
 
@@ -53,6 +59,8 @@ class IsolatedContext:
         time_limit: float | None = None,
         memory_limit: int | None = None,
         module_root: str | os.PathLike[str] | None = None,
+        module_conditions: Iterable[str] | None = None,
+        loader: Callable[[str], str | None] | None = None,
         node: bool = False,
         env: Mapping[str, str] | None = None,
         allow_read: Grant | None = None,
@@ -61,29 +69,27 @@ class IsolatedContext:
         allow_env: Grant | None = None,
         console: Callable[[str, str], object] | None = None,
         on_unhandled: Callable[[JSError], object] | None = None,
+        default: Callable[[Any], object] | None = None,
         host_globals: bool = True,
         cache: bool = True,
     ) -> None:
-        self._time_limit = check_time_limit(time_limit)
-        options: dict[str, Any] = {
-            "time_limit": self._time_limit,
-            "memory_limit": check_memory_limit(memory_limit),
-            "module_root": None if module_root is None else os.path.abspath(module_root),
-            "console": partial(_write, check_hook("console", console)),
-            "on_unhandled": partial(_report, check_hook("on_unhandled", on_unhandled)),
-            "host_globals": bool(host_globals),
-            "cache": _share_cache() if cache else None,
-            **portable_options(node, env, allow_read, allow_write, allow_net, allow_env),
-        }
-        # The child inherits no variable by itself.
-        options["granted_env"] = Permissions({"env": options.get("allow_env", False)}).environment()
-        if not host_globals and console is None:
-            del options["console"]
+        options = portable_options(locals())
+        self._limits = limits_in(options)
+        self._default = options.pop("default")
+        options.update(
+            console=partial(_write, console) if host_globals or console else None,
+            on_unhandled=partial(_report, on_unhandled),
+            cache=_share_cache() if cache else None,
+            # The child inherits no variable by itself.
+            granted_env=Permissions({"env": options.pop("allow_env") or False}).environment(),
+        )
         self._turns = Turns()
         self._depth = 0
         self._has_started = False
         self._numbers = count(1)
+        self._stops = 0
         self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._numbers_of_callbacks: dict[Hashable, int] = {}
         self._causes: deque[tuple[int, Exception]] = deque(maxlen=_CAUSES_KEPT)
         self._child = Child()
         self._finalizer = weakref.finalize(self, self._child.reap)
@@ -107,6 +113,7 @@ class IsolatedContext:
         if not self._child.is_inherited:
             self._turns.take(lambda _: self._shut_down(), NO_LIMITS)
         self._callbacks.clear()
+        self._numbers_of_callbacks.clear()
 
     def _shut_down(self) -> None:
         try:
@@ -129,6 +136,9 @@ class IsolatedContext:
         """Whether the child is gone, through `close` or otherwise."""
         return not self._finalizer.alive or self._child.fate is not None
 
+    def _stop_count(self) -> int | None:
+        return None if self.closed or not self._turns.is_free else self._stops
+
     @property
     def pid(self) -> int:
         return self._child.pid
@@ -138,39 +148,74 @@ class IsolatedContext:
         """The properties of the global object. Reading one gives a copy."""
         return _Globals(self._request)
 
-    def eval(self, source: str, *, filename: str = "<eval>") -> Any:
+    def eval(
+        self,
+        source: str,
+        *,
+        filename: str = "<eval>",
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
         """Run a classic script, and return the value of its last statement."""
-        return self._request("eval", check_text("source", source), check_text("filename", filename))
+        texts = check_text("source", source), check_text("filename", filename)
+        return self._request("eval", *texts, limits=(time_limit, memory_limit))
 
-    def run_file(self, path: str | os.PathLike[str]) -> Any:
+    def run_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
         """Like `eval`, for a UTF-8 file, which this process reads."""
         from ..sources import read_source
 
         source = read_source(path)
-        return self.eval(source.text, filename=source.filename)
-
-    def call(self, name: str, /, *arguments: Any) -> Any:
-        """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
-        return self._request("call", check_text("name", name), arguments)
-
-    def run_until_idle(self) -> None:
-        """Run timers until none is left."""
-        self._request("run_until_idle")
-
-    def _request(self, *request: Any) -> Any:
-        self._require_open()  # In a forked child the turn may never come.
-        return self._turns.take(
-            partial(self._request_in_turn, request), CallLimits(self._time_limit)
+        return self._request(
+            "eval", source.text, source.filename, limits=(time_limit, memory_limit)
         )
+
+    def call(
+        self,
+        name: str,
+        /,
+        *arguments: Any,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
+        """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
+        request = "call", check_text("name", name), arguments
+        return self._request(*request, limits=(time_limit, memory_limit), values=arguments)
+
+    def run_until_idle(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> None:
+        """Run timers until none is left."""
+        self._request("run_until_idle", limits=(time_limit, memory_limit))
+
+    @trimmed
+    def _request(
+        self,
+        *request: Any,
+        limits: tuple[float | None, int | None] = (None, None),
+        values: Sequence[object] = (),
+        subject: Subject = argument,
+    ) -> Any:
+        """`values` are the host's own among what is sent, and `subject` names them in a refusal."""
+
+        def work(left: CallLimits) -> Any:
+            self._require_open()
+            return self._send(self._encode([left, *request], values, subject), left)
+
+        self._require_open()  # In a forked child the turn may never come.
+        return self._turns.take(work, self._limits.unless_given(*limits))
 
     def _require_open(self) -> None:
         if self.closed:
             reason = "" if self._child.fate is None else f": {self._child.fate}"
             raise ValueError(f"the context is closed{reason}")
 
-    def _request_in_turn(self, request: tuple[Any, ...], limits: CallLimits) -> Any:
-        self._require_open()
-        message = self._encode([limits.time_left, *request])
+    def _send(self, message: bytes, limits: CallLimits) -> Any:
         limit = None if self._depth else limits.time_left or limits.time_limit
         overrun = time_limit_error(limits.time_limit or 0)
         self._depth += 1
@@ -214,12 +259,14 @@ class IsolatedContext:
                     message = self._call_back(self._callbacks[number], arguments)
                 case ["release", list(numbers)] if all(type(each) is int for each in numbers):
                     for number in numbers:
-                        self._callbacks.pop(number, None)
+                        released = self._callbacks.pop(number, None)
+                        self._numbers_of_callbacks.pop(identity(released), None)
                     message = self._encode(["return", None])
                 case ["return", value]:
                     return value, None
                 case ["raise", description, int(cause)]:
                     error = rebuild_failure(description)
+                    self._stops += isinstance(error, LimitError | ExitError)
                     error.__cause__ = dict(self._causes).get(cause)
                     return None, error
                 case _:
@@ -227,28 +274,41 @@ class IsolatedContext:
 
     def _call_back(self, function: Callable[..., Any], arguments: list[Any]) -> bytes:
         try:
-            return self._encode(["return", function(*arguments)])
+            result = function(*arguments)
+            return self._encode(["return", result], [result], lambda _: callback_subject(function))
         except LimitError as error:
             return self._encode(["stop", describe_failure(error)])
         except Exception as error:
             if is_from_signal_handler(error):
                 raise
+            trim(error)
             self._causes.append((number := next(self._numbers), error))
             return self._encode(["throw", type(error).__name__, str(error)[:10_000], number])
 
-    def _encode(self, message: object) -> bytes:
-        callbacks: dict[int, Callable[..., Any]] = {}
+    def _encode(
+        self, message: object, values: Sequence[object] = (), subject: Subject = argument
+    ) -> bytes:
+        callbacks: dict[int, Callable[..., Any]] = {}  # They are kept only if it is sent.
+        numbers: dict[Hashable, int] = {}
 
-        def substitute(value: Any) -> wire.Callback:
-            if not callable(value):
-                raise TypeError(f"cannot pass a Python {type_name(value)} to an IsolatedContext")
-            callbacks[number := next(self._numbers)] = value
-            name = getattr(value, "__name__", "")
-            return wire.Callback(f"{number} {count_parameters(value)[1]} {name}")
+        def lend(function: Callable[..., Any]) -> wire.Callback:
+            key = identity(function)
+            known = self._numbers_of_callbacks.get(key) or numbers.get(key)
+            numbers[key] = number = known or next(self._numbers)
+            callbacks[number] = function
+            name = getattr(function, "__name__", "")
+            return wire.Callback(f"{number} {count_parameters(function)[1]} {name}")
 
-        encoded = wire.encode(message, substitute)
-        self._callbacks.update(callbacks)
-        return encoded
+        translator = ToChild(self._default, lend)
+        try:
+            encoded = wire.encode(message, translator)
+        except Refusal as refusal:
+            error = translator.explain(refusal, values, subject)
+        else:
+            self._callbacks.update(callbacks)
+            self._numbers_of_callbacks.update(numbers)
+            return encoded
+        raise error
 
 
 class _Globals(MutableMapping[str, Any]):
@@ -259,7 +319,7 @@ class _Globals(MutableMapping[str, Any]):
         return self._request("get", name)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._request("set", name, value)
+        self._request("set", name, value, values=[value], subject=lambda _: f"property {name!r}")
 
     def __delitem__(self, name: str) -> None:
         self._request("delete", name)

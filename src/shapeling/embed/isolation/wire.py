@@ -7,12 +7,15 @@ which the containers were met, and a container that is met again is a reference,
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Set
+from datetime import datetime
 from itertools import chain
-from typing import IO, Any, Final
+from typing import IO, Any, Final, Protocol
 
 from shapeling.objects.values import BigInt, undefined
+
+from ..copying.buffers import Numbers
+from ..copying.substitutes import Members
 
 __stops__ = "in calls"
 
@@ -20,10 +23,7 @@ MAX_MESSAGE_SIZE: Final = 64 << 20
 MAX_VALUES: Final = 2_000_000
 
 _COUNT: Final = struct.Struct("<I")
-_INTEGER: Final = struct.Struct("<q")
 _FLOAT: Final = struct.Struct("<d")
-_EPOCH: Final = datetime.fromtimestamp(0, UTC)
-_MILLISECOND: Final = timedelta(milliseconds=1)
 _CONSTANTS: Final = {b"N": None, b"T": True, b"F": False, b"U": undefined}
 _CONTAINERS: Final[dict[bytes, Callable[[], Any]]] = {b"[": list, b"{": dict, b"<": set}
 _TOO_LARGE: Final = f"more than {MAX_MESSAGE_SIZE >> 20} MiB or {MAX_VALUES:,} values"
@@ -37,14 +37,26 @@ class Callback(str):
     """Stands for a function of the parent's: its number, how many arguments it takes, its name."""
 
 
-def encode(value: object, substitute: Callable[[Any], object]) -> bytes:
-    """`substitute` gives what to send for a value that is not plain data, or raises TypeError."""
-    return _Encoder(substitute).encode(value)
+class Translator(Protocol):
+    """Decides what is sent for values that are not plain data."""
+
+    def candidates(self, value: object) -> Iterable[object]:
+        """The first of these that can be sent is. It may raise to refuse the value."""
+
+    def entries(self, mapping: dict[Any, Any]) -> dict[Any, Any]:
+        """With keys that stay apart on the other side."""
+
+    def members(self, members: Set[Any]) -> Set[Any]:
+        """Likewise."""
+
+
+def encode(value: object, translator: Translator) -> bytes:
+    return _Encoder(translator).encode(value)
 
 
 class _Encoder:
-    def __init__(self, substitute: Callable[[Any], object]) -> None:
-        self._substitute = substitute
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
         self._data = bytearray()
         self._containers: list[Any] = []
         self._numbers: dict[int, int] = {}
@@ -52,9 +64,11 @@ class _Encoder:
     def encode(self, value: object) -> bytes:
         self._write(value)
         count = 0
-        for container in self._containers:  # The list grows meanwhile.
-            is_dict = isinstance(container, dict)
-            items = [*chain.from_iterable(container.items())] if is_dict else container
+        for items in self._containers:  # The list grows meanwhile.
+            if isinstance(items, dict):
+                items = [*chain.from_iterable(self._translator.entries(items).items())]
+            elif isinstance(items, Set):
+                items = self._translator.members(items)
             count += len(items)
             _check_size(count > MAX_VALUES)
             self._data += _COUNT.pack(len(items))
@@ -64,6 +78,11 @@ class _Encoder:
         return _COUNT.pack(len(self._data)) + self._data
 
     def _write(self, value: object) -> None:
+        if not self._write_plain(value):
+            any(map(self._write_plain, self._translator.candidates(value)))
+
+    def _write_plain(self, value: object) -> bool:
+        """False if it is not plain data."""
         data = self._data
         if isinstance(value, str):
             tag = b"c" if isinstance(value, Callback) else b"s"
@@ -76,17 +95,20 @@ class _Encoder:
             self._write_integer(b"i", value)
         elif isinstance(value, float):
             data += b"f" + _FLOAT.pack(value)
-        elif isinstance(value, dict | list | tuple | set | frozenset):
+        elif issubclass(type(value), dict | list | tuple | set | frozenset):  # Not a handle.
             self._write_container(value)
-        elif isinstance(value, bytes | bytearray | memoryview):
+        elif isinstance(value, bytes | bytearray):
             self._write_bytes(b"b", bytes(value))
+        elif isinstance(value, Numbers):
+            self._write_bytes(b"t", value.kind.name.encode() + b" " + value.data)
         elif isinstance(value, BigInt) and isinstance(value.value, int):
             self._write_integer(b"n", value.value)
-        elif isinstance(value, datetime):
-            aware = value.astimezone() if value.utcoffset() is None else value
-            data += b"d" + _INTEGER.pack((aware - _EPOCH) // _MILLISECOND)
+        elif isinstance(value, datetime) and value == value:
+            # A naive one stays so, for the script's own zone.
+            self._write_bytes(b"d", f"{value.fold}{datetime.isoformat(value)}".encode())
         else:
-            self._write(self._substitute(value))
+            return False
+        return True
 
     def _write_integer(self, tag: bytes, value: int) -> None:
         self._write_bytes(tag, value.to_bytes(value.bit_length() // 8 + 1, signed=True))
@@ -116,7 +138,10 @@ def receive(
     create_callback: Callable[[str], object] | None = None,
     poll: Callable[[], None] = lambda: None,
 ) -> Any:
-    """Raises EOFError or ProtocolError. `poll` is called often, and may raise to give up."""
+    """Raises EOFError or ProtocolError. `poll` is called often, and may raise to give up.
+
+    Only the child has a `create_callback`, and only it takes more than plain data.
+    """
     (size,) = _COUNT.unpack(_read(stream, _COUNT.size))
     if size > MAX_MESSAGE_SIZE:
         raise ProtocolError(_TOO_LARGE)
@@ -153,12 +178,12 @@ class _Decoder:
             for _ in range(length // 2 if kind is dict else length):
                 poll()  # Keys can be chosen so that their hashes collide.
                 item = self._read()
-                if kind is list:
-                    container.append(item)
-                elif kind is dict:
+                if kind is dict:
                     container[item] = self._read()
-                else:
+                elif kind is set:
                     container.add(item)
+                else:
+                    container.append(item)
         if self._position != len(self._data):
             raise ValueError("the message has the wrong length")
         return value
@@ -172,18 +197,24 @@ class _Decoder:
         if tag == b"f":
             return self._unpack(_FLOAT)
         if tag in _CONTAINERS:
-            self._containers.append(_CONTAINERS[tag]())
+            # The members of the parent's sets may be tuples, which arrive as lists.
+            is_for_script = tag == b"<" and self._create_callback is not None
+            self._containers.append(Members() if is_for_script else _CONTAINERS[tag]())
             return self._containers[-1]
         if tag == b"r":
             return self._containers[self._unpack(_COUNT)]
         if tag == b"b":
             return self._payload()
         if tag == b"d":
-            return _EPOCH + self._unpack(_INTEGER) * _MILLISECOND
+            text = self._payload().decode()
+            return datetime.fromisoformat(text[1:]).replace(fold=int(text[0]))
         if tag == b"n":
             return BigInt(int.from_bytes(self._payload(), signed=True))
         if tag == b"c" and self._create_callback is not None:
             return self._create_callback(self._payload().decode("utf-8", "surrogatepass"))
+        if tag == b"t" and self._create_callback is not None:
+            name, _, data = self._payload().partition(b" ")
+            return Numbers(name.decode(), data)
         return _CONSTANTS[tag]
 
     def _take(self, size: int) -> bytes:

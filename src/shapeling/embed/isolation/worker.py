@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import IO, Any, Final, NoReturn
 
 from shapeling.compiler.cache import disk_cache
@@ -18,8 +19,11 @@ from shapeling.compiler.cache.code_cache import code_cache
 from ..context import Context, call_for_plain_data
 from ..errors import JSError, MemoryLimitError
 from ..handles import Handle
+from ..options import has_require
+from ..turns import CallLimits
 from . import wire
 from .failures import describe_failure, rebuild_failure
+from .translators import ToParent
 
 __stops__ = "in calls"
 
@@ -39,6 +43,7 @@ class Worker:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests = requests
         self._replies = replies
+        self._callbacks = weakref.WeakValueDictionary[int, Callable[..., Any]]()
         self._released: list[int] = []
         self._context: Context
 
@@ -60,7 +65,8 @@ class Worker:
             del message
             if self._released:
                 numbers = [self._released.pop() for _ in range(len(self._released))]
-                self._ask("release", numbers)
+                # The parent may have sent one again since it was dropped.
+                self._ask("release", [each for each in numbers if each not in self._callbacks])
             self._send(reply)
 
     def _answer(self, request: list[Any]) -> bytes:
@@ -75,16 +81,19 @@ class Worker:
         try:
             return _encode(["raise", _describe(error), number])
         except (ValueError, MemoryError):
-            return _encode(["raise", ["ValueError", "the error is too large to pass on"], number])
+            return _encode(
+                ["raise", ["ValueError", "the error is too large to pass on", ""], number]
+            )
 
-    def _perform(self, time_left: float | None, *request: Any) -> Any:
+    def _perform(self, allowed: list[Any], *request: Any) -> Any:
         if request[0] == "start":
             return self._start(request[1])
         if request[0] == "save":
             return code_cache.save_all()
-        context = self._context
-        if context.time_limit is not None:
-            _limit("CPU", time.process_time() + context.time_limit + _CPU_ALLOWANCE, is_final=False)
+        context, limits = self._context, CallLimits(*allowed)
+        if not context._open_bridge().is_running:
+            seconds = limits.time_limit or inf
+            _limit("CPU", time.process_time() + seconds + _CPU_ALLOWANCE, is_final=False)
         match request:
             case ["eval", source, filename]:
                 work = partial(context.eval, source, filename=filename)
@@ -100,26 +109,27 @@ class Worker:
                 work = partial(list, context.globals)
             case _:
                 work = partial(context.run_until_idle)
-        return call_for_plain_data(context, work, time_left)
+        return call_for_plain_data(context, work, limits)
 
     def _start(self, options: dict[str, Any]) -> None:
         report = options.pop("on_unhandled")
         _use_disk_cache(options.pop("cache"))
-        options.pop("allow_env", None)  # What it grants is the parent's, and has come along.
-        variables = {**options.pop("granted_env"), **options.pop("env", {})}
+        variables = {**options.pop("granted_env"), **(options.pop("env") or {})}
         self._context = Context(
             **options, env=variables, on_unhandled=lambda error: report(_describe(error))
         )
-        if options["module_root"] is not None or "node" in options:
+        if has_require(options):
             self._context._define_require()
         _limit("CORE", 0)
-        if "allow_write" not in options:
+        if not options["allow_write"]:
             _limit("FSIZE", 0)
         if options["memory_limit"] is not None:
             _limit("AS", options["memory_limit"] * _MEMORY_FACTOR + _MEMORY_ALLOWANCE)
 
     def _create_callback(self, description: str) -> Callable[..., Any]:
         number, most, name = description.split(" ", 2)
+        if (known := self._callbacks.get(int(number))) is not None:
+            return known
 
         def callback(*arguments: Any) -> Any:
             wanted = arguments if most == "None" else arguments[: int(most)]
@@ -127,6 +137,7 @@ class Worker:
 
         callback.__name__ = name
         weakref.finalize(callback, self._released.append, int(number))
+        self._callbacks[int(number)] = callback
         return callback
 
     def _ask(self, *message: Any) -> Any:
@@ -150,26 +161,29 @@ def _plain(value: Any) -> Any:
 
 
 def _describe(error: Exception) -> list[Any]:
-    value = None
-    if isinstance(error, JSError):
-        with suppress(Exception):  # A getter of the thrown object may throw too, or not end.
-            value = _plain(error.value)
-    return describe_failure(error, value)
+    return describe_failure(error, _thrown_data)
+
+
+def _thrown_data(error: JSError) -> Any:
+    with suppress(Exception):  # A getter of the thrown object may throw too, or not end.
+        _encode(data := _plain(error.value))
+        return data
+    return None
 
 
 def _encode(message: object) -> bytes:
-    """A function, a symbol or anything else that has no plain form is None."""
-    return wire.encode(message, lambda _: None)
+    return wire.encode(message, ToParent())
 
 
 def _limit(name: str, amount: float, is_final: bool = True) -> None:
-    if sys.platform == "win32" or (name == "AS" and sys.platform == "darwin") or amount >= 2**63:
+    if sys.platform == "win32" or (name == "AS" and sys.platform == "darwin"):
         return
     import resource
 
     kind = getattr(resource, f"RLIMIT_{name}")
     hard = resource.getrlimit(kind)[1]
-    soft = int(amount if hard == resource.RLIM_INFINITY else min(amount, hard))
+    most = 2**63 - 1 if hard == resource.RLIM_INFINITY else hard
+    soft = int(amount) if amount < most else hard
     resource.setrlimit(kind, (soft, soft if is_final else hard))
 
 

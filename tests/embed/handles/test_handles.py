@@ -114,7 +114,7 @@ def test_repr_runs_no_script_code(context):
         "[new Map(), [1, 2], function named() {}, Promise.resolve(), p.proxy]"
     )
     assert [repr(value) for value in values] == [
-        "<JSObject Map>",
+        "<JSMap Map>",
         "<JSArray [1, 2]>",
         "<JSFunction named>",
         "<JSPromise fulfilled: undefined>",
@@ -154,7 +154,7 @@ def test_repr_shows_a_few_properties(context):
 
 def test_a_generator_is_a_lazy_iterator(context):
     numbers = context.eval("(function* () { for (let n = 0; ; ) yield n++ })()")
-    assert [next(numbers), next(iter(numbers))] == [0, 1]
+    assert [next(numbers), next(numbers)] == [0, 1]
     assert list(numbers["take"](2)) == [2, 3]
     assert list(numbers) == []
 

@@ -1,17 +1,29 @@
 import enum
 import pickle
-from collections import OrderedDict, namedtuple
+from array import array
+from collections import ChainMap, OrderedDict, deque, namedtuple
+from ctypes import c_float, c_int16
 from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal
 
 import pytest
 
 import shapeling
-from shapeling import BigInt, Context, JSError, JSFunction, JSObject, undefined
+from shapeling import BigInt, Context, Handle, JSError, JSFunction, undefined
 
 
 class Level(enum.IntEnum):
     HIGH = 3
+
+
+class Size(enum.Enum):
+    SMALL = (1, 2)
+    NAMED = "s"
+
+
+class Index:
+    def __index__(self):
+        return 7
 
 
 class Colour(enum.StrEnum):
@@ -51,6 +63,17 @@ class Colour(enum.StrEnum):
         ("[new Float64Array([1, 0.5]), new BigInt64Array([-1n])]", [[1, 0.5], [-1]]),
         ("new Map([[true, [2]], ['a', null]])", {True: [2], "a": None}),
         ("new Set([2.5 * 2])", {5}),
+        ("new (class { #c = 5; toJSON() { return [this.#c] } })", [5]),
+        ("({ a: [{ toJSON: key => key }], b: { toJSON: key => key } })", {"a": ["0"], "b": "b"}),
+        ("({ a: 1, toJSON() { return { b: 2, toJSON: undefined } } })", {"b": 2, "toJSON": None}),
+        ("new (class { a = 1; toJSON() { return this } })", {"a": 1}),
+        ("new (class extends Map { toJSON() { return new Set([1]) } })", {1}),
+        ("Object.assign(new Uint8Array(1), { toJSON() {} })", b"\0"),
+        ("new URL('http://a/b')", "http://a/b"),
+        (
+            "new AggregateError([1], 'x', { cause: 2 })",
+            {"name": "AggregateError", "message": "x", "cause": 2, "errors": [1]},
+        ),
         (
             "Object.assign(new TypeError('x'), { code: 1 })",
             {"name": "TypeError", "message": "x", "code": 1},
@@ -87,6 +110,15 @@ def test_to_python(source, expected):
             datetime(2020, 1, 1, 2, 0, 0, 123999, timezone(timedelta(hours=2))),
             "x.toISOString() === '2020-01-01T00:00:00.123Z'",
         ),
+        (array("d", [1.5]), "x instanceof Float64Array && x.join() === '1.5'"),
+        (array("q", [-1]), "x instanceof BigInt64Array && x[0] === -1n"),
+        ((c_int16.__ctype_be__ * 2)(1, -2), "x instanceof Int16Array && x.join() === '1,-2'"),
+        (c_float(0.5), "x === 0.5"),
+        (Index(), "x === 7"),
+        (Size.SMALL, "x.join() === '1,2'"),
+        ({Size.NAMED: 1, Index(): 2}, 'JSON.stringify(x) === `{"7":2,"s":1}`'),
+        (ChainMap({"a": 1}, {"a": 2, "b": 3}), "x.a === 1 && x.b === 3"),
+        ([range(5, 0, -2), deque("ab")], "x.join(' ') === '5,3,1 a,b'"),
         (datetime(2020, 6, 1, 12), "x.getHours() === 12"),
     ],
     ids=lambda value: type(value).__name__,
@@ -140,9 +172,21 @@ def test_what_has_no_plain_form_stays_a_handle():
     function, pattern, members = shapeling.eval("[x => x + 1, /a/g, new Set([{ a: 1 }])]")
     assert type(function) is JSFunction
     assert function(1) == 2
-    assert type(pattern) is JSObject
+    assert type(pattern) is Handle
     assert pattern["flags"] == "g"
     assert [member["a"] for member in members] == [1]
+
+
+@pytest.mark.parametrize(
+    "source", ["new (class { #secret })", "new WeakMap", "new Headers", "new Proxy(new Map, {})"]
+)
+def test_state_that_cannot_be_listed_does_not_become_an_empty_dict(source):
+    assert type(shapeling.eval(f"[{source}]")[0]) is Handle
+
+
+def test_a_cycle_through_to_json_is_kept():
+    copied = shapeling.eval("({ toJSON() { return { self: this } } })")
+    assert copied["self"] is copied
 
 
 def test_a_symbol_is_a_token_that_can_go_back():
@@ -158,6 +202,10 @@ def test_a_symbol_is_a_token_that_can_go_back():
     [
         ("new Array(2 ** 32 - 1)", "sparse array of length 4294967295 is too long"),
         ("new Date(8.64e15)", "outside the years 1 to 9999"),
+        ("new Map([[1, 'a'], [true, 'b']])", "1 and true would be one key"),
+        ("new Map([[null, 'a'], [undefined, 'b']])", "null and undefined would be one key"),
+        ("[new Set([2, 2n])]", "2 and 2n would be one key"),
+        ("class A { toJSON() { return [new A] } }; new A", "toJSON is still giving objects"),
         ("({ get a() { throw new Error('from a getter') } })", "from a getter"),
     ],
 )

@@ -9,7 +9,7 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import enumerable_names
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorInfo, AccessorPair
-from shapeling.objects.values import ConsString, Key, Value
+from shapeling.objects.values import BigInt, ConsString, Key, Value
 from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.error_objects import JSErrorObject, error_header
 from shapeling.runtime.errors.messages import constructor_name, describe, get_data_property
@@ -29,12 +29,12 @@ def preview(target: JSObject) -> str:
         return from_utf16(name) if name and isinstance(name, str) else "(anonymous)"
     if isinstance(target, JSPromise):
         is_pending = target.state == "pending"
-        return "pending" if is_pending else f"{target.state}: {_brief(target.result)}"
+        return "pending" if is_pending else f"{target.state}: {brief(target.result)}"
     if isinstance(target, JSArray):
         items = [_item(target, index) for index in range(min(target.length, _MAX_ITEMS))]
         return f"[{_join(items, target.length)}]"
     if target.exotic or isinstance(target, JSErrorObject):
-        return _brief(target)
+        return brief(target)
     keys: list[Key] = [*target.own_indices(), *enumerable_names(target)]
     items = [f"{_clip(str(key))}: {_item(target, key)}" for key in islice(keys, _MAX_ITEMS)]
     name = from_utf16(constructor_name(target))
@@ -51,14 +51,14 @@ def _item(holder: JSObject, key: Key) -> str:
     found = holder.find_own(key)
     if found is None:
         return "empty"
-    return "..." if isinstance(found.value, AccessorPair | AccessorInfo) else _brief(found.value)
+    return "..." if isinstance(found.value, AccessorPair | AccessorInfo) else brief(found.value)
 
 
-def _brief(value: Value) -> str:
+def brief(value: Value) -> str:
     if isinstance(value, str | ConsString):
         return repr(_clip(describe(value)))
     if not isinstance(value, JSObject):
-        return _clip(describe(value))
+        return _clip(describe(value)) + "n" * isinstance(value, BigInt)
     if isinstance(value, JSErrorObject):
         return _clip(error_header(value))
     if isinstance(value, JSArray):

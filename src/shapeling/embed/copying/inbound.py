@@ -1,0 +1,133 @@
+"""Copies Python data into a realm. No script code runs, and depth takes no stack."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Awaitable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Final
+
+from shapeling.objects.object import JSObject
+from shapeling.objects.values import Value
+from shapeling.runtime.operations.objects import call, construct
+
+from ..callbacks import create_callback
+from ..exposure import Exposed, create_exposed
+from ..handles import Handle
+from ..primitives import key_from_python, primitive_from_python
+from .substitutes import Members, Refusal, Subject, Substitutes
+
+if TYPE_CHECKING:
+    from ..bridge import Bridge
+
+__stops__ = "anywhere"
+
+_OBJECT_SIZE: Final = 200
+
+
+class InboundCopier:
+    """An object that is met twice is copied once, which keeps cycles."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._realm = bridge.realm
+        self._substitutes = Substitutes(bridge.default)
+        # Holding the original keeps its id from being used again.
+        self._copies: dict[int, tuple[object, JSObject]] = {}
+        self._unfilled: list[tuple[int, Any, Any]] = []
+        self._depth = 0
+        self.size = 0  # Roughly, the bytes that the realm could hold on to through the copies.
+
+    def copy(self, values: Sequence[object], subject: Subject) -> list[Value]:
+        try:
+            copies = [self._convert(value) for value in values]
+            while self._unfilled:
+                self._depth, original, created = self._unfilled.pop()
+                self._fill(original, created)
+            return copies
+        except Refusal as refusal:
+            error = self._substitutes.explain(refusal, values, subject)
+        raise error
+
+    def _convert(self, value: object) -> Value:
+        converted = self._convert_plain(value)
+        if converted is not None:
+            return converted
+        tried = map(self._convert_plain, self._substitutes.candidates(value, self._depth))
+        return next(each for each in tried if each is not None)
+
+    def _convert_plain(self, value: object) -> Value | None:
+        """None if it needs a substitute."""
+        primitive = primitive_from_python(value)
+        if primitive is not None:
+            self.size += sys.getsizeof(value)
+            return primitive
+        if isinstance(value, Handle):
+            if value._bridge is not self._bridge:
+                problem = "it belongs to another context, so pass its to_python()"
+                raise Refusal(value, ValueError(problem))
+            target: JSObject = value._target
+            return target
+        if id(value) not in self._copies:
+            if (created := self._create(value)) is None:
+                return None
+            self._copies[id(value)] = value, created
+            self.size += _OBJECT_SIZE
+        return self._copies[id(value)][1]
+
+    def _create(self, value: object) -> JSObject | None:
+        realm = self._realm
+        if isinstance(value, dict):
+            created = realm.create_object()
+        elif isinstance(value, set | frozenset | Members):
+            created = construct(realm.intrinsics["Set"])
+        elif isinstance(value, list | tuple):
+            created = realm.create_array([])
+        else:
+            return self._create_leaf(value)
+        self._unfilled.append((self._depth + 1, value, created))
+        return created
+
+    def _fill(self, original: Any, created: Any) -> None:
+        if isinstance(original, dict):
+            for name, item in self._substitutes.entries(original).items():
+                self.size += sys.getsizeof(name)
+                created.create_data_property(key_from_python(name), self._convert(item))
+        elif isinstance(original, set | frozenset | Members):
+            self._fill_set(original, created)
+        else:
+            created.elements = [self._convert(item) for item in original]
+            created.length = len(created.elements)
+
+    def _fill_set(self, members: Iterable[object], created: Any) -> None:
+        for count, member in enumerate(members, 1):
+            call(self._realm.intrinsics["Set.prototype.add"], created, self._convert(member))
+            if len(created.table) < count:
+                raise Refusal(members, ValueError(f"{member!r} would be one with another member"))
+
+    def _create_leaf(self, value: object) -> JSObject | None:
+        bridge = self._bridge
+        if isinstance(value, Exposed):
+            return bridge.twins.find_or_create(value, lambda: create_exposed(bridge, value))
+        if callable(value):
+            return bridge.twins.find_or_create(value, lambda: create_callback(bridge, value))
+        futures = sys.modules.get("concurrent.futures")
+        if isinstance(value, Awaitable) or (futures and isinstance(value, futures.Future)):
+            return bridge.loop.adopt(value)
+        datetime = sys.modules.get("datetime")
+        if datetime and isinstance(value, datetime.datetime) and value == value:  # Not "NaT".
+            from shapeling.builtins.date.datetimes import time_value_of
+
+            return construct(self._realm.intrinsics["Date"], time_value_of(value))
+        return self._create_typed_array(value)
+
+    def _create_typed_array(self, value: object) -> JSObject | None:
+        from shapeling.runtime.exotics.typed_arrays import create_typed_array
+
+        from .buffers import Numbers
+
+        if isinstance(value, bytes | bytearray):
+            value = Numbers("Uint8Array", bytes(value))
+        if not isinstance(value, Numbers):
+            return None
+        self.size += len(value.data)
+        return create_typed_array(self._realm, value.kind, value.data)
