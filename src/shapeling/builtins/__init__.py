@@ -33,7 +33,7 @@ _MODULES: Final = {
     "date": ("Date", ""),
     "promise": ("Promise", ""),
     "regexp": ("RegExp", "RegExpStringIteratorPrototype"),
-    "error": (_ERRORS, "CallSitePrototype"),
+    "error": (_ERRORS, "CallSite CallSitePrototype"),
     "json": ("JSON", ""),
     "math": ("Math", ""),
     "array_buffer": ("ArrayBuffer SharedArrayBuffer", ""),

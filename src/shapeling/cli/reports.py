@@ -47,6 +47,5 @@ def _origin(value: Value) -> str:
     """The line of source that made an error."""
     for site in value.call_sites if isinstance(value, JSErrorObject) else ():
         if site.shared is not None and not site.shared.is_library:
-            offset = site.shared.source_offset(site.code, site.instruction)
-            return f"{site.shared.script.source.excerpt(offset)}\n\n"
+            return f"{site.shared.script.source.excerpt(site.position())}\n\n"
     return ""

@@ -40,6 +40,7 @@ class Map:
         "back_pointer",
         "classes",
         "construction_counter",
+        "constructor_name",
         "count",
         "descriptors",
         "elements_kind",
@@ -76,6 +77,7 @@ class Map:
         self.prototype = prototype_info.prototype
         self.instance_type = instance_type
         self.in_object = in_object
+        self.constructor_name = ""  # For stack traces, if one function makes all that have it.
         self.elements_kind = instance_type.initial_elements_kind  # Changes only under inspection.
         self.is_dictionary = False
         self.is_deprecated = False
@@ -146,6 +148,7 @@ class Map:
         """A like map that no transition leads to, for the caller to finish and announce."""
         target = Map(prototype_info or self.prototype_info, self.instance_type, self.in_object)
         target.descriptors = self.descriptors
+        target.constructor_name = self.constructor_name
         target.count = self.count
         target.field_count = self.field_count
         target.elements_kind = self.elements_kind

@@ -12,7 +12,9 @@ from shapeling.syntax.nodes import Program
 from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, ParseError, Source
 
+from .errors.call_sites import ANONYMOUS, CallSite
 from .errors.exceptions import PendingError, syntax_error
+from .errors.stack_traces import running_site
 from .functions.closures import SharedFunctionInfo
 from .functions.function_objects import JSFunction
 from .operations.conversions import to_string
@@ -32,16 +34,33 @@ Context: TypeAlias = list[Any]
 class Script:
     """One source text as loaded into one realm."""
 
-    __slots__ = ("environment", "module", "scope", "source", "trees")
+    __slots__ = (
+        "environment",
+        "eval_origin",
+        "module",
+        "referrer_name",
+        "scope",
+        "source",
+        "source_url",
+        "trees",
+    )
 
     def __init__(
         self, program: Program, environment: GlobalEnvironment, module: Any = None
     ) -> None:
         self.environment = environment  # The realm's, unless it is part of the host's library.
         self.source = program.source
+        self.source_url = program.source_url  # The script chooses it, so it is only ever shown.
+        self.referrer_name = program.source.filename  # What `import()` resolves against.
+        self.eval_origin: CallSite | None = None  # Where it was made from a string, if it was.
         self.scope = program.scope
         self.module = module
         self.trees: Any = None  # The compiler's.
+
+    @property
+    def name(self) -> str:
+        """The file that stack traces give."""
+        return self.source.filename if self.module is None else self.module.url
 
 
 def _instantiate(
@@ -85,11 +104,11 @@ def compile_commonjs(
     )
 
 
-def _parse(realm: Realm, source: Source, goal: Goal, detail: Hashable) -> Program:
+def _parse(realm: Realm, text: str, goal: Goal, detail: Hashable) -> Program:
     if not realm.can_compile_strings:
         raise PendingError("EvalError", "Code generation from strings disallowed for this context")
     try:
-        return realm.compiler.parse(source, goal, detail)
+        return realm.compiler.parse(Source(text, ANONYMOUS), goal, detail)
     except ParseError as error:
         raise syntax_error(error.message) from None
 
@@ -104,10 +123,12 @@ def perform_eval(
     """https://tc39.es/ecma262/#sec-performeval. A direct eval says where it stands."""
     if not isinstance(text, str | ConsString):
         return text
-    # `import()` in eval code resolves against the caller's file.
-    filename = "<anonymous>" if caller is None else caller.script.source.filename
-    program = _parse(realm, Source(to_string(text), filename), "eval", scope)
-    return _run(_instantiate(realm, program, context or [], "eval"))  # type: ignore[no-any-return]
+    program = _parse(realm, to_string(text), "eval", scope)
+    function = _instantiate(realm, program, context or [], "eval")
+    function.shared.script.eval_origin = running_site()
+    if caller is not None:
+        function.shared.script.referrer_name = caller.script.referrer_name
+    return _run(function)  # type: ignore[no-any-return]
 
 
 def create_dynamic_function(
@@ -118,8 +139,9 @@ def create_dynamic_function(
     require_string_length(sum(map(len, texts)), texts)
     *parameters, body = texts or [""]
     head = f"{prefix} anonymous({','.join(parameters)}\n) "
-    program = _parse(realm, Source(f"{head}{{\n{body}\n}}", "<anonymous>"), "function", len(head))
+    program = _parse(realm, f"{head}{{\n{body}\n}}", "function", len(head))
     function = _instantiate(realm, program, [], "anonymous")
+    function.shared.script.eval_origin = running_site()
     if new_target is not None:
         literal = function.shared.literal
         family = "Async" * literal.is_async + "Generator" * literal.is_generator + "Function"

@@ -44,6 +44,7 @@ from .tokens import (
     END,
     IDENTIFIER_NAMES,
     IDENTIFIERS,
+    KEYWORDS,
     NAME,
     NUMBER,
     NUMBERS,
@@ -128,9 +129,10 @@ class ExpressionParser(LiteralParser):
             else:
                 self.to_simple_target(left, "in assignment", operator not in _LOGICAL_ASSIGNMENTS)
                 target = left
+            position = self.start
             self.advance()
             value = self.parse_assignment(no_in)
-            return Assignment(start, self.last_end, operator, target, value)
+            return Assignment(start, self.last_end, operator, target, value, position)
         if operator == "?":
             self.advance()
             consequent = self.parse_assignment()
@@ -158,7 +160,7 @@ class ExpressionParser(LiteralParser):
         """Extends `left` with every operator that binds more tightly than `floor`."""
         precedence = _PRECEDENCE[self.type]
         while precedence > floor:
-            operator = self.type
+            operator, position = self.type, self.start
             if no_in and operator == "in":
                 break
             self.advance()
@@ -177,7 +179,7 @@ class ExpressionParser(LiteralParser):
                 del self.pending_errors[left]
                 left = PrivateIn(start, self.last_end, left, right)
             else:
-                left = Binary(start, self.last_end, operator, left, right)
+                left = Binary(start, self.last_end, operator, left, right, position)
             precedence = following
         return left
 
@@ -251,8 +253,9 @@ class ExpressionParser(LiteralParser):
 
     def _parse_subscripts(self, base: Expression, start: int, in_new: bool = False) -> Expression:
         in_chain = False
+        after_call = type(base) is SuperCall
         while (kind := self.type) in _SUBSCRIPTS:
-            optional = False
+            optional, link = False, self.start
             if kind == "?.":
                 if in_new:
                     raise self.error("Invalid optional chain from new expression")
@@ -261,33 +264,47 @@ class ExpressionParser(LiteralParser):
                 kind = self.type if self.type in ("(", "[", "`") else "."
             elif kind == ".":
                 self.advance()
+            position = self.start
             if kind == ".":
+                if in_chain or after_call:
+                    position = link
                 if self.type in IDENTIFIER_NAMES:
-                    base = Member(start, self.end, base, self.value, optional)
+                    base = Member(start, self.end, base, self.value, position, optional)
                     self.advance()
                 elif self.type == PRIVATE_NAME:
-                    base = PrivateMember(start, self.end, base, self.parse_private_name(), optional)
+                    name = self.parse_private_name()
+                    base = PrivateMember(start, name.end, base, name, position, optional)
                 else:
                     raise self.unexpected()
             elif kind == "(":
                 if in_new:
                     break
-                callee = base
+                callee, position, after_call = base, self._call_position(base), True
                 arguments = self._parse_arguments()
-                base = Call(start, self.last_end, callee, arguments, optional)
+                base = Call(start, self.last_end, callee, arguments, position, optional)
                 if type(callee) is Identifier and callee.name == "eval" and not optional:
                     self.note_direct_eval(base)
             elif kind == "[":
                 self.advance()
                 key = self.parse_expression()
                 self.expect("]")
-                base = Index(start, self.last_end, base, key, optional)
+                base = Index(start, self.last_end, base, key, position, optional)
             elif in_chain:
                 raise self.error("Invalid tagged template on optional chain")
             else:
                 template = self.parse_template(tagged=True)
                 base = TaggedTemplate(start, template.end, base, template)
         return OptionalChain(start, self.last_end, base) if in_chain else base
+
+    def _call_position(self, callee: Expression) -> int:
+        """The name just before the arguments, unless it is a keyword, or else their parenthesis."""
+        if callee.end != self.last_end:
+            return self.start
+        if type(callee) is Identifier or type(callee) is Member:
+            return self.start if callee.name in KEYWORDS else callee.end - len(callee.name)
+        if type(callee) is SuperMember and callee.key.end == callee.end:
+            return callee.key.start
+        return self.start
 
     def _parse_arguments(self) -> list[Expression]:
         self.advance()
@@ -406,7 +423,7 @@ class ExpressionParser(LiteralParser):
         if self.type == "=>":
             return ArrowHead(start, self.last_end, arguments, True)
         self.references.insert(index, callee)
-        return Call(start, self.last_end, callee, arguments)
+        return Call(start, self.last_end, callee, arguments, start)
 
     def _parse_meta_property(self, name: str, whole: str) -> None:
         if self.type == WORD and self.value == name:

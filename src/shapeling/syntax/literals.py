@@ -148,7 +148,7 @@ class LiteralParser(PatternParser):
         error = self.error("Invalid shorthand property initializer")
         self.advance()
         default = self.parse_assignment()
-        value = Assignment(start, self.last_end, "=", name, default)
+        value = Assignment(start, self.last_end, "=", name, default, error.offset)
         item = Property(start, self.last_end, "init", key, False, value)
         self.pending_errors[item] = error
         return item

@@ -1,6 +1,7 @@
 """The syntax tree. Names follow ESTree wherever the compiler has no need of more.
 
 `start` and `end` are offsets in UTF-16 code units, and exclude enclosing parentheses.
+`position`, where a node has one, is the token that V8 points at in a stack trace.
 """
 
 from __future__ import annotations
@@ -141,6 +142,7 @@ class Binary(Expression):
     operator: str
     left: Expression
     right: Expression
+    position: int
 
 
 @node
@@ -168,6 +170,7 @@ class Assignment(Expression):
     operator: str
     target: Target
     value: Expression
+    position: int
 
 
 @node
@@ -181,6 +184,7 @@ class Member(Expression):
 
     object: Expression
     name: str
+    position: int
     optional: bool = False
 
 
@@ -190,6 +194,7 @@ class Index(Expression):
 
     object: Expression
     key: Expression
+    position: int
     optional: bool = False
 
 
@@ -197,6 +202,7 @@ class Index(Expression):
 class PrivateMember(Expression):
     object: Expression
     name: Identifier
+    position: int
     optional: bool = False
 
 
@@ -213,6 +219,7 @@ class SuperMember(Expression):
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]
+    position: int
     optional: bool = False
     eval_scope: Scope | None = None  # Where the call stands, if it may be a direct eval.
 
@@ -253,6 +260,15 @@ class Yield(Expression):
 @node
 class Await(Expression):
     argument: Expression
+
+
+def position_of(expression: Node) -> int:
+    """Where V8 says that an expression is."""
+    if isinstance(expression, TaggedTemplate):
+        return expression.template.start
+    if isinstance(expression, OptionalChain):
+        expression = expression.expression
+    return getattr(expression, "position", expression.start)
 
 
 # Patterns, for both binding and assignment
@@ -528,3 +544,4 @@ class Program(Node):
     module: ModuleEntries | None = None
     # The code cache's entry, if it has one. A program that came from there has no `body`.
     code: Any = None
+    source_url: str = ""  # What its last `//# sourceURL=` comment says.

@@ -121,4 +121,5 @@ def _finish(parser: StatementParser, program: Program) -> Program:
     if parser.pending_errors:
         raise min(parser.pending_errors.values(), key=lambda error: error.offset)
     resolve(parser, program.scope)
+    program.source_url = parser.source_url
     return program

@@ -16,6 +16,7 @@ from .tokens import (
     Token,
     TokenError,
     read_token,
+    source_urls,
 )
 
 __stops__ = "anywhere"
@@ -32,6 +33,8 @@ class Tokenizer:
         self.raw = ""  # As written, so that an escaped word never equals a contextual keyword.
         self.start = self.end = 0
         self.last_end = 0  # Where the token before this one ends.
+        self.source_url = ""
+        self._seeks_url = span is None and "sourceURL=" in source.text
         self._known = FIXED_TOKENS.copy()
         self._limit = span.stop if span else len(source.text)
         if span:
@@ -72,7 +75,15 @@ class Tokenizer:
         return ParseError(message, self.source, self.start if offset is None else offset)
 
     def _scan_from(self, offset: int) -> None:
-        self._next_match = TOKEN.finditer(self.source.text, offset, self._limit).__next__
+        matches = TOKEN.finditer(self.source.text, offset, self._limit)
+        self._next_match = (map(self._note_url, matches) if self._seeks_url else matches).__next__
+
+    def _note_url(self, match: re.Match[str]) -> re.Match[str]:
+        """Looks through the comments before a token."""
+        if match.start(1) - match.start() > len("sourceURL="):
+            for url in source_urls(self.source.text[match.start() : match.start(1)]):
+                self.source_url = url
+        return match
 
     def _line_end(self, offset: int) -> int:
         match = REST_OF_LINE.match(self.source.text, offset)

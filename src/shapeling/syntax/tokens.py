@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from shapeling.numeric.parsing import digits_to_integer, integer_to_number, narrow
@@ -116,6 +117,14 @@ class TokenError(Exception):
     def __init__(self, message: str, index: int = 0) -> None:
         self.message = message
         self.index = index
+
+
+def source_urls(comments: str) -> Iterator[str]:
+    """What each `//# sourceURL=` among them says. One with a space in it says nothing."""
+    for comment in re.findall(f"(?s){_COMMENT}", comments):
+        if match := re.fullmatch(r"//[#@]\ssourceURL=(.*)", comment):
+            parts = match[1].split()
+            yield parts[0] if len(parts) == 1 else ""
 
 
 def read_token(text: str) -> Token:

@@ -10,6 +10,7 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, index_key, undefined
 from shapeling.runtime.errors.exceptions import type_error
 from shapeling.runtime.errors.messages import invalid_array_length
+from shapeling.runtime.errors.stack_traces import hidden_from_traces
 from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.exotics.proxies import JSProxy, is_array
 from shapeling.runtime.functions.function_objects import Builtin
@@ -34,6 +35,7 @@ array_constructor.protect("array_species", symbols.species)
 
 
 @array_constructor.call
+@hidden_from_traces
 def call_array(callee: Builtin, this: Value, *values: Value) -> Value:
     return construct_array(callee, callee, *values)
 

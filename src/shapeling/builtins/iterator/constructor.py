@@ -7,7 +7,7 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.errors.exceptions import type_error
-from shapeling.runtime.errors.messages import describe, incompatible_receiver, not_iterable
+from shapeling.runtime.errors.messages import describe, incompatible_receiver
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.operations.iteration import (
@@ -61,7 +61,7 @@ def concat(callee: Builtin, this: Value, *items: Value) -> Value:
     for item in items:
         method = get_method(realm, require_object(item, "Iterator.concat"), symbols.iterator)
         if method is None:
-            raise not_iterable(describe(item))
+            raise type_error(f"{describe(item)} is not iterable")
         sources.append((item, method))
     underlying: list[IteratorRecord] = []
 

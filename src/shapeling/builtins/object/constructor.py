@@ -303,8 +303,9 @@ def entries(callee: Builtin, this: Value, source: Value = undefined, *_: Value) 
 def from_entries(callee: Builtin, this: Value, iterable: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.fromentries"""
     result = callee.realm.create_object()
-    text = "undefined" if isinstance(iterable, Oddball) else None
-    with iterate(callee.realm, iterable, text) as record:
+    if isinstance(iterable, Oddball):
+        raise type_error("undefined is not iterable")
+    with iterate(callee.realm, iterable) as record:
         for entry in record:
             if not isinstance(entry, JSObject):
                 raise type_error(f"Iterator value {describe(entry)} is not an entry object")

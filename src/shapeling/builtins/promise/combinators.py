@@ -14,6 +14,8 @@ from shapeling.runtime.coroutines.promises import (
     new_promise_capability,
     to_native_promise,
 )
+from shapeling.runtime.errors.async_frames import AsyncLink
+from shapeling.runtime.errors.call_sites import CallSite, CombinatorCallSite
 from shapeling.runtime.errors.error_objects import create_error, thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT, Throw, type_error
 from shapeling.runtime.functions.function_objects import Builtin
@@ -33,6 +35,7 @@ class Combinator:
     collects_reasons: ClassVar[bool] = False
 
     def __init__(self, callee: Builtin, this: Value) -> None:
+        self.callee = callee
         self.realm = callee.realm
         self.constructor = require_object_receiver(this, f"Promise.{callee.name}")
         self.capability = new_promise_capability(self.realm, self.constructor)
@@ -85,7 +88,7 @@ class Combinator:
         self.complete()
 
 
-class Element:
+class Element(AsyncLink):
     """The reaction to one of a combinator's promises."""
 
     __slots__ = ("combinator", "index")
@@ -95,6 +98,15 @@ class Element:
         self.index = len(combinator.outcomes)
         combinator.outcomes.append(None)
         combinator.remaining += 1
+
+    def next_link(self) -> object:
+        return self.combinator.capability.promise
+
+    def async_site(self) -> CallSite | None:
+        combinator = self.combinator
+        if isinstance(combinator, Race):
+            return None
+        return CombinatorCallSite(combinator.callee, combinator.constructor, self.index)
 
     def on_fulfilled(self, value: Value) -> Value:
         combinator = self.combinator

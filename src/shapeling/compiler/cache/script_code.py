@@ -28,13 +28,15 @@ class ScriptCode:
         self.literal = literal_of(top_level(program))
         self.scope = outliner.scope(program.scope)
         self.module = program.module and outliner.module_entries(program.module, program.scope)
+        self.source_url = program.source_url
         # By function or loop. What was read from disk stays as bytes until it is wanted.
         self.versions: dict[Hashable, dict[Hashable, Compiled | bytes]] = {}
         self.is_saved = False
         self._pickled_scopes = b""
 
     def program(self, source: Source) -> Program:
-        return Program(0, len(source.text), [], self.scope, source, self.module, self)
+        end = len(source.text)
+        return Program(0, end, [], self.scope, source, self.module, self, self.source_url)
 
     @lazy_attribute
     def scopes(self) -> dict[int, Scope]:

@@ -18,7 +18,7 @@ __stops__ = "anywhere"
 def assignment(g: Lowering, node: nodes.Assignment) -> Operand:
     if not isinstance(node.target, nodes.Expression):
         value = g.hold(g.value(node.value), node.start, node.target.end)
-        assign_pattern(g, node.target, g.named(value), initializes=False, source=node.value)
+        assign_pattern(g, node.target, g.named(value), initializes=False, origin=node.position)
         return value
     target = reference(g, node.target, node.end, is_target=True)
     symbol = node.operator[:-1]
@@ -27,9 +27,13 @@ def assignment(g: Lowering, node: nodes.Assignment) -> Operand:
     if symbol:
         target.settle()
         old = g.hold(target.get(), node.value.start, node.end)
-        value = apply_operator(g, symbol, old, g.value(node.value), node.value.start)
+        position = g.position  # V8 gives the operation no position of its own.
+        operand = g.value(node.value)
+        g.position = position
+        value = apply_operator(g, symbol, old, operand, node.value.start)
     else:
         value = assigned_value(g, node.target, node.value)
+    g.position = node.position
     return put_value(g, target, value)
 
 
@@ -41,6 +45,7 @@ def _logical_assignment(
     skipped = g.flow
     with g.if_(continues_after(g, symbol, result)):
         g.assign(result, assigned_value(g, node.target, node.value))
+        g.position = node.position
         target.put(result)
     g.flow = merge(skipped, g.flow)
     return result

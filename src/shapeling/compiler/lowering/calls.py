@@ -11,7 +11,6 @@ from shapeling.syntax import nodes
 
 from ..trees import eval_scope
 from . import variables
-from .expressions import source_text
 from .inference import AN_OBJECT, ANY, Type
 from .inlining import inline_call
 from .operands import ARGUMENTS, UNDEFINED, Operand
@@ -21,20 +20,22 @@ from .state import Lowering, expression
 __stops__ = "anywhere"
 
 
-def spread_items(g: Lowering, items: Sequence[nodes.Expression | None], end: int) -> list[Operand]:
-    """The items of a Python call or list display. None is a hole."""
+def spread_items(
+    g: Lowering, items: Sequence[nodes.Expression | None], whole: nodes.Expression
+) -> list[Operand]:
+    """The items of a Python call or list display, for a call or an array. None is a hole."""
     operands = []
     for item in items:
         if item is None:
             operands.append(Operand(NONE))
         elif isinstance(item, nodes.Spread):
             iterable = g.value(item.argument)
-            g.position = item.start
-            text = source_text(g, item.argument)
-            spread = g.compute("iterable_to_list(realm, {}, {})", iterable, text)
+            is_by_call = item is items[-1] and not isinstance(whole, nodes.ArrayLiteral)
+            g.position = nodes.position_of(whole if is_by_call else item.argument)
+            spread = g.compute("iterable_to_list(realm, {}, {})", iterable, item.start)
             operands.append(Operand(py("*{}", spread)))
         else:
-            operands.append(g.value_before(item, end))
+            operands.append(g.value_before(item, whole.end))
     return operands
 
 
@@ -50,12 +51,6 @@ def _callee_and_this(g: Lowering, node: nodes.Expression, end: int) -> tuple[Ope
         return optional_chain(g, UNDEFINED, lower), this
     target = reference(g, node, end)
     return g.named(g.hold(target.get(), node.end, end)), target.this()
-
-
-def _call_position(node: nodes.Expression) -> int:
-    if isinstance(node, nodes.Member):
-        return node.end - len(node.name)
-    return node.start if isinstance(node, nodes.Identifier) else node.end
 
 
 def _invoke(
@@ -85,10 +80,10 @@ def call(g: Lowering, node: nodes.Call) -> Operand:
         return _forward_arguments(g, node, function, g.named(this))
     if _slices_arguments(g, node):
         arguments = [_arguments_to_slice(g, node, function, this)]
-        arguments += spread_items(g, node.arguments[1:], node.end)
+        arguments += spread_items(g, node.arguments[1:], node)
     else:
-        arguments = spread_items(g, node.arguments, node.end)
-    g.position = _call_position(node.callee)
+        arguments = spread_items(g, node.arguments, node)
+    g.position = node.position
 
     def ordinary(items: list[Operand]) -> Operand:
         return _invoke(g, node, node.callee, "call", items, ANY)
@@ -152,7 +147,7 @@ def _forwards_arguments(g: Lowering, node: nodes.Call) -> bool:
 
 def _forward_arguments(g: Lowering, node: nodes.Call, apply: Operand, function: Operand) -> Operand:
     this, result = g.atom(g.value(node.arguments[0])), g.temporary()
-    g.position = _call_position(node.callee)
+    g.position = node.position
     original = g.intrinsic("Function.prototype.apply")
     made = _unmade_arguments(g, node.arguments[1])
     test = "{} is {} and {} is None and isinstance({}, JSCallable)"
@@ -177,7 +172,7 @@ def tagged_template(g: Lowering, node: nodes.TaggedTemplate) -> Operand:
 @expression(nodes.New)
 def new(g: Lowering, node: nodes.New) -> Operand:
     constructor = g.named(g.value_before(node.callee, node.end))
-    items = [constructor, constructor, *spread_items(g, node.arguments, node.end)]
+    items = [constructor, constructor, *spread_items(g, node.arguments, node)]
     g.position = node.start
     return _invoke(g, node, node.callee, "construct", items, AN_OBJECT)
 
@@ -186,7 +181,7 @@ def new(g: Lowering, node: nodes.New) -> Operand:
 def super_call(g: Lowering, node: nodes.SuperCall) -> Operand:
     callee, new_target = g.value(node.callee), g.value(node.new_target)
     parent = g.compute("{}.map.prototype", callee)
-    arguments = listed((parent, new_target, *spread_items(g, node.arguments, node.end)))
+    arguments = listed((parent, new_target, *spread_items(g, node.arguments, node)))
     g.position = node.start
     result = g.temporary()
     slow = assign(result, "super_constructor({}, {})", callee, parent)

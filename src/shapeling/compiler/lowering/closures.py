@@ -6,7 +6,7 @@ from typing import Final, TypeGuard
 
 from shapeling.codegen.code import NONE, Code, literal, py
 from shapeling.objects.values import string_key
-from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.functions.closures import STATIC_INITIALIZER, SharedFunctionInfo
 from shapeling.runtime.functions.function_objects import function_name
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import FunctionLiteral, literal_of
@@ -67,20 +67,18 @@ def _share(
     return shared
 
 
-def _shared(
-    g: Lowering, node: nodes.Function, name: str, inferred: str = "", fields: int = 0
-) -> str:
+def _shared(g: Lowering, node: nodes.Function, name: str, fields: int = 0) -> str:
     outline = literal_of(node)
+    inferred = "" if name else g.inferred_names.get(node, "")
     g.linked_nodes.functions[outline.key] = (node, name or inferred)
     if "this" in node.scope.variables and node.kind is not nodes.FunctionKind.METHOD:
         fields += _count_fields(node.body)
     return g.link(f"function{outline.key}", _share, outline, name, inferred, fields)
 
 
-def closure(g: Lowering, node: nodes.Function, name: str, inferred_name: str = "") -> Operand:
+def closure(g: Lowering, node: nodes.Function, name: str) -> Operand:
     context = variables.context_of(g, node.scope.outer)
-    shared = _shared(g, node, name, inferred_name)
-    return g.compute("{}.instantiate({})", shared, context, known=AN_OBJECT)
+    return g.compute("{}.instantiate({})", _shared(g, node, name), context, known=AN_OBJECT)
 
 
 @expression(nodes.Function)
@@ -93,13 +91,11 @@ def is_anonymous(node: nodes.Expression) -> TypeGuard[nodes.Function | nodes.Cla
     return isinstance(node, nodes.Function | nodes.Class) and not node.name
 
 
-def named_value(
-    g: Lowering, node: nodes.Function | nodes.Class, name: str, inferred_name: str = ""
-) -> Operand:
+def named_value(g: Lowering, node: nodes.Function | nodes.Class, name: str) -> Operand:
     """https://tc39.es/ecma262/#sec-runtime-semantics-namedevaluation"""
     if isinstance(node, nodes.Class):
         return class_definition(g, node, name)
-    return closure(g, node, name, inferred_name)
+    return closure(g, node, name)
 
 
 def keyed_value(g: Lowering, node: nodes.Expression, name: str | None, key: Operand) -> Operand:
@@ -191,7 +187,7 @@ def class_definition(
         shared = _shared(g, node.constructor, name, fields=fields)
         context = variables.context_of(g, node.scope)
         forwards = node.has_default_constructor and node.heritage is not None
-        g.position = node.start
+        g.position = nodes.position_of(node.heritage or node)
         create = py("create_class({}, {}, {}, {})", shared, context, heritage, forwards)
         created = g.compute(create, known=AN_OBJECT)
         if computed_name is not None:
@@ -204,7 +200,8 @@ def class_definition(
             g.emit("{}.home_object = {}.prototype", function, created)
             g.emit("{}.initializer = {}", created, function)
         if node.static_initializer is not None:
-            function = closure(g, node.static_initializer, "<static_initializer>")
+            function = closure(g, node.static_initializer, STATIC_INITIALIZER)
+            g.position = node.start
             g.emit("run_initializer({}, {})", function, created)
     return created
 
@@ -267,4 +264,4 @@ def field(g: Lowering, node: nodes.Field) -> None:
 
 @statement(nodes.StaticBlock)
 def static_block(g: Lowering, node: nodes.StaticBlock) -> None:
-    g.emit("run_initializer({}, {})", closure(g, node.function, "<static_initializer>"), THIS)
+    g.emit("run_initializer({}, {})", closure(g, node.function, STATIC_INITIALIZER), THIS)

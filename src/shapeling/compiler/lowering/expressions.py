@@ -9,7 +9,6 @@ from shapeling.codegen import bounds
 from shapeling.codegen.code import Code, assign, literal, otherwise, py
 from shapeling.codegen.lines import Lines
 from shapeling.runtime.environments.global_environment import Access
-from shapeling.runtime.errors.messages import shorten_source
 from shapeling.syntax import nodes
 
 from . import arithmetic, bitwise, comparisons, variables
@@ -33,7 +32,6 @@ _ARITHMETIC: Final = {
 def apply_operator(
     g: Lowering, symbol: str, a: Operand, b: Operand, offset: int, may_skip_wrap: bool = False
 ) -> Operand:
-    g.position = offset
     if symbol in _ARITHMETIC:
         return _ARITHMETIC[symbol](g, a, b, offset)
     if symbol in bitwise.OPERATORS:
@@ -69,6 +67,7 @@ def binary(g: Lowering, node: nodes.Binary, may_skip_wrap: bool = False) -> Oper
         else:
             right = g.value(link.right)
         skip = _wraps_operands(chain[-1]) if chain else may_skip_wrap
+        g.position = link.position
         result = apply_operator(g, link.operator, result, right, link.right.start, skip)
     return result
 
@@ -84,7 +83,7 @@ def comparison(g: Lowering, node: nodes.Binary) -> Test | None:
                 test = comparisons.typeof_is(g, _typeof_operand(g, one.argument), other.value)
                 return py("(not {})", test) if node.operator[0] == "!" else test
     a, b = g.value_before(node.left, node.end), g.value(node.right)
-    g.position = node.right.start
+    g.position = node.position
     return comparisons.compare(g, node.operator, a, b, node.right.start)
 
 
@@ -300,11 +299,6 @@ def break_unless(g: Lowering, node: nodes.Expression) -> None:
         g.emit("if not {}: break", test.slow)
 
 
-def source_text(g: Lowering, node: nodes.Node) -> Code:
-    """Python code for how an error message should quote `node`."""
-    return literal(shorten_source(g.source.text[node.start : node.end]))
-
-
 @expression(nodes.Await)
 def await_(g: Lowering, node: nodes.Await) -> Operand:
     operand = g.value(node.argument)
@@ -319,9 +313,10 @@ def yield_(g: Lowering, node: nodes.Yield) -> Operand:
     g.position = node.start
     if node.delegate:
         assert node.argument is not None
+        if not g.node.is_async and not isinstance(node.argument, nodes.Identifier):
+            g.position = nodes.position_of(node.argument)
         helper = "async_delegate_yield" if g.node.is_async else "delegate_yield"
-        text = source_text(g, node.argument)
-        return g.compute("yield from {}(realm, {}, {})", helper, operand, text)
+        return g.compute("yield from {}(realm, {}, {})", helper, operand, node.start)
     if g.node.is_async:
         return g.compute("yield from async_generator_yield(realm, {})", operand)
     return g.compute("yield {}", operand)

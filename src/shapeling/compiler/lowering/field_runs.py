@@ -43,8 +43,8 @@ def _is_shared(node: nodes.Expression) -> bool:
     return isinstance(node, nodes.Identifier) and bool(node.variable and node.variable.slot)
 
 
-def _field_store(g: Lowering, node: nodes.Node) -> tuple[nodes.Member, nodes.Expression] | None:
-    """The target and the value, if the statement is one that compiled code does with no call."""
+def _field_store(g: Lowering, node: nodes.Node) -> tuple[nodes.Member, nodes.Assignment] | None:
+    """The target and the store, if the statement is one that compiled code does with no call."""
     store = node.expression if isinstance(node, nodes.ExpressionStatement) else node
     if not isinstance(store, nodes.Assignment) or store.operator != "=":
         return None
@@ -54,7 +54,7 @@ def _field_store(g: Lowering, node: nodes.Node) -> tuple[nodes.Member, nodes.Exp
     hint = g.hints.get(site_name("store", target.end))
     if hint == seen.OTHER or not (hint or g.eager) or not all(map(_is_inert, parts)):
         return None
-    return None if len(parts) > 1 and any(map(_is_shared, parts)) else (target, store.value)
+    return None if len(parts) > 1 and any(map(_is_shared, parts)) else (target, store)
 
 
 def lower_field_run(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:
@@ -62,7 +62,7 @@ def lower_field_run(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:
 
     `this` moves first to the map that it will end with, and nothing may stop the stores after that.
     """
-    run: dict[str, tuple[nodes.Member, nodes.Expression]] = {}
+    run: dict[str, tuple[nodes.Member, nodes.Assignment]] = {}
     for index in range(start, min(len(body), start + MAX_IN_OBJECT_PROPERTIES)):
         store = _field_store(g, body[index])
         if store is None or store[0].name in run:
@@ -74,13 +74,16 @@ def lower_field_run(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:
     temporaries, g.position = g.temporaries, first.start
     this = g.named(g.value(first.object))
     # Testing a rope or a BigInt for truth is a call.
-    defaults = {value: g.atom(g.value(value)) for _, value in run.values() if _choices(value)[1:]}
+    values = [each.value for _, each in run.values()]
+    defaults = {value: g.atom(g.value(value)) for value in values if _choices(value)[1:]}
     attribute = "t_" + "_x".join(map(python_name, run))
     site = g.site("transition", first.start, TransitionSite, tuple(run), attribute)
     slow = py("{}.prepare({})", site.name, this)
     g.guard(py("{0}.__class__ = {0}.{1}", this, attribute), "AttributeError", slow)
-    for target, value in run.values():
-        place = reference(g, target, value.end, is_target=True)
-        put_value(g, place, defaults.get(value) or g.value(value))
+    for target, assignment in run.values():
+        place = reference(g, target, assignment.end, is_target=True)
+        value = defaults.get(assignment.value) or g.value(assignment.value)
+        g.position = assignment.position
+        put_value(g, place, value)
     g.temporaries = temporaries
     return len(run)

@@ -135,7 +135,13 @@ def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
         if variable is not None:
             variables.initialize(g, variable, value)
     if node.kind is FunctionKind.BASE_CONSTRUCTOR:
+        g.position = _constructor_position(g, node)
         initialize_instance(g, CALLEE, THIS)
+
+
+def _constructor_position(g: Lowering, node: nodes.Function) -> int:
+    """For what a constructor does besides its body: its parameters, or its class if it has none."""
+    return node.scope.start if g.source.text[node.scope.start] == "(" else node.start
 
 
 def _bind_parameters(g: Lowering, node: nodes.Function, sources: list[Code] | None) -> None:
@@ -183,7 +189,7 @@ def _lower_body(g: Lowering, node: nodes.Function) -> None:
     with breakable(g, JumpTarget("function")):
         statement_list(g, node.body)
         emit_jump(g, RETURN, UNDEFINED)
-    g.position = node.end - 1
+    g.position = _constructor_position(g, node)
     this = variables.place_of(g, node.scope.variables["this"])
     g.emit("if {0} is undefined and {1} is not None: return {1}", RESULT, this)
     g.emit("if isinstance({0}, JSObject): return {0}", RESULT)

@@ -66,6 +66,7 @@ def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
             pieces.append(literal(text))
         if part is not None:
             value = g.value_before(part, node.end)
+            g.position = nodes.position_of(part)
             pieces.append(value if value.type.only(STR) else g.compute("to_string({})", value))
     return g.compute("join_strings({})", tuple_of(pieces), known=FLAT_STRING)
 
@@ -76,7 +77,7 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     if len(values) == len(node.elements) > _MAX_SPELLED_CONSTANTS and None not in values:
         items = py("*{}", g.link(f"constants{node.start}", _constants, tuple(values)))
     else:
-        items = listed(spread_items(g, node.elements, node.end))
+        items = listed(spread_items(g, node.elements, node))
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
     if spreads or not (g.hints or g.eager):
         g.position = node.start

@@ -27,7 +27,7 @@ from .control import (
     jump_suspended,
     rethrow,
 )
-from .expressions import break_unless, discard, source_text
+from .expressions import break_unless, discard
 from .inference import ANY, FLAT_STRING, Flow, Type, forget_all, is_written, merge
 from .operands import FUEL_LEFT, JUMP, RESULT, Operand
 from .patterns import bind
@@ -84,20 +84,20 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
     with variables.in_scope(g, node.scope):
         subject = g.named(g.value(node.subject))
     reset_completion(g)
-    g.position = node.subject.start
+    g.position = nodes.position_of(node.subject)
     record, array, index = _state_of(node)
     if node.kind == "in":
         g.assign(record, "enumerate_keys(realm, {})", subject)
         dispatch(g, iterate(g, node))
         return
-    text = source_text(g, node.subject)
     if node.kind == "of":
         # An array with the original iterator is indexed in place, and has no record.
         g.emit("{}; {}", assign(array, subject), assign(index, literal(0)))
         is_plain = py("type({}) is realm.array_class and protectors.array_iterator", subject)
-        g.assign(record, "None if {} else get_iterator(realm, {}, {})", is_plain, subject, text)
+        general = py("get_iterator(realm, {}, {})", subject, node.start)
+        g.assign(record, "None if {} else {}", is_plain, general)
     else:
-        g.assign(record, "get_async_iterator(realm, {}, {})", subject, text)
+        g.assign(record, "get_async_iterator(realm, {}, {})", subject, node.start)
     failure = g.compute(NONE)
     with g.try_():
         target = iterate(g, node)
@@ -141,10 +141,12 @@ def _iteration(g: Lowering, node: Loop, target: JumpTarget) -> None:
             _exit_unless(g, node.test, target)
         g.statement(node.body)
         return
-    g.position = node.subject.start
+    left = node.left
+    g.position = (
+        left.declarations[0] if isinstance(left, nodes.VariableDeclaration) else left
+    ).start
     item = _next_item(g, node)
     target.break_flow = merge(target.break_flow, g.flow)
-    left = node.left
 
     def lower() -> None:
         if isinstance(left, nodes.VariableDeclaration):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from shapeling.codegen.code import NONE, Code, literal, py, tuple_of, unpack
+from shapeling.codegen.code import py, tuple_of, unpack
 from shapeling.syntax import nodes
 
 from . import access, variables
-from .expressions import source_text
 from .inference import merge
 from .operands import UNDEFINED, Operand, constant
 from .references import assigned_value, reference
@@ -38,13 +37,14 @@ def bind(
             g.assign(value, assigned_value(g, target, default))
         g.flow = merge(skipped, g.flow)
     if place is not None:
+        g.position = target.start
         place.put(value)
     elif isinstance(target, nodes.Identifier):
         variables.initialize_binding(g, target, value)
     else:
         assert not isinstance(target, nodes.Expression)
         value = g.named(g.hold(value, target.start, target.end))
-        assign_pattern(g, target, value, initializes, source)
+        assign_pattern(g, target, value, initializes, (source or default or target).start)
 
 
 def assign_pattern(
@@ -52,23 +52,20 @@ def assign_pattern(
     pattern: nodes.ArrayPattern | nodes.ObjectPattern,
     value: Operand,
     initializes: bool,
-    source: nodes.Expression | None,
+    origin: int,
 ) -> None:
+    """`origin` is the position of the value, where it is found not to be iterable."""
     if g.is_too_deep(1):
-        g.outline(lambda: assign_pattern(g, pattern, value, initializes, source))
-        return
-    g.position = pattern.start
-    text = NONE
-    if isinstance(source, nodes.Identifier | nodes.Member | nodes.Call):
-        text = source_text(g, source)
-    if isinstance(pattern, nodes.ArrayPattern):
-        _array_pattern(g, pattern, value, initializes, text)
+        g.outline(lambda: assign_pattern(g, pattern, value, initializes, origin))
+    elif isinstance(pattern, nodes.ArrayPattern):
+        g.position = origin
+        _array_pattern(g, pattern, value, initializes)
     else:
-        _object_pattern(g, pattern, value, initializes, text)
+        _object_pattern(g, pattern, value, initializes)
 
 
 def _array_pattern(
-    g: Lowering, pattern: nodes.ArrayPattern, value: Operand, initializes: bool, text: Code
+    g: Lowering, pattern: nodes.ArrayPattern, value: Operand, initializes: bool
 ) -> None:
     names = [
         element.target
@@ -82,11 +79,11 @@ def _array_pattern(
     if names and len(names) == len(pattern.elements) and pattern.rest is None and not g.handlers:
         # Nothing can tell whether each name is assigned as its value arrives, or all at the end.
         items = [g.temporary() for _ in names]
-        g.emit(unpack(items, "take(realm, {}, {}, {})", value, len(items), text))
+        g.emit(unpack(items, "take(realm, {}, {}, {})", value, len(items), pattern.start))
         for name, item in zip(names, items, strict=True):
             variables.initialize_binding(g, name, Operand(item))
         return
-    record = g.compute("iterate(realm, {}, {})", value, text)
+    record = g.compute("iterate(realm, {}, {})", value, pattern.start)
 
     def step() -> Operand:
         item = g.compute("{}.step()", record)
@@ -107,10 +104,12 @@ def _array_pattern(
 
 
 def _object_pattern(
-    g: Lowering, pattern: nodes.ObjectPattern, value: Operand, initializes: bool, text: Code
+    g: Lowering, pattern: nodes.ObjectPattern, value: Operand, initializes: bool
 ) -> None:
-    first = access.constant_name(pattern.properties[0][0]) if pattern.properties else None
-    refusal = py("cannot_destructure({}, {}, {})", value, text, literal(first) if first else NONE)
+    g.position = pattern.start
+    if pattern.properties and isinstance(pattern.properties[0][0], nodes.Constant):
+        g.position = pattern.properties[0][1].target.start
+    refusal = py("cannot_destructure({}, {})", value, pattern.start)
     g.emit("if {0} is undefined or {0} is null: raise {1}", value, refusal)
     keys = []
     for key_node, element in pattern.properties:
@@ -120,6 +119,7 @@ def _object_pattern(
         else:
             key = constant(name)
         keys.append(key)
+        g.position = element.target.start
 
         def fetch(name: str | None = name, key: Operand = key, at: int = key_node.end) -> Operand:
             if name is None:

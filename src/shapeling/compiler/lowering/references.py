@@ -14,6 +14,7 @@ from . import access, arithmetic, variables
 from .closures import is_anonymous, named_value
 from .comparisons import is_nullish
 from .inference import BOOLEAN, INT, STR, forget_all, merge
+from .inferred_names import infer_names
 from .operands import ARGUMENTS, UNDEFINED, Operand, constant
 from .state import Lowering, expression
 
@@ -41,7 +42,8 @@ def _base_value(g: Lowering, node: nodes.Expression) -> Operand:
 class Reference:
     """https://tc39.es/ecma262/#sec-reference-record-specification-type
 
-    Making one evaluates all that comes before the access itself.
+    Making one evaluates all that comes before the access itself. A store's position is that of its
+    operator, which is for the caller to set.
     """
 
     def __init__(self, g: Lowering) -> None:
@@ -73,7 +75,6 @@ class VariableReference(Reference):
         return variables.load(self.g, self.node, self.holder)
 
     def put(self, value: Operand) -> None:
-        self.g.position = self.node.start
         variables.store(self.g, self.node, self.holder, value)
 
 
@@ -83,6 +84,7 @@ class _PropertyReference(Reference):
     ) -> None:
         self.g = g
         self.offset = node.end
+        self.position = node.position
         base = _base_value(g, node.object)
         self.base = g.atom(g.hold(base, node.object.end, end) if base.variables else base)
         if node.optional:
@@ -91,6 +93,9 @@ class _PropertyReference(Reference):
     def this(self) -> Operand:
         return self.base
 
+    def settle(self) -> None:
+        self.position = self.g.position  # V8 gives the read no position of its own.
+
 
 class NamedReference(_PropertyReference):
     def __init__(self, g: Lowering, node: nodes.Member | nodes.Index, name: str, end: int) -> None:
@@ -98,21 +103,20 @@ class NamedReference(_PropertyReference):
         self.name = name
 
     def get(self) -> Operand:
-        self.g.position = self.offset - len(self.name)
+        self.g.position = self.position
         return access.load_named(self.g, self.base, self.name, self.offset)
 
     def put(self, value: Operand) -> None:
-        self.g.position = self.offset + 1
         access.store_named(self.g, self.base, self.name, value, self.offset)
 
 
 class KeyedReference(_PropertyReference):
     def __init__(self, g: Lowering, node: nodes.Index, end: int) -> None:
         super().__init__(g, node, end)
-        self.position = node.object.end
         self.key = g.value_before(node.key, end)
 
     def settle(self) -> None:
+        super().settle()
         key = self.key = self.g.atom(self.key)
         if not key.type.only(INT | STR):
             template = "{1} if type({1}) is int else reference_key({0}, {1})"
@@ -123,7 +127,6 @@ class KeyedReference(_PropertyReference):
         return access.load_keyed(self.g, self.base, self.key, self.offset)
 
     def put(self, value: Operand) -> None:
-        self.g.position = self.offset + 1
         access.store_keyed(self.g, self.base, self.key, value, self.offset)
 
 
@@ -133,6 +136,7 @@ class PrivateReference(_PropertyReference):
         self.name = g.value(node.name)
 
     def get(self) -> Operand:
+        self.g.position = self.position
         return access.load_private(self.g, self.base, self.name)
 
     def put(self, value: Operand) -> None:
@@ -142,6 +146,7 @@ class PrivateReference(_PropertyReference):
 class SuperReference(Reference):
     def __init__(self, g: Lowering, node: nodes.SuperMember, end: int, is_target: bool) -> None:
         self.g = g
+        self.position = node.key.start
         self.receiver = g.value(node.this)
         self.key = g.atom(g.value_before(node.key, end))
         self.home = g.compute("{}.home_object", g.value(node.callee))
@@ -157,6 +162,7 @@ class SuperReference(Reference):
 
     def get(self) -> Operand:
         g, key, this = self.g, self.key, self.receiver
+        g.position = self.position
         if self.name is None:
             return g.compute("load_super({}, {}, {})", self.base, key, this)
         result, attribute = g.temporary(), f"s_{python_name(self.name)}"
@@ -300,13 +306,9 @@ def delete(g: Lowering, node: nodes.Expression) -> Operand:
 
 def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -> Operand:
     """The right side of an assignment, which names an anonymous function after the left."""
-    if not is_anonymous(value):
-        return g.value(value)
-    if isinstance(target, nodes.Identifier) and not target.parenthesized:
+    infer_names(g, target, value)
+    if is_anonymous(value) and isinstance(target, nodes.Identifier) and not target.parenthesized:
         return named_value(g, value, "default" if target.name == "*default*" else target.name)
-    if isinstance(target, nodes.Member) and target.end - target.start < 100:
-        path = g.source.text[target.start : target.end]
-        return named_value(g, value, "", path.replace(".prototype.", ".").removeprefix("this."))
     return g.value(value)
 
 
@@ -330,6 +332,7 @@ def update(g: Lowering, node: nodes.Update, needs_value: bool = True) -> Operand
     old = target.get()
     offset = -(node.start if node.prefix else node.end - 1) - 1
     postfix = needs_value and not node.prefix
+    g.position = nodes.position_of(node.target) if node.prefix else node.end - len(node.operator)
     if postfix:
         old = arithmetic.to_number(g, old, offset + 1, bigints=True)
         old = g.copy(old) if old.variables else old

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from shapeling.codegen import bounds
 from shapeling.codegen.code import Code, Part, assign, grouped, py
@@ -45,6 +45,15 @@ Test: TypeAlias = Code | GuardedTest
 _expressions: dict[type, Callable[[Lowering, Any], Operand]] = {}
 _conditions: dict[type, Callable[[Lowering, Any], Test | None]] = {}
 _statements: dict[type, Callable[[Lowering, Any], None]] = {}
+
+
+_OPENING_PARTS: Final[dict[type, str]] = {
+    nodes.ExpressionStatement: "expression",
+    nodes.If: "test",
+    nodes.Return: "argument",
+    nodes.Switch: "discriminant",
+    nodes.Throw: "argument",
+}
 
 
 def _registrar(table: dict[type, Any]) -> Callable[[type], Callable[[H], H]]:
@@ -116,6 +125,9 @@ class Lowering(Emitter):
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, Code] | None = None
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
+        self.inferred_names: dict[nodes.Node, str] = {}
+        # The offset of the variable that a statement reads first, and that of the statement.
+        self.first_read = (-1, -1)
         self.disposal: Code | None = None  # The innermost `using` stack.
         self.scope_depths: dict[Scope, tuple[int, int]] = {}
         self.places: dict[Variable, Code] = {}
@@ -184,6 +196,7 @@ class Lowering(Emitter):
             node = Outlined(node.start, node.end, node)
         temporaries = self.temporaries
         self.position = node.start
+        self.first_read = (_first_evaluated(node), node.start)
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 
@@ -227,6 +240,18 @@ class Lowering(Emitter):
         name = self.link(site_name(kind, offset), make, *arguments)
         hint = self.hints.get(name, 0)
         return LinkedSite(name, hint, bool(hint) or self.eager)
+
+
+def _first_evaluated(node: nodes.Statement) -> int:
+    """Where the expression that a statement begins with starts. V8 puts it at the statement."""
+    first = getattr(node, _OPENING_PARTS.get(type(node), ""), None)
+    if type(first) is nodes.Assignment and type(first.target) is nodes.Identifier:
+        first = first.value if first.operator == "=" else first
+    if type(first) is nodes.Unary:
+        first = first.argument
+    elif type(first) is nodes.New:
+        first = first.callee
+    return -1 if first is None else first.start
 
 
 def _suspends(node: nodes.Function | nodes.Program) -> bool:

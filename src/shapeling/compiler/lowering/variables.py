@@ -226,7 +226,8 @@ def _is_in_module(scope: Scope) -> bool:
 
 
 def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOAD) -> Operand:
-    g.position = node.start
+    first, statement_start = g.first_read
+    g.position = statement_start if node.start == first else node.start
     if node.variable is not None:
         value = read(g, node.variable)
         if node.needs_hole_check:

@@ -71,7 +71,7 @@ class NodeLoader(ModuleLoader):
     def _is_module_running(self) -> bool:
         """Code that a script has made counts as the script that called it."""
         for shared in running_functions():
-            name = shared.script.source.filename
+            name = shared.script.referrer_name
             if name != "<anonymous>":
                 is_known = from_utf16(name) in self.finder.known or name in self.texts_given
                 return is_known or shared.is_library
@@ -205,7 +205,9 @@ class NodeLoader(ModuleLoader):
         if found.format != "commonjs":
             try:
                 program = self.realm.compiler.parse(source, "module")
-                self.modules[name, None] = SourceTextModule(self.realm, program)
+                self.modules[name, None] = SourceTextModule(
+                    self.realm, program, to_utf16(found.url)
+                )
                 return True
             except ParseError as error:
                 errors.append(error)

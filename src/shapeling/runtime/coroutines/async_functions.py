@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from shapeling.objects.values import Value, undefined
 
+from ..errors.async_frames import AsyncCode
 from ..errors.error_objects import thrown_value
 from ..errors.exceptions import ABRUPT, Throw
 from ..functions.function_objects import JSFunction
@@ -25,13 +26,16 @@ T = TypeVar("T")
 Awaiting: TypeAlias = Generator[Value, Value, T]
 
 
-class AsyncActivation:
+class AsyncActivation(AsyncCode):
     """A call of async code, which reacts to each promise that the code awaits."""
 
     __slots__ = ("body", "promise")
 
     body: Awaiting[Any]
     promise: JSPromise
+
+    def next_link(self) -> object:
+        return self.promise
 
     def on_fulfilled(self, value: Any, thrown: Throw | None = None) -> None:
         promise = self.promise

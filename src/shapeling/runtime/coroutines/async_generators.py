@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 
+from ..errors.async_frames import AsyncCode
 from ..errors.error_objects import thrown_value
 from ..errors.exceptions import ABRUPT, GeneratorReturn, Throw
 from ..functions.function_objects import JSFunctionWithPrototype
@@ -27,7 +28,7 @@ __stops__ = "anywhere"
 AsyncBody: TypeAlias = "Generator[Value | tuple[Value], Value, Value]"
 
 
-class JSAsyncGenerator(JSObject):
+class JSAsyncGenerator(JSObject, AsyncCode):
     """It is busy with the first request in its queue, and idle when there is none."""
 
     __slots__ = ("body", "queue", "realm")
@@ -35,6 +36,9 @@ class JSAsyncGenerator(JSObject):
     body: AsyncBody
     queue: deque[tuple[JSPromise, Value, Abrupt | None]]
     realm: Realm
+
+    def next_link(self) -> object:
+        return self.queue[0][0] if self.queue else None
 
     def enqueue(self, realm: Realm, value: Value, abrupt: Abrupt | None = None) -> JSPromise:
         """https://tc39.es/ecma262/#sec-asyncgeneratorenqueue"""
@@ -111,9 +115,9 @@ def async_generator_yield(realm: Realm, value: Value) -> AsyncBody:
     return (yield (awaited,))
 
 
-def async_delegate_yield(realm: Realm, iterable: Value, text: str | None = None) -> AsyncBody:
+def async_delegate_yield(realm: Realm, iterable: Value, position: int) -> AsyncBody:
     """`yield*` in an async generator."""
-    record = get_async_iterator(realm, iterable, text)
+    record = get_async_iterator(realm, iterable, position)
     received: Value = undefined
     abrupt: Abrupt | None = None
     while True:

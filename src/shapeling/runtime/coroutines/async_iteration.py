@@ -11,9 +11,10 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 
+from ..errors.async_frames import AsyncLink
 from ..errors.error_objects import thrown_value
 from ..errors.exceptions import ABRUPT, Throw, type_error
-from ..errors.messages import describe
+from ..errors.messages import not_iterable
 from ..operations.conversions import to_boolean
 from ..operations.iteration import (
     IteratorRecord,
@@ -96,7 +97,7 @@ class AsyncFromSyncIteratorRecord(AsyncIteratorRecord):
         return promise
 
 
-class _Continuation:
+class _Continuation(AsyncLink):
     """https://tc39.es/ecma262/#sec-asyncfromsynciteratorcontinuation"""
 
     __slots__ = ("close_on_rejection", "done", "promise")
@@ -107,6 +108,9 @@ class _Continuation:
         self.promise = promise
         self.done = done
         self.close_on_rejection = close_on_rejection
+
+    def next_link(self) -> object:
+        return self.promise
 
     def on_fulfilled(self, value: Value) -> None:
         self.promise.resolve(create_iterator_result(self.promise.realm, value, self.done))
@@ -137,13 +141,11 @@ def find_async_iterator(realm: Realm, iterable: Value) -> Callable[[], AsyncIter
     return lambda: AsyncFromSyncIteratorRecord(get_iterator_from_method(realm, iterable, sync))
 
 
-def get_async_iterator(
-    realm: Realm, iterable: Value, text: str | None = None
-) -> AsyncIteratorRecord:
+def get_async_iterator(realm: Realm, iterable: Value, position: int) -> AsyncIteratorRecord:
     """https://tc39.es/ecma262/#sec-getiterator"""
     start = find_async_iterator(realm, iterable)
     if start is None:
-        raise type_error(f"{text or describe(iterable)} is not async iterable")
+        raise not_iterable(iterable, position)
     return start()
 
 

@@ -6,14 +6,16 @@ stops at once, or raises what is thrown into it, just as the specification asks.
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from collections.abc import Generator, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, undefined
 
+from ..errors.call_sites import CallSite
 from ..errors.exceptions import GeneratorReturn, PendingError, Throw, type_error
-from ..functions.function_objects import JSFunctionWithPrototype
+from ..errors.stack_traces import traced_as
+from ..functions.function_objects import JSFunctionWithPrototype, debug_name
 from ..operations.conversions import to_boolean
 from ..operations.iteration import (
     IteratorRecord,
@@ -37,6 +39,14 @@ Abrupt: TypeAlias = Throw | GeneratorReturn
 T = TypeVar("T", bound=JSObject)
 
 
+def _next_site(variables: Mapping[str, Any]) -> CallSite | None:
+    """Loops and `yield*` resume a generator without the call of `next` that a trace shows."""
+    if variables.get("abrupt") is not None:
+        return None
+    generator = variables["self"]
+    return CallSite(generator.realm.intrinsics[generator.next_name], generator)
+
+
 class JSGenerator(NativeIterator):
     __slots__ = ("body", "realm")
     next_name = "GeneratorPrototype.next"
@@ -44,6 +54,7 @@ class JSGenerator(NativeIterator):
     body: GeneratorType[Yielded, Value, Value | None]
     realm: Realm
 
+    @traced_as(_next_site)
     def resume(self, value: Value, abrupt: Abrupt | None = None) -> Yielded:
         """GeneratorResume, or GeneratorResumeAbrupt. The final result is a whole object."""
         try:
@@ -54,6 +65,7 @@ class JSGenerator(NativeIterator):
             raise self._explain(error) from None
         return (create_iterator_result(self.realm, result, True),)
 
+    @traced_as(_next_site)
     def step(self) -> Value | None:
         try:
             yielded = self.body.send(undefined)
@@ -85,9 +97,12 @@ def allocate_generator(callee: JSFunctionWithPrototype, instance_type: type[T], 
         generator = callee.instance_class()
     except AttributeError:
         prototype = callee.get_prototype_property()
-        if not isinstance(prototype, JSObject):
-            prototype = callee.realm.intrinsics[default]
-        callee.instance_class = instance_class(instance_type, prototype)
+        if isinstance(prototype, JSObject):
+            cls = instance_class(instance_type, prototype)
+            cls.map.constructor_name = debug_name(callee)
+        else:
+            cls = instance_class(instance_type, callee.realm.intrinsics[default])
+        callee.instance_class = cls
         generator = callee.instance_class()
     generator.elements = ()
     return generator  # type: ignore[return-value]
@@ -105,10 +120,10 @@ def call_generator(callee: JSFunctionWithPrototype, this: Value, *arguments: Val
 
 
 def delegate_yield(
-    realm: Realm, iterable: Value, text: str | None = None
+    realm: Realm, iterable: Value, position: int
 ) -> Generator[Yielded, Value, Value]:
     """`yield*` in a generator. A native iterator is stepped without result objects."""
-    record = get_iterator(realm, iterable, text)
+    record = get_iterator(realm, iterable, position)
     iterator, step = record.iterator, record.native_step
     resume = iterator.resume if step and isinstance(iterator, JSGenerator) else None
     received: Value = undefined

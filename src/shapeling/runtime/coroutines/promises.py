@@ -11,6 +11,7 @@ from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, undefined
 
+from ..errors.async_frames import AsyncLink
 from ..errors.error_objects import create_error, thrown_value
 from ..errors.exceptions import ABRUPT, Throw, type_error
 from ..errors.messages import describe, not_a_constructor
@@ -30,7 +31,7 @@ class Reaction(Protocol):
     def on_rejected(self, reason: Value, /) -> object: ...
 
 
-class JSPromise(JSObject):
+class JSPromise(JSObject, AsyncLink):
     """Its methods do not check that it is unresolved: `create_resolving_functions` does."""
 
     __slots__ = ("reactions", "realm", "result", "state")
@@ -45,6 +46,10 @@ class JSPromise(JSObject):
         self.state = "pending"
         self.result = undefined
         self.reactions = None
+
+    def next_link(self) -> object:
+        reactions = self.reactions
+        return reactions[0][0] if reactions is not None and len(reactions) == 1 else None
 
     def subscribe(self, reaction: Reaction) -> None:
         """https://tc39.es/ecma262/#sec-performpromisethen"""
@@ -182,6 +187,14 @@ def create_resolving_functions(realm: Realm, promise: JSPromise) -> tuple[Builti
     return realm.create_function(resolve, "", 1), realm.create_function(reject, "", 1)
 
 
+def _resolved_by(function: Value) -> object:
+    """If it is a promise's `resolve` function, and has not been called, that promise."""
+    behavior = getattr(function, "call", None)
+    if getattr(behavior, "__qualname__", "") != "create_resolving_functions.<locals>.resolve":
+        return None
+    return behavior.__closure__[0].cell_contents  # type: ignore[union-attr]
+
+
 class PromiseCapability:
     """https://tc39.es/ecma262/#sec-promisecapability-records"""
 
@@ -273,7 +286,7 @@ def try_await(realm: Realm, value: Value, reaction: Reaction) -> Throw | None:
     return None
 
 
-class ThenReaction:
+class ThenReaction(AsyncLink):
     """A script's two handlers, either of which may be no function, and the derived promise.
 
     https://tc39.es/ecma262/#sec-newpromisereactionjob
@@ -292,6 +305,11 @@ class ThenReaction:
         self.fulfill_handler = fulfill_handler
         self.reject_handler = reject_handler
         self.derived = derived
+
+    def next_link(self) -> object:
+        derived = self.derived
+        promise = derived.promise if isinstance(derived, PromiseCapability) else derived
+        return _resolved_by(self.fulfill_handler) or promise
 
     def on_fulfilled(self, value: Value) -> None:
         handler = self.fulfill_handler

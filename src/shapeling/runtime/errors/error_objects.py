@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from shapeling.objects.function import JSCallable
@@ -11,9 +12,10 @@ from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, AccessorInfo, P
 from shapeling.objects.values import PrivateName, Value, undefined
 
 from ..operations.objects import call, define_property_or_throw
+from .call_sites import CallSite, CombinatorCallSite
 from .exceptions import ABRUPT, PendingError, Throw
 from .messages import cannot_define, describe, get_data_property
-from .stack_traces import CallSite, capture_stack, format_stack, throwing_realm
+from .stack_traces import capture_stack, format_stack, throwing_realm
 
 if TYPE_CHECKING:
     from ..realm import Realm
@@ -44,7 +46,9 @@ class JSErrorObject(JSObject):
 
 
 class JSCallSite(JSObject):
-    __slots__ = ("site",)
+    __slots__ = ("is_strict", "site")
+
+    is_strict: bool  # It is, or has called, strict code, and so hides its function and receiver.
     site: CallSite
 
 
@@ -75,7 +79,7 @@ def _prepare_stack(realm: Realm, subject: JSObject, sites: list[CallSite]) -> Va
         constructor = realm.intrinsics["Error"]
         hook = constructor.get("prepareStackTrace")
         if isinstance(hook, JSCallable):
-            wrapped = realm.create_array([_wrap_call_site(realm, site) for site in sites])
+            wrapped = realm.create_array([*_wrap_call_sites(realm, sites)])
             return hook.call(hook, constructor, subject, wrapped)
         try:
             header = describe(call(realm.intrinsics["Error.prototype.toString"], subject))
@@ -86,10 +90,14 @@ def _prepare_stack(realm: Realm, subject: JSObject, sites: list[CallSite]) -> Va
         del realm.data[_prepare_stack]
 
 
-def _wrap_call_site(realm: Realm, site: CallSite) -> JSCallSite:
-    wrapper = allocate(JSCallSite, realm.intrinsics["CallSitePrototype"])
-    wrapper.site = site
-    return wrapper
+def _wrap_call_sites(realm: Realm, sites: list[CallSite]) -> Iterator[JSCallSite]:
+    is_strict = False
+    for site in sites:
+        is_strict = is_strict or site.is_strict()
+        wrapper = allocate(JSCallSite, realm.intrinsics["CallSitePrototype"])
+        wrapper.site = site
+        wrapper.is_strict = is_strict and not isinstance(site, CombinatorCallSite)
+        yield wrapper
 
 
 def record_stack(

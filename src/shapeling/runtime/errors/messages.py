@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from typing import Any, Final
+from typing import Any
 
 from shapeling.numeric.printing import bigint_to_string, number_to_string
 from shapeling.objects import symbols
@@ -109,8 +108,16 @@ def not_a_constructor(value: Value) -> PendingError:
     return type_error(f"{quote(value)} is not a constructor")
 
 
-def not_iterable(text: str) -> PendingError:
-    return type_error(f"{text} is not iterable")
+def not_iterable(value: Value, position: int | None = None) -> PendingError:
+    """Compiled code gives the `position` of what iterates, so that the iterable can be named."""
+    if position is not None:
+        from .culprits import bad_iterable
+
+        return bad_iterable(value, position)
+    shown = type_of(value)
+    if value is not undefined and not isinstance(value, JSObject):
+        shown += f" {describe(value)}"
+    return type_error(f"{shown} is not iterable (cannot read property Symbol(Symbol.iterator))")
 
 
 def incompatible_receiver(method: str, receiver: Value) -> PendingError:
@@ -169,10 +176,10 @@ def cannot_set(base: Value, key: Value) -> PendingError:
     return type_error(f"Cannot set properties of {base!r} (setting '{describe(key)}')")
 
 
-def cannot_destructure(value: Value, text: str | None, first_key: str | None) -> PendingError:
-    shown = f"'{text or describe(value)}'"
-    what = shown if first_key is None else f"property '{first_key}' of {shown}"
-    return type_error(f"Cannot destructure {what} as it is {value!r}.")
+def cannot_destructure(value: Value, position: int) -> PendingError:
+    from .culprits import bad_object_pattern
+
+    return bad_object_pattern(value, position)
 
 
 def cannot_delete(holder: JSObject, key: Key) -> PendingError:
@@ -206,18 +213,3 @@ def store_refused(holder: JSObject, key: Key, receiver: Value) -> PendingError:
     if not receiver.map.extensible:
         return type_error(f"Cannot add property {name}, object is not extensible")
     return type_error(f"Cannot assign to property '{name}' of {target}")
-
-
-_INNERMOST_ARGUMENTS: Final = re.compile(r"\([^()]*\)")
-MAX_QUOTED_SOURCE: Final = 200
-
-
-def shorten_source(text: str) -> str:
-    """An expression as V8 quotes it in an error: on one line, and with arguments left out."""
-    if len(text) > 10 * MAX_QUOTED_SOURCE or text.startswith(("function", "class", "{", "(")):
-        return "(intermediate value)"
-    shorter = None
-    while shorter != text:
-        shorter, text = text, _INNERMOST_ARGUMENTS.sub("\0", text)
-    text = re.sub(r"\s*\n\s*", "", text).replace("\0", "(...)")
-    return text if len(text) <= MAX_QUOTED_SOURCE else "(intermediate value)"

@@ -7,85 +7,51 @@ Every function, compiled or built in, has its function object as a first paramet
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import dropwhile, islice
-from types import CodeType, FrameType
-from typing import TYPE_CHECKING, Any, TypeVar
+from types import FrameType
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 from shapeling.limits.stops import SCRIPT_PATH
 from shapeling.objects.function import JSCallable
-from shapeling.objects.object import JSObject
-from shapeling.objects.values import Oddball, Value, null
+from shapeling.objects.values import Value, null, undefined
+from shapeling.syntax.nodes import FunctionKind
 
+from ..agent import Agent
+from ..functions.closures import STATIC_INITIALIZER, SharedFunctionInfo
 from ..functions.function_objects import Builtin, JSFunction, JSSloppyFunction
-from .messages import constructor_name, get_data_property
+from .async_frames import async_sites
+from .call_sites import CallSite as CallSite
+from .messages import get_data_property
 
 if TYPE_CHECKING:
-    from ..functions.closures import SharedFunctionInfo
     from ..realm import Realm
 
 __stops__ = "anywhere"
 
-B = TypeVar("B", bound=Callable[..., Value])
+F = TypeVar("F", bound=Callable[..., Any])
+SiteMaker: TypeAlias = Callable[[Mapping[str, Any]], CallSite | None]
+
+_RUN_JOBS: Final = Agent.run_jobs.__code__
 
 _hidden_behaviors: set[object] = set()
+_site_makers: dict[int, SiteMaker] = {}  # By the `id` of a code object: hashing one is slow.
 
 
-def hidden_from_traces(behavior: B) -> B:
-    """Marks a built-in that only forwards a call, and so has no line in a stack trace."""
+def hidden_from_traces(behavior: F) -> F:
+    """Marks a built-in that has no line in a stack trace, such as one that forwards a call."""
     _hidden_behaviors.add(behavior)
     return behavior
 
 
-class CallSite:
-    """One frame. `shared` is None in a built-in."""
+def traced_as(make_site: SiteMaker) -> Callable[[F], F]:
+    """Marks a function that does the work of a call. `make_site` gets its local variables."""
 
-    __slots__ = ("code", "function", "instruction", "is_construct", "name", "receiver", "shared")
+    def mark(function: F) -> F:
+        _site_makers[id(function.__code__)] = make_site
+        return function
 
-    def __init__(self, frame: FrameType, innermost: FrameType, instruction: int) -> None:
-        variables = frame.f_locals
-        self.shared: SharedFunctionInfo | None = frame.f_globals.get("__shared__")
-        self.name: str = (self.shared or variables["callee"]).name
-        self.function: Value | None = variables.get("callee")
-        self.is_construct = frame.f_code.co_varnames[1:2] == ("new_target",)
-        self.receiver: Value | None = variables.get("this")
-        self.code: CodeType = innermost.f_code
-        self.instruction = instruction
-
-    def position(self) -> int:
-        """The offset in the source."""
-        return 0 if self.shared is None else self.shared.source_offset(self.code, self.instruction)
-
-    def function_name(self) -> str:
-        return self.name or (self.shared.inferred_name if self.shared else "")
-
-    def location(self) -> tuple[str, int, int] | None:
-        """File, line and column."""
-        if self.shared is None:
-            return None
-        source = self.shared.script.source
-        return (source.filename, *source.locate(self.position()))
-
-    def type_name(self) -> str | None:
-        receiver = self.receiver
-        if receiver is None or isinstance(receiver, Oddball):
-            return None
-        if not isinstance(receiver, JSObject):
-            return "String" if isinstance(receiver, str) else None
-        if self.shared is not None and receiver is self.shared.realm.global_object:
-            return None
-        return constructor_name(receiver)
-
-    def __str__(self) -> str:
-        location = self.location()
-        place = "<anonymous>" if location is None else "{}:{}:{}".format(*location)
-        name = self.function_name()
-        if self.is_construct:
-            return f"new {name or '<anonymous>'} ({place})"
-        type_name = self.type_name()
-        if type_name is not None and not name.startswith((f"{type_name}.", "get ", "set ")):
-            name = f"{type_name}.{name.rpartition('.')[2] or '<anonymous>'}"
-        return f"{name} ({place})" if name else place
+    return mark
 
 
 def _unwound_frames(exception: BaseException) -> list[tuple[FrameType, int]]:
@@ -132,35 +98,70 @@ def capture_sites(
     limit: float, above: JSCallable | None = None, exception: BaseException | None = None
 ) -> list[CallSite]:
     """At most `limit` of the innermost frames. Those from the call of `above` on are left out."""
-    sites: list[CallSite] = []
-    position = None
-    last_builtin = None
-    for frame, instruction in _python_frames(exception):
-        if not len(sites) + 1 <= limit:
+    frames = _python_frames(exception)
+    if not limit >= 1 or not (above is None or any(_callee(each) is above for each, _ in frames)):
+        return []
+    return list(islice(_call_sites(frames, above), int(min(limit, sys.maxsize))))
+
+
+def _call_sites(frames: Iterator[tuple[FrameType, int]], last: object) -> Iterator[CallSite]:
+    """The synchronous frames and then the async ones. `last` is the function before them."""
+    part: tuple[FrameType, int] | None = None
+    inner = job = None
+    for frame, instruction in frames:
+        code = frame.f_code
+        if "__shared__" in frame.f_globals:
+            if code.co_filename.startswith(SCRIPT_PATH):  # It is not the stub that compiles it.
+                # An outlined part gives the position, and the function around it the rest.
+                part = part or (frame, instruction)
+                if code.co_varnames[:1] == ("callee",):
+                    site = CallSite.of_frame(frame, *part)
+                    if not _is_static_block(last):
+                        yield site
+                    last, part = site.function, None
+        elif code is _RUN_JOBS:
+            job = job or inner
+        elif code.co_varnames[:1] == ("callee",) or id(code) in _site_makers:
+            if (native := _native_site(frame, last)) is not None:
+                yield native
+                last = native.function
+        inner = frame
+    if job is not None:
+        yield from async_sites(job.f_locals.get("self"))
+
+
+def _is_static_block(function: Any) -> bool:
+    """V8 runs a static block as a part of its caller, the class's static initialiser."""
+    return (
+        isinstance(function, JSFunction)
+        and function.shared.name == STATIC_INITIALIZER
+        and function.shared.literal.kind is FunctionKind.METHOD
+        and function.shared.literal.is_class_part
+    )
+
+
+def _native_site(frame: FrameType, last: object) -> CallSite | None:
+    """A built-in may hand its `callee` on to helpers, and so have several frames in a row."""
+    if (make_site := _site_makers.get(id(frame.f_code))) is not None:
+        site = make_site(frame.f_locals)
+        return None if site is None or site.function is last else site
+    callee = _callee(frame)
+    if callee is last or not _is_listed(callee):
+        return None
+    while (outer := frame.f_back) and "__shared__" not in outer.f_globals:
+        if _callee(outer) is not callee:
             break
-        is_script = "__shared__" in frame.f_globals
-        # Reading a frame's variables is slow, so a script's are left to its call site.
-        callee = None if is_script and above is None else _callee(frame)
-        if is_script:
-            if not frame.f_code.co_filename.startswith(SCRIPT_PATH):
-                continue  # The stub that compiles a function on its first call.
-            # An outlined part gives the position, and the function around it the rest.
-            position = position or (frame, instruction)
-            if frame.f_code.co_varnames[:1] != ("callee",):
-                continue
-            last_builtin = None
-        elif not _is_listed(callee) or callee is last_builtin:
-            if callee is above:  # A class's default constructor, for one, has no code to show.
-                above = None
-            continue
-        else:
-            last_builtin = callee
-        if above is None:
-            sites.append(CallSite(frame, *(position or (frame, instruction))))
-        elif callee is above:
-            above, last_builtin = None, callee
-        position = None
-    return sites
+        frame = outer
+    return CallSite.of_frame(frame, frame, 0)
+
+
+def running_site() -> CallSite:
+    """The place of the innermost script code, which keeps none of its values alive."""
+    for frame, instruction in _python_frames(None):
+        if frame.f_code.co_filename.startswith(SCRIPT_PATH):
+            shared = frame.f_globals["__shared__"]
+            return CallSite(undefined, undefined, False, shared, frame.f_code, instruction)
+    return CallSite(undefined, undefined)
 
 
 def caller_of(function: JSFunction) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.caches import cache_inherited
@@ -14,14 +14,15 @@ from shapeling.objects.properties import DONT_ENUM, READ_ONLY, PropertyDescripto
 from shapeling.objects.values import Key, Value, null, undefined
 
 from ..environments.global_environment import not_initialized
+from ..errors.call_sites import CallSite
 from ..errors.error_objects import create_error
 from ..errors.exceptions import Throw, reference_error, type_error
 from ..errors.messages import cannot_read, cannot_set, describe, store_refused
-from ..errors.stack_traces import calling_realm
+from ..errors.stack_traces import calling_realm, traced_as
 from ..exotics.wrappers import JSStringWrapper
 from ..operations.conversions import to_property_key
 from ..operations.objects import call_with, define_property_or_throw
-from .function_objects import JSClassConstructor, JSFunction, function_name
+from .function_objects import JSClassConstructor, JSFunction, debug_name, function_name
 from .private_names import add_brand
 
 if TYPE_CHECKING:
@@ -68,6 +69,15 @@ def create_class(
     return constructor
 
 
+def _default_constructor_site(variables: Mapping[str, Any]) -> CallSite | None:
+    """V8 does not call one that stands between two others and has nothing to do."""
+    callee = variables["callee"]
+    if callee is variables["new_target"] or callee.initializer is not None:
+        return CallSite(callee, undefined, True, callee.shared)
+    return None
+
+
+@traced_as(_default_constructor_site)
 def _default_derived_constructor(
     callee: JSClassConstructor, new_target: JSCallable, *arguments: Value
 ) -> JSObject:
@@ -80,6 +90,8 @@ def super_constructor(callee: JSFunction, parent: JSObject | None) -> Any:
     """The [[Construct]] behaviour of a class's parent."""
     if parent is None or not is_constructor(parent):
         shown = "null" if parent is None else describe(parent)
+        if isinstance(parent, JSCallable):
+            shown = debug_name(parent) or "null"
         owner = callee.shared.name or "anonymous class"
         raise type_error(f"Super constructor {shown} of {owner} is not a constructor")
     return parent.construct

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import groupby
 from operator import itemgetter
 from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from shapeling.objects.feedback import FeedbackVector
 from shapeling.objects.function import JSCallable
@@ -18,7 +18,7 @@ from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.updater import SLACK
 from shapeling.objects.values import Value
 from shapeling.syntax.nodes import Function, FunctionKind, Program
-from shapeling.syntax.outlines import FunctionLiteral
+from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral
 from shapeling.syntax.source import Goal, Source
 
 from ..errors.exceptions import type_error
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from ..sites.loops import LoopSite
 
 __stops__ = "anywhere"
+
+# The name of a class's static initialiser, and of each static block that it runs.
+STATIC_INITIALIZER: Final = "<static_initializer>"
 
 
 class Entry(Enum):
@@ -128,6 +131,11 @@ class SharedFunctionInfo:
     def node(self) -> Function | Program:
         """The syntax tree. For cached code that takes a parse."""
         return self.realm.compiler.tree(self)
+
+    @property
+    def debug_name(self) -> str:
+        """Eval code and dynamic functions have none, whatever their `name` says."""
+        return "" if self.literal.key == TOP_LEVEL else self.name or self.inferred_name
 
     @property
     def is_library(self) -> bool:

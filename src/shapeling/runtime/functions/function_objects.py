@@ -18,7 +18,7 @@ from shapeling.objects.properties import (
     PropertyDescriptor,
 )
 from shapeling.objects.updater import SLACK, count_construction, start_slack_tracking
-from shapeling.objects.values import Key, PrivateName, Symbol, Value, null
+from shapeling.objects.values import ConsString, Key, PrivateName, Symbol, Value, null
 
 if TYPE_CHECKING:
     from ..realm import Realm
@@ -115,6 +115,7 @@ class JSFunctionWithPrototype(JSFunction):
             is_base = not isinstance(self.map.prototype, JSFunction)
             info = (is_base and prototype.map.own_info) or prototype_info_of(prototype)
             initial_map = info.new_root_map(instance_type, size)
+            initial_map.constructor_name = debug_name(self)
             start_slack_tracking(initial_map)
             self.initial_map = initial_map
         elif initial_map.instance_type is not instance_type:
@@ -221,6 +222,16 @@ def function_name(key: Key, prefix: str = "") -> str:
     else:
         name = str(key)
     return f"{prefix} {name}" if prefix else str(name)
+
+
+def debug_name(function: Value) -> str:
+    """What a stack trace calls a function: its `name` if that is a string, or else a guess."""
+    if not isinstance(function, JSFunction | Builtin):
+        return ""
+    found = function.find_own("name")
+    if found is not None and isinstance(name := found.value, str | ConsString):
+        return name if isinstance(name, str) else name.flatten()
+    return function.name if isinstance(function, Builtin) else function.shared.debug_name
 
 
 def function_text(function: JSCallable) -> str:

@@ -10,6 +10,7 @@ from shapeling.objects.values import ConsString, Symbol, Value, string_key, unde
 from shapeling.syntax.nodes import ModuleRequest
 
 from ..coroutines.promises import JSPromise, new_promise, rejected_promise
+from ..errors.async_frames import AsyncLink
 from ..errors.error_objects import thrown_value
 from ..errors.exceptions import ABRUPT, type_error
 from ..operations.conversions import to_string
@@ -31,7 +32,7 @@ def dynamic_import(
         request = ModuleRequest(to_string(specifier), _read_attributes(options))
     except ABRUPT as error:
         return rejected_promise(realm, thrown_value(realm, error))
-    return import_request(realm, request, script.source.filename)
+    return import_request(realm, request, script.referrer_name)
 
 
 def import_request(realm: Realm, request: ModuleRequest, referrer_name: str) -> JSPromise:
@@ -42,12 +43,15 @@ def import_request(realm: Realm, request: ModuleRequest, referrer_name: str) -> 
     return promise
 
 
-class _DynamicImport:
+class _DynamicImport(AsyncLink):
     """https://tc39.es/ecma262/#sec-ContinueDynamicImport"""
 
     def __init__(self, promise: JSPromise, referrer_name: str) -> None:
         self.promise = promise
         self.referrer_name = referrer_name
+
+    def next_link(self) -> object:
+        return self.promise
 
     def start(self, request: ModuleRequest) -> None:
         realm = self.promise.realm

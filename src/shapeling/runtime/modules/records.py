@@ -212,12 +212,13 @@ def _cell_of(binding: Binding) -> tuple[list[Any], int]:
 class SourceTextModule(Module):
     """https://tc39.es/ecma262/#sec-source-text-module-records"""
 
-    def __init__(self, realm: Realm, program: Program) -> None:
+    def __init__(self, realm: Realm, program: Program, url: str | None = None) -> None:
         entries = program.module
         assert entries is not None
         slots = {name: variable.slot for name, variable in entries.local_exports.items()}
         super().__init__(realm, program.source.filename, entries, slots)
         self.program = program
+        self.url = url or self.name  # What stack traces call it.
 
     def _instantiate(self) -> Generator[Any, Any, Any]:
         return instantiate_module(self.realm, self.program, self)

@@ -13,7 +13,7 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
 
 from ..errors.exceptions import ABRUPT, type_error
-from ..errors.messages import describe, not_a_function, not_iterable, type_of
+from ..errors.messages import describe, not_a_function, not_iterable
 from ..exotics.arrays import JSArray
 from ..functions.function_objects import Builtin
 from .objects import get_method, get_v
@@ -167,8 +167,8 @@ def get_iterator_from_method(realm: Realm, iterable: Value, method: JSCallable) 
     return IteratorRecord(realm, iterator)
 
 
-def get_iterator(realm: Realm, iterable: Value, text: str | None = None) -> IteratorRecord:
-    """A record with a real iterator object. `text` is the source of the iterable, for errors."""
+def get_iterator(realm: Realm, iterable: Value, position: int | None = None) -> IteratorRecord:
+    """A record with a real iterator object. Compiled code gives its `position`, for errors."""
     method = iterable
     if isinstance(iterable, JSObject):
         method = load_cached(iterable, symbols.iterator, "symbol_iterator")
@@ -176,38 +176,33 @@ def get_iterator(realm: Realm, iterable: Value, text: str | None = None) -> Iter
         method = get_v(realm, iterable, symbols.iterator)
     if isinstance(method, JSCallable):
         return get_iterator_from_method(realm, iterable, method)
-    if text is not None:
-        raise not_iterable(text)
-    shown = type_of(iterable)
-    if iterable is not undefined and not isinstance(iterable, JSObject):
-        shown += f" {describe(iterable)}"
-    raise type_error(f"{shown} is not iterable (cannot read property Symbol(Symbol.iterator))")
+    raise not_iterable(iterable, position)
 
 
-def iterate(realm: Realm, iterable: Value, text: str | None = None) -> IteratorRecord:
+def iterate(realm: Realm, iterable: Value, position: int | None = None) -> IteratorRecord:
     """`get_iterator`, for callers that only step and close."""
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         return ArrayIteratorRecord(iterable)
-    return get_iterator(realm, iterable, text)
+    return get_iterator(realm, iterable, position)
 
 
-def iterable_to_list(realm: Realm, iterable: Value, text: str | None = None) -> list[Value]:
+def iterable_to_list(realm: Realm, iterable: Value, position: int | None = None) -> list[Value]:
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         elements = iterable.elements
         if type(elements) is list and None not in elements:
             if len(elements) > SIZABLE:
                 reserve_list(2 * len(elements))  # Whoever spreads it makes another copy.
             return elements[:]  # type: ignore[return-value]
-    return collect(get_iterator(realm, iterable, text))
+    return collect(get_iterator(realm, iterable, position))
 
 
-def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Value]:
+def take(realm: Realm, iterable: Value, count: int, position: int | None) -> list[Value]:
     """The values of an array pattern that has `count` plain names."""
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         elements = iterable.elements
         if type(elements) is list and count <= len(elements) and None not in elements[:count]:
             return elements[:count]  # type: ignore[return-value]
-    return iterate(realm, iterable, text).take(count)
+    return iterate(realm, iterable, position).take(count)
 
 
 def create_iterator_result(realm: Realm, value: Value, done: bool) -> JSObject:

@@ -12,7 +12,6 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value
 
 from ..errors.exceptions import type_error
-from ..errors.messages import shorten_source
 from ..functions.function_objects import Builtin
 from ..operations.conversions import to_object
 
@@ -25,28 +24,32 @@ __stops__ = "anywhere"
 class CalleeSite(Site):
     """A call or a `new`. It knows where the callee is written, to say what is not a function."""
 
-    __slots__ = ("end", "source", "start")
+    __slots__ = ("complaint", "end", "start")
 
     def __init__(self, shared: SharedFunctionInfo, start: int, end: int) -> None:
         super().__init__(shared.feedback)
-        self.source = shared.script.source
         self.start = start
         self.end = end
+        self.complaint = ""
 
     def call_behavior(self, callee: Value) -> Callable[..., Value]:
         if not isinstance(callee, JSCallable):
-            raise type_error(f"{self._callee_text()} is not a function")
+            raise self._refusal()
         self.record(seen.OTHER if isinstance(callee, Builtin) else seen.OBJECT)
         return callee.call
 
     def construct_behavior(self, callee: Value) -> Callable[..., JSObject]:
         if not is_constructor(callee):
-            raise type_error(f"{self._callee_text()} is not a constructor")
+            raise self._refusal()
         self.record(seen.OBJECT)
         return callee.construct
 
-    def _callee_text(self) -> str:
-        return shorten_source(self.source.text[self.start : self.end])
+    def _refusal(self) -> Exception:
+        if not self.complaint:
+            from ..errors.culprits import describe_bad_callee
+
+            self.complaint = describe_bad_callee(self.start, self.end)
+        return type_error(self.complaint)
 
 
 class ReceiverSite(Site):

@@ -87,10 +87,10 @@ class OriginalLoadSite(LoadSite):
         return value
 
 
-def get_iterator(realm: Realm, iterable: Value, text: str | None = None) -> IteratorRecord:
+def get_iterator(realm: Realm, iterable: Value, position: int | None = None) -> IteratorRecord:
     found = find_original(realm, iterable, symbols.iterator)
     if found is None or not isinstance(method := found[1], JSCallable):
-        return iteration.get_iterator(realm, iterable, text)
+        return iteration.get_iterator(realm, iterable, position)
     record = iteration.get_iterator_from_method(realm, iterable, method)
     if isinstance(record.iterator, NativeIterator):
         record.native_step = record.iterator.step
@@ -101,21 +101,21 @@ def _is_plain_array(realm: Realm, value: Value) -> bool:
     return type(value) is realm.array_class and realm.protectors.array_iterator
 
 
-def iterate(realm: Realm, iterable: Value, text: str | None = None) -> IteratorRecord:
+def iterate(realm: Realm, iterable: Value, position: int | None = None) -> IteratorRecord:
     choose = iteration.iterate if _is_plain_array(realm, iterable) else get_iterator
-    return choose(realm, iterable, text)
+    return choose(realm, iterable, position)
 
 
-def iterable_to_list(realm: Realm, iterable: Value, text: str | None = None) -> list[Value]:
+def iterable_to_list(realm: Realm, iterable: Value, position: int | None = None) -> list[Value]:
     if _is_plain_array(realm, iterable):
-        return iteration.iterable_to_list(realm, iterable, text)
-    return collect(get_iterator(realm, iterable, text))
+        return iteration.iterable_to_list(realm, iterable, position)
+    return collect(get_iterator(realm, iterable, position))
 
 
-def take(realm: Realm, iterable: Value, count: int, text: str | None) -> list[Value]:
+def take(realm: Realm, iterable: Value, count: int, position: int | None) -> list[Value]:
     if _is_plain_array(realm, iterable):
-        return iteration.take(realm, iterable, count, text)
-    return get_iterator(realm, iterable, text).take(count)
+        return iteration.take(realm, iterable, count, position)
+    return get_iterator(realm, iterable, position).take(count)
 
 
 # What the library's code gets in place of the helpers of these names.

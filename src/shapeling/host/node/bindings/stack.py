@@ -24,7 +24,7 @@ def call_sites(count: int, function: JSCallable) -> list[dict[str, object]]:
         {
             "functionName": from_utf16(site.function_name()),
             "scriptId": str(id(site.shared.script)),
-            "scriptName": from_utf16(location[0]),
+            "scriptName": from_utf16(site.shared.script.source_url or site.shared.script.name),
             "lineNumber": location[1],
             "column": location[2],
             "columnNumber": location[2],

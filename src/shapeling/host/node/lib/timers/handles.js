@@ -125,7 +125,12 @@ class Immediate {
     this._destroyed = false;
     this.#task = loop.postImmediate(() => {
       this[Symbol.dispose]();
-      Reflect.apply(callback, this, args);
+      this._onImmediate = callback; // Stack traces name the callback after it.
+      try {
+        Reflect.apply(callback, this, args);
+      } finally {
+        this._onImmediate = null;
+      }
     });
   }
 
