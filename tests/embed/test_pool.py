@@ -209,3 +209,13 @@ def test_greenlets_wait_for_each_other():
     pool = Pool(Context, size=2)
     greenlets = [gevent.spawn(use, number) for number in range(10)]
     assert [each.get() for each in greenlets] == list(range(10))
+
+
+def test_a_context_that_was_stopped_while_idle_is_replaced(make, made):
+    pool = Pool(make, size=1)
+    with pool.take() as context:
+        spin = context.eval("() => { for (;;); }")
+    with pytest.raises(LimitError):
+        spin(time_limit=0.01)
+    with pool.take() as context:
+        assert made.index(context) == 1

@@ -9,6 +9,13 @@ __stops__ = "anywhere"
 
 T = TypeVar("T")
 
+DefaultHook = Callable[[Any], object]
+Subject = Callable[[int], str]  # What a refusal calls each of the values that cross together.
+
+
+def argument(number: int) -> str:
+    return f"argument {number + 1}"
+
 
 def type_name(value: object) -> str:
     return f"{type(value).__module__}.{type(value).__qualname__}".removeprefix("builtins.")

@@ -18,10 +18,8 @@ from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.runtime.realm import Realm
 from shapeling.syntax.source import ParseError
 
+from .arguments import DefaultHook, Subject, argument
 from .callers import Caller, run_for
-from .copying.inbound import InboundCopier
-from .copying.outbound import OutboundCopier
-from .copying.substitutes import DefaultHook, Subject, argument
 from .errors import (
     JSError,
     LimitError,
@@ -148,7 +146,7 @@ class Bridge:
         if sys.is_finalizing():
             return
         if current_stack() is home and running.limits is None:
-            if self.is_running:
+            if self.is_running and self._limits.host_frame is not None:
                 self.run(function)
                 return
             work = partial(self._run_in_turn, function, ())
@@ -235,13 +233,12 @@ class Bridge:
                 error = describe_abrupt(self, abrupt)
             except ParseError as early:
                 error = describe_syntax_error(self, early)
-        except Termination as stop:
+        except (Termination, LimitError) as stop:  # The second has come through a callback.
             self._stopped_frames = self._stopped_frames or describe_stop(stop)
             raise
-        except LimitError as limit:  # It has come through a callback, from a call of its own.
-            self._stopped_frames = self._stopped_frames or describe_stop(limit)
-            raise
-        except (OSError, RecursionError, JSError):
+        except JSError:
+            raise  # A promise's, which `function` has described.
+        except (OSError, RecursionError):
             raise  # The console could not write, or a callback has no stack left for a report.
         except Exception as fault:
             if is_the_hosts(fault):
@@ -253,12 +250,14 @@ class Bridge:
         """A primitive's value or an object's handle. A function is to get `receiver` as `this`."""
         if not isinstance(value, JSObject):
             return primitive_to_python(value)
-        return (
-            value.target if isinstance(value, JSExposed) else create_handle(self, value, receiver)
-        )
+        if isinstance(value, JSExposed):
+            return value.target
+        return create_handle(self, value, receiver)
 
     @trimmed
     def copy_to_python(self, value: Value, limits: CallLimits | None = None) -> Any:
+        from .copying.outbound import OutboundCopier
+
         return self.run(OutboundCopier(self).copy, value, limits=limits)
 
     @trimmed
@@ -267,6 +266,11 @@ class Bridge:
         return self.in_turn(lambda _: self._copy_in((value,), lambda _: subject))[0]
 
     def _copy_in(self, values: Sequence[object], subject: Subject) -> list[Value]:
+        if not values:
+            return []
+
+        from .copying.inbound import InboundCopier
+
         copier = InboundCopier(self)
         copies = copier.copy(values, subject)
         self._limits.received += copier.size

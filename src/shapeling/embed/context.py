@@ -238,11 +238,9 @@ class Context:
         return self._bridge is None
 
     def _stop_count(self) -> int | None:
-        """How often its work has been cut off. None if it is closed, or if somebody is using it."""
+        """How often its work has been cut off, or None if it can do no more."""
         bridge = self._bridge
-        if bridge is None or not bridge.turns.is_free or bridge.loop.is_waited_on:
-            return None
-        return bridge.realm.agent.stop_count
+        return None if bridge is None or bridge.turns.is_lost else bridge.realm.agent.stop_count
 
     def _define_require(self) -> None:
         realm = self._open_bridge().realm

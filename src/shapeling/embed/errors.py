@@ -82,6 +82,10 @@ def exit_error(code: int) -> ExitError:
     return error
 
 
+class ScriptStack(Exception):
+    """The `__cause__` of a `LimitError`, by which a traceback shows where the script was."""
+
+
 class LimitError(Exception):
     """A script was stopped from outside. None of its `catch` or `finally` blocks ran.
 
@@ -93,11 +97,19 @@ class LimitError(Exception):
     stack = ""
 
     def _stopped_at(self, frames: str) -> Self:
-        """`frames` has a line for each, after a line break. As a note, a traceback shows them."""
+        """`frames` has a line for each, after a line break."""
         if frames:
             self.stack = f"{type(self).__name__}: {self}{frames}"
-            self.add_note(frames.removeprefix("\n"))
+            self.__cause__ = ScriptStack(f"the script was stopped{frames}")
         return self
+
+    @property
+    def _frames(self) -> str:
+        return "".join(self.stack.partition("\n")[1:])
+
+    def __setstate__(self, state: dict[str, Any] | None) -> None:
+        super().__setstate__(state)
+        self._stopped_at(self._frames)
 
 
 class TimeLimitError(LimitError):

@@ -140,10 +140,6 @@ class EventLoop:
         while self._agent.next_time() <= now:
             self._bridge.unhandled.run_task()
 
-    @property
-    def is_waited_on(self) -> bool:
-        return bool(self._waits)
-
     def wake_all(self) -> None:
         for wait in self._waits.copy():
             wait.wake()

@@ -73,13 +73,13 @@ class Function:
         return call_for_plain_data(context, lambda: function(*arguments), limits)
 
     def _load(self, limits: CallLimits) -> tuple[Context, JSFunction]:
-        own_limits = {"time_limit": limits.time_limit, "memory_limit": limits.memory_limit}
-        context = Context(**{**self._options, **own_limits})
+        context = Context(**self._options)
         if has_require(self._options):
             context._define_require()
-        context.eval(self._setup, filename="<setup>")
+        run = partial(context.eval, time_limit=limits.time_limit, memory_limit=limits.memory_limit)
+        run(self._setup, filename="<setup>")
         expression = self._source.rstrip().removesuffix(";")
-        function = context.eval(f"({expression}\n)", filename="<function>")
+        function = run(f"({expression}\n)", filename="<function>")
         if not isinstance(function, JSFunction):
             raise TypeError(f"the source must give a function, not {function!r}")
         return context, function

@@ -6,7 +6,6 @@ import operator
 import time
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
@@ -35,6 +34,22 @@ C = TypeVar("C", bound=_Lendable)
 T = TypeVar("T")
 
 
+class _Member(Generic[C]):
+    """A context of a pool's."""
+
+    def __init__(self, context: C) -> None:
+        if not hasattr(type(context), "_stop_count"):
+            wanted = "a Context or an IsolatedContext"
+            raise TypeError(f"make_context must return {wanted}, not {type_name(context)}")
+        self.context = context
+        self._stop_count = context._stop_count()
+
+    @property
+    def is_fit(self) -> bool:
+        """A stop may leave a script's state half changed. A fork closes an IsolatedContext."""
+        return self._stop_count is not None and self._stop_count == self.context._stop_count()
+
+
 class Pool(Generic[C]):
     """At most `size` contexts, each made by `make_context` when it is first needed.
 
@@ -51,7 +66,7 @@ class Pool(Generic[C]):
             raise ValueError(f"size must be at least 1, not {size}")
         self._make_context = make_context
         self._size = operator.index(size)
-        self._idle: list[C] = []
+        self._idle: list[_Member[C]] = []
         self._loans: list[Loan[C]] = []
         self._fork_count = threads.fork_count
         self._is_closed = False
@@ -80,17 +95,17 @@ class Pool(Generic[C]):
         self._is_closed = True
         for loan in self._loans[:]:
             loan._wake()
-        while (context := self._pop_idle()) is not None:
-            context.close()
+        while (member := self._pop_idle()) is not None:
+            member.context.close()
 
     def _is_served(self, loan: Loan[C]) -> bool:
         if self._is_closed:
             raise ValueError("the pool is closed")
         if self._fork_count != threads.fork_count:
-            self._fork_count = threads.fork_count
             for each in self._loans[:]:
                 if each._thread.is_lost:
                     self._remove(each)
+            self._fork_count = threads.fork_count
         return loan in self._loans[: self._size]
 
     def _remove(self, loan: Loan[C]) -> None:
@@ -101,26 +116,21 @@ class Pool(Generic[C]):
         for each in self._loans[: self._size]:
             each._wake()
 
-    def _pop_idle(self) -> C | None:
+    def _pop_idle(self) -> _Member[C] | None:
         """The one that was used last, whose code is the warmest."""
         while True:
             try:
-                context = self._idle.pop()
+                member = self._idle.pop()
             except IndexError:
                 return None
-            # A fork closes an IsolatedContext, and its child can die.
-            if self._is_closed or context._stop_count() is not None:
-                return context
+            if member.is_fit:
+                return member
 
-    def _make(self) -> C:
-        context = self._make_context()
-        if not hasattr(type(context), "_stop_count"):
-            wanted = "a Context or an IsolatedContext"
-            raise TypeError(f"make_context must return {wanted}, not {type_name(context)}")
-        return context
+    def _make(self) -> _Member[C]:
+        return _Member(self._make_context())
 
-    def _put_back(self, context: C) -> None:
-        self._idle.append(context)
+    def _put_back(self, member: _Member[C]) -> None:
+        self._idle.append(member)
         if self._is_closed:
             self.close()
 
@@ -133,8 +143,7 @@ class Loan(Generic[C]):
         self._timeout = timeout
         self._thread = threads.current.thread
         self._alarm: threads.Alarm | AsyncAlarm | None = None  # While it waits.
-        self._context: C | None = None
-        self._stop_count: int | None = None
+        self._member: _Member[C] | None = None
         self._is_begun = False
 
     def __enter__(self) -> C:
@@ -144,14 +153,15 @@ class Loan(Generic[C]):
             self._pool._loans.append(self)
             while delay := self._delay(deadline):
                 alarm.sleep(delay)
-            return self._lend(self._pool._pop_idle() or self._pool._make())
+            self._member = self._pool._pop_idle() or self._pool._make()
+            return self._member.context
         except BaseException:
             self._pool._remove(self)
             raise
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if (spoilt := self._give_back(error)) is not None:
-            _discard(spoilt)
+            spoilt.close()
 
     async def __aenter__(self) -> C:
         """A context is made in another thread, since loading a library takes a while."""
@@ -165,10 +175,11 @@ class Loan(Generic[C]):
             self._pool._loans.append(self)
             while delay := self._delay(deadline):
                 await alarm.sleep(delay)
-            if (context := self._pool._pop_idle()) is None:
+            if (member := self._pool._pop_idle()) is None:
                 making = _in_thread(self._pool._make)
-                context = await asyncio.wrap_future(making)
-            return self._lend(context)
+                member = await asyncio.wrap_future(making)
+            self._member = member
+            return member.context
         except BaseException:
             if making is None:
                 self._pool._remove(self)
@@ -180,7 +191,7 @@ class Loan(Generic[C]):
         import asyncio
 
         if (spoilt := self._give_back(error)) is not None:
-            await asyncio.shield(asyncio.wrap_future(_in_thread(partial(_discard, spoilt))))
+            await asyncio.shield(asyncio.wrap_future(_in_thread(spoilt.close)))
 
     def _begin(self, alarm: threads.Alarm | AsyncAlarm) -> float:
         """Gives the deadline of the wait."""
@@ -205,11 +216,7 @@ class Loan(Generic[C]):
         if (alarm := self._alarm) is not None:
             alarm.ring()
 
-    def _lend(self, context: C) -> C:
-        self._context, self._stop_count = context, context._stop_count()
-        return context
-
-    def _keep_unwanted(self, making: Future[C]) -> None:
+    def _keep_unwanted(self, making: Future[_Member[C]]) -> None:
         """The task was cancelled while its context was being made. The next one can use that."""
         try:
             if not making.cancelled() and making.exception() is None:
@@ -218,26 +225,19 @@ class Loan(Generic[C]):
             self._pool._remove(self)
 
     def _give_back(self, error: BaseException | None) -> C | None:
-        """Gives the context if it is not fit for the next user.
-
-        A stop may leave a script's state half changed. After a cancellation or the like, a thread
-        or a timer may still be doing this user's work.
-        """
-        context, self._context = self._context, None
+        """Gives the context if it is not fit for the next user, and has to be closed."""
+        member, self._member = self._member, None
         try:
-            assert context is not None
-            count, is_cut_short = context._stop_count(), not isinstance(error, Exception | None)
-            if count is None or count != self._stop_count or is_cut_short:
-                return context
-            self._pool._put_back(context)
-            return None
+            assert member is not None
+            if not isinstance(error, Exception | None):
+                # After a cancellation or the like, another thread may still be running its script.
+                member.context.interrupt()
+            elif member.is_fit:
+                self._pool._put_back(member)
+                return None
+            return member.context
         finally:
             self._pool._remove(self)
-
-
-def _discard(context: _Lendable) -> None:
-    context.interrupt()
-    context.close()
 
 
 def _in_thread(work: Callable[[], T]) -> Future[T]:

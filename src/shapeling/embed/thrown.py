@@ -57,7 +57,6 @@ def describe_rejection(bridge: Bridge, promise: JSPromise) -> JSError:
 def describe_thrown(bridge: Bridge, value: Value, thrown_at: list[CallSite]) -> JSError:
     """`thrown_at` is for a value that has no stack of its own."""
     error = _describe_one(bridge, value, thrown_at)
-    error.__cause__ = _python_cause(value)
     # The list grows meanwhile. Each has the values that it is inside, itself included.
     described: list[tuple[JSError, tuple[Value, ...]]] = [(error, (value,))]
     for outer, path in described:
@@ -89,6 +88,7 @@ def _describe_one(bridge: Bridge, value: Value, thrown_at: list[CallSite]) -> JS
         elif name is None:
             name = from_utf16(constructor_name(value))
         error = JSError(name or "", message or "", stack or "", bridge.to_python(value))
+    error.__cause__ = _python_cause(value)
     if thrown_at and not error.stack:
         error.stack = error._header + from_utf16(format_stack("", thrown_at))
     made_at = value.call_sites if isinstance(value, JSErrorObject) else []

@@ -93,10 +93,6 @@ class Turns:
         return False
 
     @property
-    def is_free(self) -> bool:
-        return not self._queue
-
-    @property
     def is_lost(self) -> bool:
         """Whether this is a forked child, and the turn is with a thread of the parent."""
         return any(each.thread.is_lost and each.alarm is None for each in self._queue[:1])

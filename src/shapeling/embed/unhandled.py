@@ -42,6 +42,8 @@ class HookFailure(BaseException):
         trim(exception)
         if error is None:
             return exception
+        if exception.__context__ is error:
+            exception.__context__ = None
         error.__context__, error.__suppress_context__ = exception, error.__cause__ is not None
         error.add_note(f"The on_unhandled hook raised {exception!r} meanwhile.")
         return error

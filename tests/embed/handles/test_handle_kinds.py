@@ -60,6 +60,8 @@ def test_only_a_plain_object_is_false_when_it_lists_nothing(context):
 def test_an_error_lists_what_went_wrong(context):
     error = context.eval("Object.assign(new TypeError('m', { cause: 1 }), { code: 2 })")
     assert dict(error) == {"name": "TypeError", "message": "m", "cause": 1, "code": 2}
+    error.clear()
+    assert dict(error) == {"name": "TypeError", "message": ""}
 
 
 def test_a_map_gives_its_entries_and_keeps_its_properties(context):

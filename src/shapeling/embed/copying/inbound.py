@@ -10,11 +10,13 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value
 from shapeling.runtime.operations.objects import call, construct
 
+from ..arguments import Subject
 from ..callbacks import create_callback
 from ..exposure import Exposed, create_exposed
 from ..handles import Handle
 from ..primitives import key_from_python, primitive_from_python
-from .substitutes import Members, Refusal, Subject, Substitutes
+from .buffers import Numbers
+from .substitutes import Members, Refusal, Substitutes
 
 if TYPE_CHECKING:
     from ..bridge import Bridge
@@ -122,8 +124,6 @@ class InboundCopier:
 
     def _create_typed_array(self, value: object) -> JSObject | None:
         from shapeling.runtime.exotics.typed_arrays import create_typed_array
-
-        from .buffers import Numbers
 
         if isinstance(value, bytes | bytearray):
             value = Numbers("Uint8Array", bytes(value))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.limits.quota import reserve_list
+from shapeling.objects.caches import load_cached
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 _NOT_A_LEAF: Final = object()
+_COMMON_TYPES: Final = (JSObject, JSArray)
 
 
 class OutboundCopier:
@@ -54,13 +56,14 @@ class OutboundCopier:
         if not isinstance(value, JSObject):
             return primitive_to_python(value)
         if value not in self._copies:
-            leaf = self._copy_leaf(value)
+            is_common = value.map.instance_type in _COMMON_TYPES
+            leaf = _NOT_A_LEAF if is_common else self._copy_leaf(value)
             self._copies[value] = self._copy_object(value, key) if leaf is _NOT_A_LEAF else leaf
         return self._copies[value]
 
     def _copy_object(self, value: JSObject, key: int | str) -> Any:
         """https://tc39.es/ecma262/#sec-serializejsonproperty: what `toJSON` gives is not asked."""
-        to_json = value.get("toJSON")
+        to_json = load_cached(value, "toJSON", "p_toJSON")
         if not isinstance(to_json, JSCallable):
             return self._create_container(value)
         if self._depth >= MAX_HOOK_DEPTH:
@@ -93,7 +96,7 @@ class OutboundCopier:
         """What has a Python type of its own, which is better than its JSON."""
         if not isinstance(value, JSObject) or isinstance(value, JSCallable | JSExposed):
             return self._bridge.to_python(value)
-        if value.map.instance_type in (JSObject, JSArray):
+        if value.map.instance_type in _COMMON_TYPES:
             return _NOT_A_LEAF
         if isinstance(value, JSPrimitiveWrapper):
             return primitive_to_python(value.value)

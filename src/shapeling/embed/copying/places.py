@@ -11,7 +11,7 @@ from ..handles import Handle
 from .substitutes import Members
 
 if TYPE_CHECKING:
-    from .substitutes import Subject
+    from ..arguments import Subject
 
 __stops__ = "in calls"
 

@@ -7,30 +7,24 @@ from __future__ import annotations
 
 import operator
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, Final
 
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.values import Symbol
 
-from ..arguments import type_name
+from ..arguments import DefaultHook, Subject, type_name
 from ..primitives import find_key
+from .buffers import read_buffer
 
 __stops__ = "in calls"
-
-DefaultHook = Callable[[Any], object]
-Subject = Callable[[int], str]  # What to call each of the values that cross together.
 
 _MAX_STEPS: Final = 32  # From one value to a substitute for its substitute, and so on.
 # A hook that goes on giving new values deeper than this will never end.
 MAX_HOOK_DEPTH: Final = 10_000
 _ENDLESS: Final = "the default= hook never comes to plain data"
 _NONE: Final = object()
-
-
-def argument(number: int) -> str:
-    return f"argument {number + 1}"
 
 
 class Refusal(Exception):
@@ -48,6 +42,8 @@ class Members(list[Any]):
 
 class Substitutes:
     """Those of one crossing. A value that is met twice gets the same one, which keeps cycles."""
+
+    advice = "convert it in a default= hook, or use shapeling.expose"
 
     def __init__(self, default: DefaultHook | None) -> None:
         self._default = default
@@ -69,8 +65,7 @@ class Substitutes:
         if exact is not _NONE:
             return exact
         if self._default is None:
-            advice = "convert it in a default= hook, or use shapeling.expose"
-            raise Refusal(value, TypeError(advice))
+            raise Refusal(value, TypeError(self.advice))
         if depth >= MAX_HOOK_DEPTH:
             raise Refusal(value, ValueError(_ENDLESS))
         try:
@@ -87,13 +82,12 @@ class Substitutes:
             raise Refusal(value, ValueError(f"it has more than {MAX_FAST_LENGTH:,} items"))
         if isinstance(value, range | deque):
             return list(value)
+        if (numbers := read_buffer(value)) is not None:
+            return numbers
         try:
             return operator.index(value)
         except TypeError:
-            from .buffers import read_buffer
-
-            numbers = read_buffer(value)
-            return _NONE if numbers is None else numbers
+            return _NONE
 
     def entries(self, mapping: dict[Any, Any]) -> dict[Any, Any]:
         """The same entries, under keys of which each is the name of another property."""

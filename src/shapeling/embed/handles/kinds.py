@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from shapeling.objects.function import JSCallable
-from shapeling.objects.keys import enumerable_names
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import PrivateName, Value
+from shapeling.objects.properties import DONT_ENUM
+from shapeling.objects.values import Name, PrivateName, Value
 from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.error_objects import JSErrorObject
 from shapeling.runtime.errors.messages import get_data_property
@@ -27,7 +29,7 @@ __stops__ = "anywhere"
 def create_handle(bridge: Bridge, target: JSObject, receiver: Value) -> Handle:
     """No script code runs."""
     if isinstance(target, JSCallable):
-        lists_names = target.exotic or enumerable_names(target)
+        lists_names = target.exotic or _lists_a_name(target)
         kind = functions.JSFunctionMapping if lists_names else functions.JSFunction
         return kind(bridge, target, receiver)
     if isinstance(target, JSPromise):
@@ -52,12 +54,27 @@ def handle_class(target: JSObject) -> type[Handle]:
 
 def _hides_its_state(target: JSObject) -> bool:
     """Whether it lists no property, though it has private fields or a `toJSON`."""
-    if target.elements or enumerable_names(target):
+    if target.elements or _lists_a_name(target):
         return False
-    map = target.map
-    keys = target.properties if map.is_dictionary else (each.key for each in map.own_descriptors())
-    has_private_fields = any(isinstance(key, PrivateName) for key in keys)
+    has_private_fields = any(isinstance(key, PrivateName) for key, _ in _named(target))
     return has_private_fields or isinstance(get_data_property(target, "toJSON"), JSCallable)
+
+
+def _lists_a_name(target: JSObject) -> bool:
+    """Listing them would take longer, and fill the enum cache, which `inspect` shows."""
+    for key, found in _named(target):
+        if type(key) is str and not found.attributes & DONT_ENUM:
+            return True
+    return False
+
+
+def _named(target: JSObject) -> Iterable[tuple[Name, Any]]:
+    map = target.map
+    return (
+        target.properties.items()
+        if map.is_dictionary
+        else islice(map.descriptors.items(), map.count)
+    )
 
 
 def _class_for_proxy(proxy: JSProxy) -> type[Handle]:

@@ -22,7 +22,7 @@ from shapeling.runtime.operations.iteration import (
     require_iterator_result,
 )
 
-from ..errors import JSError
+from ..errors import JSError, LimitError
 from ..tracebacks import trimmed_async
 from .iteration import next_item
 
@@ -80,7 +80,7 @@ class AsyncLoop(_ClosedOnDrop, AsyncIterator[Any]):
         record = self._record
         try:
             items = [] if record.done else await self._step(record)
-        except JSError:  # After a throw there is nothing to close.
+        except (JSError, LimitError):  # After a throw or a stop there is nothing to close.
             record.done = True
             raise
         if not items:

@@ -42,6 +42,10 @@ class JSObject(Handle, MutableMapping[str, Any]):
     def __len__(self) -> int:
         return len(self._bridge.run(listed_names, self._target))
 
+    def clear(self) -> None:
+        for name in list(self):  # An error goes on listing its name.
+            del self[name]
+
     def __bool__(self) -> bool:
         """An instance of a class is true, as in Python, though it may list nothing."""
         return len(self) > 0 or self._bridge.run(constructor_name, self._target) != "Object"

@@ -22,9 +22,9 @@ from typing import Any, Final, Self
 from shapeling.host.permissions import Grant, Permissions
 from shapeling.limits.cpython.signals import is_from_signal_handler
 
-from ..arguments import check_text, count_parameters
+from ..arguments import Subject, argument, check_text, count_parameters
 from ..callbacks import callback_subject
-from ..copying.substitutes import Refusal, Subject, argument
+from ..copying.substitutes import Refusal
 from ..errors import ExitError, JSError, LimitError, interrupt_error, time_limit_error
 from ..options import limits_in, portable_options
 from ..tracebacks import trim, trimmed
@@ -137,7 +137,7 @@ class IsolatedContext:
         return not self._finalizer.alive or self._child.fate is not None
 
     def _stop_count(self) -> int | None:
-        return None if self.closed or not self._turns.is_free else self._stops
+        return None if self.closed else self._stops
 
     @property
     def pid(self) -> int:
@@ -267,7 +267,7 @@ class IsolatedContext:
                 case ["raise", description, int(cause)]:
                     error = rebuild_failure(description)
                     self._stops += isinstance(error, LimitError | ExitError)
-                    error.__cause__ = dict(self._causes).get(cause)
+                    error.__cause__ = dict(self._causes).get(cause, error.__cause__)
                     return None, error
                 case _:
                     raise wire.ProtocolError("a message that makes no sense")

@@ -46,9 +46,7 @@ def describe_failure(
         ]
     for name, kind in _SIMPLE.items():
         if isinstance(error, kind):
-            frames = (
-                "".join(error.stack.partition("\n")[1:]) if isinstance(error, LimitError) else ""
-            )
+            frames = error._frames if isinstance(error, LimitError) else ""
             return [name, str(error.args[0] if len(error.args) == 1 else error), frames]
     return ["RuntimeError", f"{type(error).__name__}: {error}", ""]
 

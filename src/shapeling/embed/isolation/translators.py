@@ -8,7 +8,8 @@ from typing import Any, Final, TypeVar
 
 from shapeling.objects.values import Symbol
 
-from ..copying.substitutes import DefaultHook, Refusal, Substitutes
+from ..arguments import DefaultHook
+from ..copying.substitutes import Refusal, Substitutes
 from ..exposure import Exposed
 from ..handles import Handle
 from .wire import Callback
@@ -22,6 +23,8 @@ _OF_THIS_PROCESS: Final = (Handle, Exposed, Symbol, Awaitable)
 
 class ToChild(Substitutes):
     """As a `Context` would take it, with a callback for each function."""
+
+    advice = "convert it in a default= hook"
 
     def __init__(self, default: DefaultHook | None, lend: Callable[[Any], Callback]) -> None:
         super().__init__(default)
