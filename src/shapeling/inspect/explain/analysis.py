@@ -59,10 +59,10 @@ class Analysis:
         self.report = Report(summary, tuple(s for s in self.sites if s.cause), tuple(falls))
 
     def position(self, shared: SharedFunctionInfo, offset: int) -> Position:
-        source = shared.script.source
-        identity = (source.filename, source.text)
+        source, filename = shared.script.source, shared.script.referrer_name
+        identity = (filename, source.text)
         if identity not in self._file_names:
-            name = printable(source.filename.removeprefix(os.path.join(os.getcwd(), "")))
+            name = printable(filename.removeprefix(os.path.join(os.getcwd(), "")))
             if shared.script.scope.kind is ScopeKind.EVAL or name in self.sources:
                 self._namesakes[name] += 1
                 name = f"{name} <eval {self._namesakes[name]}>"

@@ -14,7 +14,7 @@ from shapeling.objects.values import Value, undefined
 from ..errors.async_frames import AsyncLink
 from ..errors.error_objects import thrown_value
 from ..errors.exceptions import ABRUPT, Throw, type_error
-from ..errors.messages import not_iterable
+from ..errors.messages import describe, not_iterable
 from ..operations.conversions import to_boolean
 from ..operations.iteration import (
     IteratorRecord,
@@ -141,12 +141,16 @@ def find_async_iterator(realm: Realm, iterable: Value) -> Callable[[], AsyncIter
     return lambda: AsyncFromSyncIteratorRecord(get_iterator_from_method(realm, iterable, sync))
 
 
-def get_async_iterator(realm: Realm, iterable: Value, position: int) -> AsyncIteratorRecord:
+def get_async_iterator(
+    realm: Realm, iterable: Value, position: int | None = None
+) -> AsyncIteratorRecord:
     """https://tc39.es/ecma262/#sec-getiterator"""
     start = find_async_iterator(realm, iterable)
-    if start is None:
-        raise not_iterable(iterable, position)
-    return start()
+    if start is not None:
+        return start()
+    if position is None:
+        raise type_error(f"{describe(iterable)} is not async iterable")
+    raise not_iterable(iterable, position)
 
 
 def async_step(record: AsyncIteratorRecord) -> Awaiting[Value | None]:
