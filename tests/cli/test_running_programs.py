@@ -113,8 +113,9 @@ def test_an_await_that_cannot_end_is_a_failure(cli):
     ],
 )
 def test_the_time_limit_exits_with_3(cli, script):
-    message = "shapeling: the time limit of 0.1 s was exceeded\n"
-    assert cli("run", "--time-limit", "0.1", "a.js", a=script) == (3, "", message)
+    status, output, errors = cli("run", "--time-limit", "0.1", "a.js", a=script)
+    assert (status, output) == (3, "")
+    assert errors.startswith("shapeling: the time limit of 0.1 s was exceeded\n")
 
 
 def test_the_time_limit_is_for_the_whole_program(cli):
@@ -125,6 +126,7 @@ def test_the_time_limit_is_for_the_whole_program(cli):
 
 def test_the_memory_limit_exits_with_3(cli):
     message = "shapeling: the memory limit of 8 MiB was exceeded\n"
+    message += "    at new ArrayBuffer (<anonymous>)\n    at [eval]:1:1\n"
     assert cli("eval", "--memory-limit", "8M", "new ArrayBuffer(1e9)") == (3, "", message)
 
 

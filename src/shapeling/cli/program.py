@@ -96,7 +96,7 @@ class Program:
         except ExitError as exit:
             return exit.code
         except LimitError as error:
-            session.output.print(f"shapeling: {error}", "stderr")
+            session.output.print(f"shapeling: {error}{error._frames}", "stderr")
             return LIMIT
 
     def _run_to_the_end(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -57,6 +58,7 @@ class Bridge:
         self.realm = realm
         self.default = default
         self.twins = Twins()
+        self.iterators: set[object] = set()  # Those that Python's loops have open.
         self.turns = Turns()
         self.loop = EventLoop(self)
         self.unhandled = Unhandled(self, on_unhandled)
@@ -143,7 +145,7 @@ class Bridge:
         A collection can start one on any thread, and in the middle of anything. So it runs at once
         only on its `home` stack, and while that is not in a script.
         """
-        if sys.is_finalizing():
+        if sys.is_finalizing() or gc.is_finalized(self):
             return
         if current_stack() is home and running.limits is None:
             if self.is_running and self._limits.host_frame is not None:

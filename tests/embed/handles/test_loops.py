@@ -1,6 +1,7 @@
 """A Python loop that is left early closes the script's iterator."""
 
 import asyncio
+import gc
 import threading
 from contextlib import aclosing, suppress
 
@@ -41,6 +42,14 @@ def test_one_that_has_ended_or_thrown_is_not_closed(context, step):
     with suppress(JSError):
         list(context.globals["custom"].iterate())
     assert context.globals["closed"] == 0
+
+
+def test_the_collector_closes_one_that_was_left_in_a_cycle(context):
+    cycle = [iter(context.call("numbers"))]
+    cycle += [next(cycle[0]), cycle]
+    del cycle
+    gc.collect()
+    assert context.globals["closed"] == 1
 
 
 def test_a_loop_in_a_callback_closes_it_at_once(context):

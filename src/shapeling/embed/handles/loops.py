@@ -40,10 +40,16 @@ class _ClosedOnDrop:
         self._bridge = bridge
         self._stack = current_stack()
 
+    def _open(self, record: IteratorRecord | AsyncIteratorRecord) -> None:
+        # If the collector took a generator along with this, it would end it with no `finally` run.
+        self._bridge.iterators.add(record)
+        self._record = record
+
     def _call_return(self) -> Value:
         raise NotImplementedError
 
     def __del__(self) -> None:
+        self._bridge.iterators.discard(self._record)
         if self._record is not None and not self._record.done:
             self._bridge.run_soon(self._call_return, self._stack)
 
@@ -53,7 +59,7 @@ class Loop(_ClosedOnDrop, Iterator[Any]):
 
     def __init__(self, bridge: Bridge, iterable: Value) -> None:
         super().__init__(bridge)
-        self._record = bridge.run(get_iterator, bridge.realm, iterable)
+        self._open(bridge.run(get_iterator, bridge.realm, iterable))
 
     def __next__(self) -> Any:
         return next_item(self._bridge, self._record)
@@ -75,9 +81,7 @@ class AsyncLoop(_ClosedOnDrop, AsyncIterator[Any]):
 
     @trimmed_async
     async def __anext__(self) -> Any:
-        if self._record is None:
-            self._record = await self._bridge.run_async(self._start)
-        record = self._record
+        record = self._record or await self._bridge.run_async(self._start)
         try:
             items = [] if record.done else await self._step(record)
         except (JSError, LimitError):  # After a throw or a stop there is nothing to close.
@@ -92,7 +96,8 @@ class AsyncLoop(_ClosedOnDrop, AsyncIterator[Any]):
         start = find_async_iterator(self._bridge.realm, self._iterable)
         if start is None:
             raise type_error(f"{describe(self._iterable)} is not async iterable")
-        return start()
+        self._open(record := start())
+        return record
 
     async def _step(self, record: AsyncIteratorRecord) -> list[Any]:
         promise = await self._bridge.run_async(lambda: self._promise_of(record.next()))
