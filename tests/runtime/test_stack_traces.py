@@ -95,3 +95,11 @@ def test_a_long_run_of_evaluations_has_an_origin():
     for (let i = 0; i < 2000; i++) f = f();
     make = "new Error().stack"; f().split("\\n")[1].split("eval at").length"""
     assert shapeling.eval(source) == 2003
+
+
+def test_a_vm_context_falls_back_on_the_hook_of_its_creator():
+    source = """Error.prepareStackTrace = () => "outer";
+    const run = process.getBuiltinModule("vm").runInNewContext;
+    run("new Error().stack") + run("Error.prepareStackTrace = () => 'own'; new Error().stack")"""
+    with shapeling.Context(node=True) as context:
+        assert context.eval(source) == "outerown"

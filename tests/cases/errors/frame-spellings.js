@@ -36,6 +36,9 @@ show(() => { lib[key] = () => fail(); lib.key(); });
 show(() => { lib.a = lib.b = missing || function () { fail(); }; (0, lib.b)(); });
 show(() => { function Shape() {} Shape.prototype.draw = () => fail(); new Shape().draw(); });
 show(() => { function Widget() { this.click = () => fail(); } (0, new Widget().click)(); });
+show(() => { class Menu { constructor() { this.open = () => fail(); } } (0, new Menu().open)(); });
+show(() => { class Menu { close = missing || (() => fail()); } (0, new Menu().close)(); });
+show(() => { const alias = lib.c = lib.d = function () { fail(); }; alias(); });
 show(() => { const steps = [() => fail()]; (0, steps[0])(); });
 show(() => { lib.Kind = class { constructor() { fail(); } }; new lib.Kind(); });
 

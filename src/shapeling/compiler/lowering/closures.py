@@ -14,6 +14,7 @@ from shapeling.syntax.scopes import Mode, Scope, ScopeKind
 
 from . import access, variables
 from .inference import AN_OBJECT
+from .inferred_names import infer_names
 from .operands import THIS, UNDEFINED, Operand
 from .state import Lowering, expression, statement
 
@@ -101,6 +102,7 @@ def named_value(g: Lowering, node: nodes.Function | nodes.Class, name: str) -> O
 def keyed_value(g: Lowering, node: nodes.Expression, name: str | None, key: Operand) -> Operand:
     """The value of a property or field, whose key is `name` unless it is computed."""
     if not is_anonymous(node):
+        infer_names(g, name or "", node)
         return g.value(node)
     if name is not None:
         return named_value(g, node, name)

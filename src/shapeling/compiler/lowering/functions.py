@@ -60,6 +60,7 @@ def _assemble(g: Lowering, name: str, parameters: list[Code], default_count: int
 
 
 def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
+    g.function_name = name
     parameters = [parameter(CALLEE), parameter(NEW_TARGET if g.is_construct else THIS)]
     scope = node.scope
     arguments = scope.variables.get("arguments")

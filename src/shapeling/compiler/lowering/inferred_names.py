@@ -26,31 +26,32 @@ _STORED_PARTS: Final[dict[type, tuple[str, ...]]] = {
 }
 
 
-def infer_names(g: Lowering, target: nodes.Target, value: nodes.Expression) -> None:
-    """Name the functions in `value` after `target`. Of nested assignments, the outermost does."""
+def infer_from_target(g: Lowering, target: nodes.Target, value: nodes.Expression) -> None:
+    """In `variable = other.key = value`, the variable is not worth a mention."""
+    while isinstance(target, nodes.Identifier) and isinstance(value, nodes.Assignment):
+        target, value = value.target, value.value
+    if type(value) in _STORED_PARTS:
+        infer_names(g, _path(target), value)
+
+
+def infer_names(g: Lowering, name: str, value: nodes.Expression) -> None:
+    """Name the functions in a value, unless an assignment or a property around it has done so."""
     if type(value) not in _STORED_PARTS or value in g.inferred_names:
         return
-    pending: list[tuple[nodes.Node, str]] = [(value, _path(target))]
-    is_variable = isinstance(target, nodes.Identifier)
+    # A function whose name has a capital is taken for a constructor.
+    enclosing = g.function_name if name and g.function_name[:1].isupper() else ""
+    pending: list[tuple[nodes.Node, str]] = [(value, _join(enclosing, name))]
     while pending:
         node, name = pending.pop()
-        if isinstance(node, nodes.Assignment):  # A variable is not worth a mention here.
-            name = _join("" if is_variable else name, _path(node.target))
-            g.inferred_names[node.value] = name
+        if isinstance(node, nodes.Assignment):
+            name = _join(name, _path(node.target))
         elif isinstance(node, nodes.Property):
             name = _join(name, "" if node.computed else _key(node.key))
-        elif isinstance(node, nodes.Function):
-            g.inferred_names[node] = name and _join(_enclosing_constructor(g), name)
+        g.inferred_names[node] = name
         for part in _STORED_PARTS[type(node)]:
             held = getattr(node, part)
             parts = held if type(held) is list else (held,)
             pending += [(each, name) for each in parts if type(each) in _STORED_PARTS]
-
-
-def _enclosing_constructor(g: Lowering) -> str:
-    """A function whose name has a capital is taken for one."""
-    name = g.node.name if isinstance(g.node, nodes.Function) else ""
-    return name if name[:1].isupper() else ""
 
 
 def _join(*names: str) -> str:

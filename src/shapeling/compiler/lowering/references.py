@@ -14,7 +14,7 @@ from . import access, arithmetic, variables
 from .closures import is_anonymous, named_value
 from .comparisons import is_nullish
 from .inference import BOOLEAN, INT, STR, forget_all, merge
-from .inferred_names import infer_names
+from .inferred_names import infer_from_target
 from .operands import ARGUMENTS, UNDEFINED, Operand, constant
 from .state import Lowering, expression
 
@@ -306,7 +306,7 @@ def delete(g: Lowering, node: nodes.Expression) -> Operand:
 
 def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -> Operand:
     """The right side of an assignment, which names an anonymous function after the left."""
-    infer_names(g, target, value)
+    infer_from_target(g, target, value)
     if is_anonymous(value) and isinstance(target, nodes.Identifier) and not target.parenthesized:
         return named_value(g, value, "default" if target.name == "*default*" else target.name)
     return g.value(value)

@@ -125,6 +125,7 @@ class Lowering(Emitter):
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, Code] | None = None
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
+        self.function_name = ""
         self.inferred_names: dict[nodes.Node, str] = {}
         # The offset of the variable that a statement reads first, and that of the statement.
         self.first_read = (-1, -1)

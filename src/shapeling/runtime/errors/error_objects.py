@@ -76,11 +76,12 @@ def _prepare_stack(realm: Realm, subject: JSObject, sites: list[CallSite]) -> Va
         return format_stack(error_header(subject), sites)
     realm.data[_prepare_stack] = True
     try:
-        constructor = realm.intrinsics["Error"]
-        hook = constructor.get("prepareStackTrace")
-        if isinstance(hook, JSCallable):
-            wrapped = realm.create_array([*_wrap_call_sites(realm, sites)])
-            return hook.call(hook, constructor, subject, wrapped)
+        for owner in filter(None, (realm, realm.creator)):
+            constructor = owner.intrinsics["Error"]
+            hook = constructor.get("prepareStackTrace")
+            if isinstance(hook, JSCallable):
+                wrapped = realm.create_array([*_wrap_call_sites(realm, sites)])
+                return hook.call(hook, constructor, subject, wrapped)
         try:
             header = describe(call(realm.intrinsics["Error.prototype.toString"], subject))
         except ABRUPT:

@@ -101,7 +101,7 @@ def quote(value: Value) -> str:
 
 
 def not_a_function(value: Value) -> PendingError:
-    return type_error(f"{quote(value)} is not a function")
+    return type_error(f"{describe(value)} is not a function")
 
 
 def not_a_constructor(value: Value) -> PendingError:

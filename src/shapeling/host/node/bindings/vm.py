@@ -64,6 +64,7 @@ def create_realm(realm: Realm, sandbox: JSObject | None, can_compile_strings: bo
     if isinstance(created.global_object, JSSandboxGlobal) and sandbox is not None:
         created.global_object.sandbox = sandbox
     created.can_compile_strings = can_compile_strings
+    created.creator = realm
     install_console(created, lambda level, text: None)
     set_module_loader(created, _NoImports(created))
     return created
