@@ -32,6 +32,7 @@ __all__ = [
     "LimitError",
     "MemoryLimitError",
     "Pool",
+    "Symbol",
     "TimeLimitError",
     "expose",
     "undefined",
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
     from .embed.handles.collections import JSMap, JSSet
     from .embed.isolation.context import IsolatedContext
     from .embed.pool import Pool
-    from .objects.values import BigInt, undefined
+    from .objects.values import BigInt, Symbol, undefined
 else:
     # The engine is imported when it is first needed. `import *` leaves Python's `eval` alone.
     _HOMES = {
@@ -72,7 +73,7 @@ else:
             ".embed.handles.collections": "JSMap JSSet",
             ".embed.isolation.context": "IsolatedContext",
             ".embed.pool": "Pool",
-            ".objects.values": "BigInt undefined",
+            ".objects.values": "BigInt Symbol undefined",
         }.items()
         for name in names.split()
     }

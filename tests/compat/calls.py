@@ -14,6 +14,27 @@ from importlib import import_module
 
 import pytest
 
+# One of each kind of handle, and a symbol.
+REFERENCES = [
+    "({})",
+    "[]",
+    "() => 1",
+    "Object.assign(() => 1, { a: 1 })",
+    "(function* () {})()",
+    "[].keys()",
+    "Promise.resolve()",
+    "new Map([[1, 2]])",
+    "new Set([1])",
+    "new Error('x')",
+    "/a/",
+    "new (class { #hidden })",
+    "new Proxy({}, {})",
+    "Symbol('a')",
+    "new Date(0)",
+    "new Float32Array(1)",
+    "new ArrayBuffer(1)",
+]
+
 
 class Js2PyCalls:
     def test_eval_js_gives_python_values(self, js2py):
@@ -64,6 +85,64 @@ class Js2PyCalls:
         assert scope.eval("atob('aGk=') + JSON.stringify(['x'].map(pair))") == 'hi[["x",{"a":1}]]'
         with pytest.raises(ZeroDivisionError):
             scope.eval("fail()")
+
+    def test_a_function_gets_each_argument_as_a_script_value(self, js2py):
+        got = []
+        scope = js2py.EvalJs({"take": lambda value: got.append(value)})
+        scope.execute("[1, 1.5, 'é', true, null, undefined].forEach(take)")
+        assert [each.to_python() for each in got] == [1, 1.5, "é", True, None, None]
+        assert [each.value for each in got] == [1.0, 1.5, "é", True, None, None]
+        assert " ".join(each.to_string().value for each in got) == "1 1.5 é true null undefined"
+        assert [each.is_undefined() for each in got[-2:]] == [False, True]
+        assert [each.is_null() for each in got[-2:]] == [True, False]
+        assert [bool(each) for each in got] == [True] * 4 + [False] * 2
+        assert all(isinstance(each, js2py.base.PyJs) and each.is_primitive() for each in got)
+
+    def test_arguments_are_padded(self, js2py):
+        def show(first, second, third=3):
+            return [each.typeof() for each in (first, second, third)]
+
+        scope = js2py.EvalJs({"show": show})
+        assert scope.eval("show(1).join()") == "number,undefined,undefined"
+        assert scope.eval("show(1, '', null, 4).join()") == "number,string,object"
+
+    @pytest.mark.parametrize(
+        ("function", "arguments", "expected"),
+        [
+            (lambda a, b: a + b, "'1', 2", "12"),
+            (lambda a, b: a * b, "'3', 2", 6),
+            (lambda a, b: a / b, "1, 0", float("inf")),
+            (lambda a, b: a == b, "null, undefined", True),
+            (lambda a: 1 if a else 0, "NaN", 0),
+            (lambda a: a.to_number().value, "'0x10'", 16),
+            (lambda o: o.to_python().to_dict()["a"][0], "{ a: [7] }", 7),
+            (lambda o: o.get("a")[0].to_py(), "{ a: [7] }", 7),
+            (lambda o: ",".join(key.value for key in o), "[5, 6]", "0,1"),
+            (lambda o: sum(item.value for item in o.to_list()) + len(o), "[5, 6]", 13),
+            (lambda o: o.callprop("toFixed", 1), "2", "2.0"),
+            (lambda o: o.Class + o.TYPE, "[]", "ArrayObject"),
+            (max, "1, 2", 2),
+            (lambda f: f(1, 2).to_python(), "function (a, b) { return a + b }", 3),
+        ],
+    )
+    def test_what_a_function_does_with_its_arguments(self, js2py, function, arguments, expected):
+        assert js2py.EvalJs({"f": function}).eval(f"f({arguments})") == expected
+
+    def test_window_is_the_global_object(self, js2py):
+        scope = js2py.EvalJs({"b": 2}, enable_require=False)
+        assert scope.eval("window.a = 1; a + window.b + typeof require") == "3undefined"
+
+    def test_a_scope_has_to_dict(self, js2py):
+        scope = js2py.EvalJs()
+        scope.execute("var order = { items: [1] }")
+        assert scope.to_dict()["order"] == {"items": [1]}
+        assert "Object" not in scope.to_dict()
+
+    def test_files(self, js2py, tmp_path):
+        path, names = str(tmp_path / "a.js"), {}
+        js2py.write_file_contents(path, "function greet() { return 'é' }")
+        js2py.import_js(path, "library", names)
+        assert names["library"].greet() == "é"
 
     def test_pyimport_is_refused(self, js2py):
         js2py.disable_pyimport()
@@ -156,6 +235,23 @@ class ExecJSCalls:
         with pytest.raises(execjs.Error, match="ReferenceError: absent is not defined"):
             execjs.compile("").call("absent")
 
+    def test_an_exit(self, execjs):
+        exceptions = import_module(f"{execjs.__name__}._exceptions")
+        assert exceptions.ProgramError is execjs._exceptions.ProgramError is execjs.ProgramError
+        with pytest.raises(exceptions.ProcessExitedWithNonZeroStatus) as caught:
+            execjs.exec_("console.log('out'); console.error('why'); process.exit(3)")
+        error = pickle.loads(pickle.dumps(caught.value))
+        assert (error.status, error.stdout, error.stderr) == (3, "out\n", "why\n")
+
+    def test_the_environment_names_a_runtime(self, execjs, monkeypatch):
+        names = import_module(f"{execjs.__name__}.runtime_names")
+        monkeypatch.setenv("EXECJS_RUNTIME", names.Node)
+        assert execjs.get_from_environment().eval("1") == 1
+        monkeypatch.setenv("EXECJS_RUNTIME", names.JScript)
+        assert execjs.get_from_environment() is None
+        with pytest.raises(execjs.RuntimeUnavailableError):
+            execjs.get(names.JScript)
+
     def test_runtimes(self, execjs):
         assert "Node" in execjs.get().name
         assert execjs.get(execjs.runtime_names.Node).compile("var a = 1").eval("a") == 1
@@ -184,6 +280,32 @@ class DukpyCalls:
         interpreter.evaljs("let a = dukpy.n; Promise.resolve().then(() => a++); null", n=1)
         assert interpreter.evaljs("[a, dukpy]") == [2, {}]
         assert dukpy.evaljs("typeof a + typeof process.env") == "undefinedobject"
+
+    def test_globals(self, dukpy):
+        interpreter = dukpy.JSInterpreter()
+        interpreter.evaljs("var order = []; queueMicrotask(() => order.push(2)); order.push(1)")
+        assert interpreter.evaljs("order") == [1, 2]
+        assert interpreter.evaljs("performance.now() >= 0 && performance.timeOrigin > 0")
+        assert interpreter.evaljs("new DOMException('x', 'AbortError').code") == 20
+        assert interpreter.evaljs("String(new InternalError('x'))") == "InternalError: x"
+        assert interpreter.evaljs("typeof setTimeout + typeof module") == "undefinedundefined"
+
+    def test_require_reads_from_registered_folders(self, dukpy, tmp_path):
+        files = {
+            "tea/package.json": '{ "main": "lib/start" }',
+            "tea/lib/start.js": "exports.price = require('./price') + require('path')",
+            "tea/lib/price/index.js": "module.exports = 3",
+            "path.js": "module.exports = ' €'",
+        }
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        interpreter = dukpy.JSInterpreter()
+        with pytest.raises(dukpy.JSRuntimeError, match="cannot find module: tea"):
+            interpreter.evaljs("require('tea')")
+        interpreter.loader.register_path(str(tmp_path))
+        assert interpreter.evaljs("require('tea')") == {"price": "3 €"}
+        assert interpreter.evaljs("require('tea') === require('tea/lib/start.js')")
 
     def test_call_python(self, dukpy):
         interpreter = dukpy.JSInterpreter()
@@ -243,6 +365,14 @@ class QuickJSCalls:
             context.parse_json("{")
         with pytest.raises(ValueError, match="context"):
             quickjs.Context().eval("x => x")(value)
+
+    @pytest.mark.parametrize("source", REFERENCES)
+    def test_whatever_is_not_primitive_is_an_object(self, quickjs, source):
+        context, got = quickjs.Context(), []
+        context.add_callable("take", got.append)
+        got += [context.eval(f"var value = {source}; take(value); value"), context.get("value")]
+        assert [type(each) for each in got] == [quickjs.Object] * 3
+        assert all(map(context.eval("other => other === value"), got))
 
     def test_add_callable(self, quickjs):
         context = quickjs.Context()
@@ -319,6 +449,47 @@ class MiniRacerCalls:
         assert racer.eval("new Date(1000)") == datetime.fromtimestamp(1, UTC)
         assert bytes(racer.eval("new Uint8Array([1, 2])")) == b"\1\2"
 
+    def test_undefined_is_not_null(self, py_mini_racer, racer):
+        undefined = py_mini_racer.JSUndefined
+        assert isinstance(undefined, py_mini_racer.JSUndefinedType) and not undefined
+        assert list(racer.eval("[undefined, null]")) == [undefined, None]
+        assert dict(racer.eval("({ a: undefined, b: null })")) == {"a": undefined, "b": None}
+        assert racer.eval("() => {}")() is racer.eval("Promise.resolve()").get() is undefined
+        assert racer.eval("(a, b) => `${a} ${b}`")(undefined, None) == "undefined null"
+        this = racer.eval("(function () { 'use strict'; return this })")
+        assert (this(), this(this=None)) == (undefined, None)
+
+    @pytest.mark.parametrize("source", REFERENCES)
+    def test_whatever_is_not_primitive_has_one_of_its_classes(self, py_mini_racer, racer, source):
+        value = racer.eval(f"var value = {source}; value")
+        assert isinstance(value, py_mini_racer.JSObject | datetime | memoryview)
+        assert type(racer.eval("[value]")[0]) is type(racer.eval("() => value")()) is type(value)
+        if isinstance(value, py_mini_racer.JSObject):
+            assert racer.eval("other => other === value")(value) is True
+
+    def test_an_object_is_a_mapping_of_its_properties(self, py_mini_racer, racer):
+        assert list(racer.eval("({ 1: 2, a: 3, __proto__: { b: 4 } })")) == [1, "a", "b"]
+        pairs = racer.eval("new Map([[1, 2]])")
+        assert (list(pairs), pairs["size"]) == ([], 1)
+        assert isinstance(racer.eval("Symbol()"), py_mini_racer.JSSymbol)
+        assert bytes(racer.eval("new Uint16Array([1, 0x202]).subarray(1)")) == b"\2\2"
+        with pytest.raises(py_mini_racer.JSKeyError):
+            del pairs["absent"]
+        with pytest.raises(py_mini_racer.JSArrayIndexError):
+            del racer.eval("[1]")[1]
+
+    def test_wrap_py_function(self, py_mini_racer):
+        async def pick(record, key):
+            return record[key]
+
+        async def wait():
+            with py_mini_racer.mini_racer() as racer:
+                async with racer.wrap_py_function(pick) as function:
+                    racer.eval("this")["pick"] = function
+                    return await racer.eval("pick({ a: [4] }, 'a').then(list => list[0])")
+
+        assert asyncio.run(wait()) == 4
+
     def test_call_and_execute_give_json(self, racer):
         racer.eval("var tools = { pair: (a, b) => [a, b, undefined] }")
         assert racer.call("tools.pair", {"a": (1,)}, "é") == [{"a": [1]}, "é", None]
@@ -349,6 +520,9 @@ class MiniRacerCalls:
         assert racer.eval(later).get() == racer.eval(later).get(timeout=60) == 5
         with pytest.raises(py_mini_racer.JSPromiseError, match="reason: Error: x"):
             racer.eval("Promise.reject(new Error('x'))").get()
+        with pytest.raises(py_mini_racer.JSPromiseError) as caught:
+            racer.eval("Promise.reject(5)").get()
+        assert caught.value.reason == "5"
         with pytest.raises(py_mini_racer.JSTimeoutException):
             racer.eval("new Promise(resolve => setTimeout(resolve, 60000))").get(timeout=0.02)
 

@@ -13,10 +13,10 @@ __holds__ = "nothing"
 __all__ = ["install"]
 
 _SUBMODULES: Final = {
-    "dukpy": (),
-    "execjs": (),
-    "js2py": (".base", ".internals", ".internals.simplex"),
-    "py_mini_racer": (".py_mini_racer",),
+    "dukpy": (".evaljs", ".module_loader"),
+    "execjs": ("._exceptions", ".runtime_names"),
+    "js2py": (".base", ".evaljs", ".internals", ".internals.simplex"),
+    "py_mini_racer": ("._exc", ".py_mini_racer"),
     "quickjs": (),
 }
 

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import json
-from typing import Any, Final
+from typing import Any
 
 import shapeling
 
 __stops__ = "in calls"
-
-_MAX_SAFE_INTEGER: Final = 2**53 - 1
 
 
 class JSONCodec:
@@ -28,25 +26,16 @@ class JSONCodec:
         return None if text is None else json.loads(text)
 
 
-def is_handle(value: object) -> bool:
-    return isinstance(value, shapeling.JSObject | shapeling.JSArray)
-
-
-def without_bigint(value: Any) -> Any:
-    """The other packages pass every int as a Number."""
-    return float(value) if isinstance(value, int) and abs(value) > _MAX_SAFE_INTEGER else value
-
-
 def headline(error: shapeling.JSError) -> str:
     """Such as "TypeError: x is not a function"."""
     return ": ".join(part for part in (error.name, error.message) if part)
 
 
 def describe(error: shapeling.JSError) -> str:
-    """The headline, and below it where the error came from."""
+    """The headline, and below it where the error came from. Any other value is just its text."""
     if isinstance(error, shapeling.JSSyntaxError):
         return f"{headline(error)}\n    at {error.filename}:{error.line}:{error.column}"
-    return str(error)
+    return str(error) if error.name else error.message
 
 
 def ignore(*_: object) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
 import json
 from collections.abc import Callable, Iterator
@@ -11,7 +12,8 @@ from urllib.parse import quote
 
 import shapeling
 
-from ._shared import JSONCodec, describe, headline, ignore, is_handle, without_bigint
+from ._scopes import Scope, Wrapper
+from ._shared import JSONCodec, describe, headline, ignore
 
 __stops__ = "in calls"
 
@@ -41,31 +43,49 @@ def _errors() -> Iterator[None]:
         raise kind(describe(error)) from error
 
 
-class Object:
-    """Any value that is not primitive."""
+class Object(Wrapper):
+    """An object or a symbol."""
 
-    def __init__(self, context: Context, handle: Any) -> None:
-        self._context = context
-        self._handle = handle
+    _scope: _Scope
 
     def __call__(self, *args: Any) -> Any:
-        if not isinstance(self._handle, shapeling.JSFunction):
+        if not isinstance(self._value, shapeling.JSFunction):
             raise JSException("TypeError: not a function")
-        values = [self._context._unwrap(each) for each in args]
         with _errors():
-            return self._context._wrap(self._handle.call(shapeling.undefined, *values))
+            result = self._value.call(shapeling.undefined, *self._scope.unwrap(args))
+        return self._scope.wrap(result)
 
     def json(self) -> str | None:
         with _errors():
-            text: str | None = self._context._codec.stringify(self._handle)
+            text: str | None = self._scope.wrap(self._scope.codec.stringify(self._value))
         return text
 
 
-class _Scope:
+class _Scope(Scope):
+    def __init__(self) -> None:
+        super().__init__(host_globals=False, on_unhandled=ignore)
+        self.codec = JSONCodec(self.context)
+
+    def wrap_reference(self, value: Any) -> Object:
+        return Object(self, value)
+
+
+class _Engine:
     """What Context and Function share."""
 
-    def __init__(self) -> None:
-        self._engine = shapeling.Context(host_globals=False, on_unhandled=ignore)
+    def __init__(self, scope: _Scope) -> None:
+        self._scope = scope
+        self._engine = scope.context
+
+    @property
+    def globalThis(self) -> Object:
+        return Object(self._scope, self._engine.globals)
+
+    def add_callable(self, global_name: str, callable: Callable[..., Any]) -> None:
+        if not builtins.callable(callable):
+            raise TypeError("Argument must be callable.")
+        with _errors():
+            self._engine.globals[global_name] = self._scope.adapt(callable)
 
     def set_time_limit(self, limit: float) -> None:
         """Seconds for each call. A negative number lifts the limit."""
@@ -86,19 +106,14 @@ class _Scope:
         gc.collect()
 
 
-class Context(_Scope):
+class Context(_Engine):
     def __init__(self) -> None:
-        super().__init__()
-        self._codec = JSONCodec(self._engine)
+        super().__init__(_Scope())
         self._module_count = 0
-
-    @property
-    def globalThis(self) -> Object:
-        return Object(self, self._engine.globals)
 
     def eval(self, code: str) -> Any:
         with _errors():
-            return self._wrap(self._engine.eval(code, filename="<input>"))
+            return self._scope.wrap(self._engine.eval(code, filename="<input>"))
 
     def module(self, code: str) -> None:
         """Run an ES module."""
@@ -108,46 +123,25 @@ class Context(_Scope):
 
     def get(self, name: str) -> Any:
         with _errors():
-            return self._wrap(self._engine.globals.get(name))
+            return self._scope.wrap(self._engine.globals.get(name))
 
     def set(self, name: str, value: Any) -> None:
         with _errors():
-            self._engine.globals[name] = self._unwrap(value)
-
-    def add_callable(self, name: str, callable_: Callable[..., Any], /) -> None:
-        if not callable(callable_):
-            raise TypeError("Argument must be callable.")
-        with _errors():
-            self._engine.globals[name] = lambda *args: self._unwrap(
-                callable_(*map(self._wrap, args))
-            )
+            self._engine.globals[name] = self._scope.unwrap(value)
 
     def parse_json(self, text: str) -> Any:
         with _errors():
-            return self._wrap(self._codec.parse(text))
-
-    def _wrap(self, value: Any) -> Any:
-        return Object(self, value) if is_handle(value) else value
-
-    def _unwrap(self, value: Any) -> Any:
-        return value._handle if isinstance(value, Object) else without_bigint(value)
+            return self._scope.wrap(self._scope.codec.parse(text))
 
 
-class Function(_Scope):
+class Function(_Engine):
     """The global function `name` that `code` defines. Objects cross as JSON."""
 
     def __init__(self, name: str, code: str, *, own_executor: bool = False) -> None:
         self._context = Context()
-        self._engine = self._context._engine
+        super().__init__(self._context._scope)
         self._context.eval(code)
         self._function = self._context.get(name)
-
-    @property
-    def globalThis(self) -> Object:
-        return self._context.globalThis
-
-    def add_callable(self, global_name: str, callable: Callable[..., Any]) -> None:
-        self._context.add_callable(global_name, callable)
 
     def __call__(self, *args: Any, run_gc: bool = True) -> Any:
         result = self._function(*map(self._convert, args))

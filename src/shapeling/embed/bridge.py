@@ -57,6 +57,7 @@ class Bridge:
     ) -> None:
         self.realm = realm
         self.default = default
+        self.undefined: object = None  # What Python gets for it.
         self.twins = Twins()
         self.iterators: set[object] = set()  # Those that Python's loops have open.
         self.turns = Turns()
@@ -251,7 +252,7 @@ class Bridge:
     def to_python(self, value: Value, receiver: Value = undefined) -> Any:
         """A primitive's value or an object's handle. A function is to get `receiver` as `this`."""
         if not isinstance(value, JSObject):
-            return primitive_to_python(value)
+            return self.undefined if value is undefined else primitive_to_python(value)
         if isinstance(value, JSExposed):
             return value.target
         return create_handle(self, value, receiver)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from shapeling.compiler import Compiler
-from shapeling.host import install_console, install_globals, modules
+from shapeling.host import install_console, install_globals, install_some_globals, modules
 from shapeling.objects.function import JSCallable
 from shapeling.objects.values import Value, string_key, undefined
 from shapeling.runtime.errors.exceptions import type_error
@@ -224,9 +224,12 @@ class Context:
         bridge = self._open_bridge()
         await bridge.loop.wait_async(None, bridge.limits(time_limit, memory_limit))
 
-    def run_pending(self) -> float | None:
+    def run_pending(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None
+    ) -> float | None:
         """Run the timers that are due. Returns the seconds until the next one, if there is one."""
-        return self._open_bridge().loop.run_pending()
+        bridge = self._open_bridge()
+        return bridge.loop.run_pending(bridge.limits(time_limit, memory_limit))
 
     def interrupt(self) -> None:
         """From any thread, end the call or the waits that are under way with InterruptError."""
@@ -245,6 +248,14 @@ class Context:
     def _define_require(self) -> None:
         realm = self._open_bridge().realm
         realm.define_lazy_global("require", partial(modules.create_require, realm))
+
+    def _define_web_globals(self, *names: str) -> None:
+        """For a new context that was made without `host_globals`."""
+        install_some_globals(self._open_bridge().realm, names)
+
+    def _keep_undefined(self) -> None:
+        """From now on Python gets `shapeling.undefined` for it, and None only for `null`."""
+        self._open_bridge().undefined = undefined
 
     def _open_bridge(self) -> Bridge:
         if (bridge := self._bridge) is None:

@@ -127,10 +127,10 @@ class EventLoop:
             self._waits.discard(wait)
 
     @trimmed
-    def run_pending(self) -> float | None:
+    def run_pending(self, limits: CallLimits | None = None) -> float | None:
         """Run the tasks that are due, but not those that fall due meanwhile."""
         self._refuse_in_callback()
-        return self._bridge.in_turn(self._run_pending)
+        return self._bridge.in_turn(self._run_pending, limits)
 
     def _run_pending(self, limits: CallLimits) -> float | None:
         self._bridge.run(self._run_due_tasks, time.monotonic(), limits=limits)

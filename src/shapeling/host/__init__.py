@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final
 
 from shapeling.limits.lazy import import_whole
@@ -34,6 +34,11 @@ def install_globals(realm: Realm) -> None:
     realm.data[TIME_ORIGIN] = time.perf_counter()
     realm.define_lazy_global("self", lambda: realm.global_object)
     _WEB_GLOBALS.define(realm.global_object)
+
+
+def install_some_globals(realm: Realm, names: Iterable[str]) -> None:
+    realm.data[TIME_ORIGIN] = time.perf_counter()
+    LazyGlobals(names, host_global).define(realm.global_object)
 
 
 def install_console(realm: Realm, sink: Sink) -> None:

@@ -2,69 +2,122 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Generator, Iterator, MutableMapping, MutableSequence
-from typing import Any
+from datetime import datetime
+from typing import Any, Final
 
 import shapeling
 
-from .._shared import describe, is_handle, without_bigint
-from ._errors import JSKeyError, JSPromiseError, JSTimeoutException, translate_errors
+from .._scopes import Scope, Wrapper
+from .._shared import describe, ignore
+from ._exc import (
+    JSArrayIndexError,
+    JSKeyError,
+    JSPromiseError,
+    JSTimeoutException,
+    JSValueError,
+    translate_errors,
+)
 
 __stops__ = "in calls"
 
+_INDEX: Final = re.compile(r"0|[1-9][0-9]{0,8}")
+_LEAST_RUNAWAY: Final = 1.0  # Seconds.
+_FOR_IN: Final = "o => { const keys = []; for (keys[keys.length] in o); return keys }"
+_TO_OBJECT: Final = "value => ({}).valueOf.call(value)"
+_TAG_OF: Final = "value => ({}).toString.call(value)"
+_BYTES_OF: Final = "view => new Uint8Array(view.buffer, view.byteOffset, view.byteLength)"
 
-class JSObject:
-    def __init__(self, context: shapeling.Context, handle: Any) -> None:
-        self._context = context
-        self._handle = handle
+
+class JSUndefinedType:
+    def __bool__(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return "JSUndefined"
+
+    __reduce__ = __repr__  # It stays the one instance.
+
+
+JSUndefined: Final = JSUndefinedType()
+
+
+class JSObject(Wrapper):
+    _scope: RacerScope
 
     def __hash__(self) -> int:
-        return hash(self._handle)
+        return hash(self._value)
 
 
 class _Container(JSObject):
-    def __len__(self) -> int:
-        with translate_errors():
-            return len(self._handle)
+    @property
+    def _handle(self) -> Any:
+        return self._value
 
     def __getitem__(self, key: Any) -> Any:
         try:
             with translate_errors():
-                return wrap(self._context, self._handle[key])
+                return self._scope.wrap(self._handle[self._scope.unwrap(key)])
         except KeyError:
             raise JSKeyError(key) from None
 
     def __setitem__(self, key: Any, value: Any) -> None:
         with translate_errors():
-            self._handle[key] = _unwrap(value)
+            self._handle[self._scope.unwrap(key)] = self._scope.unwrap(value)
 
     def __delitem__(self, key: Any) -> None:
-        with translate_errors():
-            del self._handle[key]
+        try:
+            with translate_errors():
+                del self._handle[self._scope.unwrap(key)]
+        except KeyError:
+            raise JSKeyError(key) from None
+        except IndexError:
+            raise JSArrayIndexError("JSArray deletion out of range") from None
 
 
-class JSMappedObject(_Container, MutableMapping[str, Any]):
-    def __iter__(self) -> Iterator[str]:
+class JSMappedObject(_Container, MutableMapping[Any, Any]):
+    """It lists what `for...in` does, and an index as an int."""
+
+    def __iter__(self) -> Iterator[Any]:
         with translate_errors():
-            return iter([*self._handle])
+            keys = self._scope.apply(_FOR_IN, self._value).to_python()
+        return (int(key) if _INDEX.fullmatch(key) else key for key in keys)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class JSSymbol(JSMappedObject):
+    @property
+    def _handle(self) -> Any:
+        return self._scope.apply(_TO_OBJECT, self._value)
 
 
 class JSArray(_Container, MutableSequence[Any]):
+    def __len__(self) -> int:
+        with translate_errors():
+            return len(self._value)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        return super().__getitem__(index)
+
     def insert(self, index: int, value: Any) -> None:
         with translate_errors():
-            self._handle.insert(index, _unwrap(value))
+            self._value.insert(index, self._scope.unwrap(value))
 
 
 class JSFunction(JSMappedObject):
-    def __call__(self, *args: Any, this: Any = None, timeout_sec: float | None = None) -> Any:
-        receiver = shapeling.undefined if this is None else _unwrap(this)
-        self._context.time_limit = timeout_sec
-        try:
-            with translate_errors():
-                return wrap(self._context, self._handle.call(receiver, *map(_unwrap, args)))
-        finally:
-            self._context.time_limit = None
+    def __call__(
+        self, *args: Any, this: Any = JSUndefined, timeout_sec: float | None = None
+    ) -> Any:
+        scope = self._scope
+        with translate_errors():
+            values = scope.unwrap((this, *args))
+            return scope.wrap(self._value.call(*values, time_limit=timeout_sec))
 
 
 class JSPromise(JSObject):
@@ -72,23 +125,25 @@ class JSPromise(JSObject):
         """Run timers until it settles, for at most `timeout` seconds."""
         with translate_errors():
             if timeout is not None:
-                self._wait(time.monotonic() + timeout)
+                self._wait(timeout)
             try:
-                return wrap(self._context, self._handle.result())
+                return self._scope.wrap(self._value.result())
             except shapeling.JSError as error:
-                raise _rejection(error) from error
+                raise JSPromiseError(describe(error)) from error
 
     def __await__(self) -> Generator[Any, None, Any]:
         with translate_errors():
             try:
-                return wrap(self._context, (yield from self._handle.__await__()))
+                return self._scope.wrap((yield from self._value.__await__()))
             except shapeling.JSError as error:
-                raise _rejection(error) from error
+                raise JSPromiseError(describe(error)) from error
 
-    def _wait(self, deadline: float) -> None:
+    def _wait(self, timeout: float) -> None:
+        """Only a runaway is stopped, since that drops the timers that a later wait would need."""
+        deadline = time.monotonic() + timeout
         while True:
-            delay = self._context.run_pending()
-            if self._handle.done():
+            delay = self._scope.context.run_pending(time_limit=max(timeout, _LEAST_RUNAWAY))
+            if self._value.done():
                 return
             left = deadline - time.monotonic()
             if delay is None or left <= 0:
@@ -96,26 +151,33 @@ class JSPromise(JSObject):
             time.sleep(min(delay, left))
 
 
-def _rejection(error: shapeling.JSError) -> JSPromiseError:
-    return JSPromiseError(f"JavaScript rejected promise with reason: {describe(error)}")
+class RacerScope(Scope):
+    def __init__(self) -> None:
+        super().__init__(console=ignore, on_unhandled=ignore)
 
+    def wrap(self, value: Any) -> Any:
+        return JSUndefined if value is shapeling.undefined else super().wrap(value)
 
-def wrap(context: shapeling.Context, value: Any) -> Any:
-    if not is_handle(value):
-        return value
-    if isinstance(value, shapeling.JSArray):
-        return JSArray(context, value)
-    if isinstance(value, shapeling.JSFunction):
-        return JSFunction(context, value)
-    if isinstance(value, shapeling.JSPromise):
-        return JSPromise(context, value)
-    tag = context.call("Object.prototype.toString.call", value)
-    if tag == "[object Date]":
-        return value.to_python()
-    if tag in ("[object ArrayBuffer]", "[object Uint8Array]"):
-        return memoryview(value.to_python())
-    return JSMappedObject(context, value)
+    def wrap_reference(self, value: Any) -> Any:
+        match value:
+            case shapeling.Symbol():
+                return JSSymbol(self, value)
+            case shapeling.JSArray():
+                return JSArray(self, value)
+            case shapeling.JSFunction():
+                return JSFunction(self, value)
+            case shapeling.JSPromise():
+                return JSPromise(self, value)
+            case shapeling.JSTypedArray():
+                return memoryview(bytes(self.apply(_BYTES_OF, value).to_python()))
+        if hasattr(value, "__bytes__"):
+            return memoryview(bytes(value))
+        if type(value) is shapeling.Handle and self.apply(_TAG_OF, value) == "[object Date]":
+            if isinstance(moment := value.to_python(), datetime | None):  # A tag can be forged.
+                return moment
+        return JSMappedObject(self, value)
 
-
-def _unwrap(value: Any) -> Any:
-    return value._handle if isinstance(value, JSObject) else without_bigint(value)
+    def unwrap(self, value: Any) -> Any:
+        if isinstance(value, JSObject) and value._scope is not self:
+            raise JSValueError("the value belongs to another context")
+        return shapeling.undefined if value is JSUndefined else super().unwrap(value)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import gc
 import json
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any, ClassVar, Self
 
-import shapeling
-
-from .._shared import ignore
-from ._errors import JSOOMException, WrongReturnTypeException, translate_errors
-from ._objects import wrap
+from ._exc import JSOOMException, WrongReturnTypeException, translate_errors
+from ._objects import RacerScope
 
 __stops__ = "in calls"
 
@@ -21,7 +20,8 @@ class MiniRacer:
     json_impl: ClassVar[Any] = json
 
     def __init__(self) -> None:
-        self._context = shapeling.Context(console=ignore, on_unhandled=ignore)
+        self._scope = RacerScope()
+        self._context = self._scope.context
         self._ran_out_of_memory = False
 
     def __enter__(self) -> Self:
@@ -43,17 +43,15 @@ class MiniRacer:
         """Run a script, after any timers that have come due."""
         if max_memory is not None:
             self.set_hard_memory_limit(max_memory)
-        context = self._context
-        context.time_limit = timeout / 1000 if timeout else timeout_sec or None
+        seconds = timeout / 1000 if timeout else timeout_sec or None
         try:
             with translate_errors():
-                context.run_pending()
-                return wrap(context, context.eval(code, filename="<anonymous>"))
+                self._context.run_pending(time_limit=seconds)
+                value = self._context.eval(code, filename="<anonymous>", time_limit=seconds)
+                return self._scope.wrap(value)
         except JSOOMException:
             self._ran_out_of_memory = True
             raise
-        finally:
-            context.time_limit = None
 
     def execute(
         self,
@@ -81,6 +79,11 @@ class MiniRacer:
         arguments = self.json_impl.dumps(args, cls=encoder)
         return self.execute(f"{expr}.apply(this, {arguments})", timeout, timeout_sec, max_memory)
 
+    @asynccontextmanager
+    async def wrap_py_function(self, func: Callable[..., Awaitable[Any]]) -> AsyncIterator[Any]:
+        """A function for scripts, which gives them a promise of what `func` returns."""
+        yield self._scope.wrap(self._scope.apply("f => f", self._scope.adapt(func)))
+
     def set_hard_memory_limit(self, limit: int) -> None:
         """Bytes, or 0 for no limit."""
         self._context.memory_limit = limit or None
@@ -96,3 +99,12 @@ class MiniRacer:
 
     def low_memory_notification(self) -> None:
         gc.collect()
+
+
+def mini_racer(event_loop: object = None) -> MiniRacer:
+    """For a `with` statement. Coroutines run on whichever loop awaits their promises."""
+    return MiniRacer()
+
+
+def init_mini_racer(*, flags: object = (), ignore_duplicate_init: bool = False) -> None:
+    """Has nothing to do: there is no native library to load."""

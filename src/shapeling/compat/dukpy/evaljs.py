@@ -1,4 +1,4 @@
-"""Stands in for dukpy. Every value crosses as JSON."""
+"""The interpreter. Every value crosses as JSON."""
 
 from __future__ import annotations
 
@@ -9,11 +9,10 @@ from typing import Any, Final
 
 import shapeling
 
-from ._shared import JSONCodec, describe
+from .._shared import JSONCodec, describe
+from .module_loader import JSModuleLoader
 
 __stops__ = "in calls"
-
-__all__ = ["JSInterpreter", "JSRuntimeError", "evaljs"]
 
 _logger: Final = logging.getLogger("dukpy.interpreter")
 _LOG_LEVELS: Final = {"warn": logging.WARNING, "error": logging.ERROR}
@@ -21,6 +20,8 @@ _LOG_LEVELS: Final = {"warn": logging.WARNING, "error": logging.ERROR}
 _SET_UP: Final = """(isExported, invoke) => {
   const { parse, stringify } = JSON;
   globalThis.process = { env: {} };
+  globalThis.InternalError = class InternalError extends Error {};
+  InternalError.prototype.name = "InternalError";
   globalThis.call_python = function call_python(name, ...args) {
     if (!isExported(`${name}`)) throw new ReferenceError(`No Python Function named ${name}`);
     const result = invoke(`${name}`, stringify(args));
@@ -44,9 +45,18 @@ class JSInterpreter:
             return None if result is None else json.dumps(result)
 
         self._functions = functions
-        self._context = shapeling.Context(host_globals=False, console=_log, on_unhandled=_fail)
+        self._loader = JSModuleLoader()
+        self._context = shapeling.Context(
+            host_globals=False, loader=self._loader._text_of, console=_log, on_unhandled=_fail
+        )
+        self._context._define_web_globals("DOMException", "performance", "queueMicrotask")
+        self._context._define_require()
         self._codec = JSONCodec(self._context)
         self._context.eval(_SET_UP, filename="<dukpy>")(lambda name: name in functions, invoke)
+
+    @property
+    def loader(self) -> JSModuleLoader:
+        return self._loader
 
     def evaljs(self, code: Any, **kwargs: Any) -> Any:
         """Run a string, an open file or a list of those. The script finds `kwargs` in `dukpy`."""
@@ -69,7 +79,7 @@ def _read(code: Any) -> str:
     if hasattr(code, "read"):
         code = code.read()
     if isinstance(code, bytes):
-        return code.decode()
+        return code.decode("utf-8-sig")
     return code if isinstance(code, str) else ";\n".join(map(_read, code))
 
 

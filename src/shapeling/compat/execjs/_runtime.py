@@ -1,56 +1,25 @@
-"""Stands in for PyExecJS, which starts Node for every call."""
+"""The one runtime, and the programs that it compiles."""
 
 from __future__ import annotations
 
 import json
 import os
-from types import SimpleNamespace
 from typing import Any, Final, TypeAlias
 
 import shapeling
 
-from ._shared import JSONCodec, headline, ignore
+from .._shared import JSONCodec, headline, ignore
+from ._exceptions import ProcessExitedWithNonZeroStatus, ProgramError
 
 __stops__ = "in calls"
-
-__all__ = [
-    "Error",
-    "ProgramError",
-    "RuntimeError",
-    "RuntimeUnavailableError",
-    "compile",
-    "eval",
-    "exec_",
-    "get",
-    "runtime_names",
-    "runtimes",
-]
 
 _Folder: TypeAlias = str | os.PathLike[str] | None
 
 # What Node gives to a script that it reads from standard input.
 _NODE_GLOBALS: Final = "module = { exports: exports = {} }"
 
-runtime_names: Final = SimpleNamespace(Node="Node")
 
-
-class Error(Exception):
-    pass
-
-
-class RuntimeError(Error):
-    pass
-
-
-class RuntimeUnavailableError(RuntimeError):
-    pass
-
-
-class ProgramError(Error):
-    """The script threw, or does not parse."""
-
-
-class _Program:
+class Program:
     """Source that runs afresh, as the start of a function's body, for every call."""
 
     def __init__(self, source: str, cwd: _Folder) -> None:
@@ -74,8 +43,12 @@ class _Program:
 
     def _run(self, body: str, arguments: str = "[]") -> Any:
         root = self._cwd or os.getcwd()
+        printed: tuple[list[str], list[str]] = [], []
         with shapeling.Context(
-            module_root=root, node=True, console=ignore, on_unhandled=ignore
+            module_root=root,
+            node=True,
+            console=lambda level, text: printed[level in ("warn", "error")].append(f"{text}\n"),
+            on_unhandled=ignore,
         ) as context:
             codec = JSONCodec(context)
             context.eval(_NODE_GLOBALS)
@@ -86,39 +59,25 @@ class _Program:
                 # Unlike JSON.parse, a literal can spell Python's NaN and Infinity.
                 values = context.eval(arguments)
                 return codec.to_python(function["apply"](shapeling.undefined, values))
+            except shapeling.ExitError as error:
+                raise ProcessExitedWithNonZeroStatus(error.code, *map("".join, printed)) from error
             except shapeling.JSError as error:
                 raise ProgramError(headline(error)) from error
 
 
-class _Runtime:
+class Runtime:
     # Callers look for "Node" in the name, to tell that they have more than Windows's JScript.
     name = "Shapeling (in place of Node.js)"
 
     def is_available(self) -> bool:
         return True
 
-    def compile(self, source: str, cwd: _Folder = None) -> _Program:
+    def compile(self, source: str, cwd: _Folder = None) -> Program:
         """`cwd` is the folder that `require` reads from, and cannot leave."""
-        return _Program(source, cwd)
+        return Program(source, cwd)
 
     def eval(self, source: str, cwd: _Folder = None) -> Any:
-        return _Program("", cwd).eval(source)
+        return Program("", cwd).eval(source)
 
     def exec_(self, source: str, cwd: _Folder = None) -> Any:
-        return _Program("", cwd).exec_(source)
-
-
-_runtime: Final = _Runtime()
-compile: Final = _runtime.compile
-eval: Final = _runtime.eval
-exec_: Final = _runtime.exec_
-
-
-def runtimes() -> dict[str, _Runtime]:
-    return {"Shapeling": _runtime, "Node": _runtime}
-
-
-def get(name: str | None = None) -> _Runtime:
-    if name is not None and name.lower() not in map(str.lower, runtimes()):
-        raise RuntimeUnavailableError(f"{name} runtime is not available on this system")
-    return _runtime
+        return Program("", cwd).exec_(source)

@@ -1,4 +1,4 @@
-"""The exceptions. Each holds only text, so that it pickles."""
+"""The exceptions, where mini-racer has them. Each holds only text, so that it pickles."""
 
 from __future__ import annotations
 
@@ -23,6 +23,17 @@ class WrongReturnTypeException(MiniRacerBaseException):
 class JSPromiseError(MiniRacerBaseException):
     """A promise was rejected."""
 
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"JavaScript rejected promise with reason: {self.reason}"
+
+
+class JSArrayIndexError(IndexError, MiniRacerBaseException):
+    pass
+
 
 class JSEvalException(MiniRacerBaseException):
     """The script threw, or was stopped."""
@@ -42,6 +53,10 @@ class JSOOMException(JSEvalException):
 
 class JSKeyError(JSEvalException, KeyError):
     pass
+
+
+class JSValueError(JSEvalException, ValueError):
+    """An object of another context was passed."""
 
 
 @contextmanager
