@@ -207,3 +207,40 @@ def test_a_traceback_is_not_padded_with_the_engines_frames(use):
     text = "".join(traceback.format_exception(caught.value))
     assert text.count(f'File "{Path(shapeling.__file__).parent}') <= 1, text
     assert "<javascript" not in text and "<lambda>" in text
+
+
+@pytest.mark.parametrize("reason", ["'x'", "{ code: 1 }", "undefined"])
+@pytest.mark.parametrize(
+    "reject",
+    [
+        "async () => { await 0; throw R }",
+        "async () => { throw R }",
+        "() => Promise.reject(R)",
+        "() => new Promise((_, no) => setTimeout(() => no(R)))",
+        "() => Promise.resolve().then(() => { throw R })",
+    ],
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        "f()",
+        "f().then(x => x).finally(() => {})",
+        "(async () => await f())()",
+        "(async () => f())()",
+        "Promise.all([1, f()])",
+        "new Promise((yes, no) => f().then(yes, no))",
+    ],
+)
+def test_a_rejection_that_is_no_error_has_the_position_where_it_began(reason, reject, use):
+    context = shapeling.Context()
+    context.eval(f"\n\nconst f = {reject.replace('R', reason)}", filename="rule.js")
+    with pytest.raises(shapeling.JSError) as caught:
+        context.eval(use).result()
+    assert (caught.value.filename, caught.value.line) == ("rule.js", 3)
+
+
+def test_a_new_reason_has_its_own_position():
+    lost = []
+    context = shapeling.Context(on_unhandled=lost.append)
+    context.eval("Promise.reject('a').catch(() => {\n throw 'b' }); undefined")
+    assert [(each.value, each.line) for each in lost] == [("b", 2)]

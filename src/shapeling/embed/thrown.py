@@ -51,7 +51,8 @@ def describe_stop(stop: BaseException) -> str:
 
 
 def describe_rejection(bridge: Bridge, promise: JSPromise) -> JSError:
-    return describe_thrown(bridge, promise.result, [])
+    origin = promise.origin_for(promise.result)
+    return describe_thrown(bridge, promise.result, origin.sites if origin else [])
 
 
 def describe_thrown(bridge: Bridge, value: Value, thrown_at: list[CallSite]) -> JSError:

@@ -25,7 +25,7 @@ _BOOTSTRAP: Final = (
     "from shapeling.embed.isolation.worker import main; main()"
 )
 # The time zone, and what Python needs in order to start. Anything else may be a secret.
-_INHERITED: Final = ("TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
+_INHERITED: Final = ("TZ", "TZDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
 
 
 def _command() -> list[str]:

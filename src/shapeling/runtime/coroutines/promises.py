@@ -12,9 +12,10 @@ from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import Value, undefined
 
 from ..errors.async_frames import AsyncLink
-from ..errors.error_objects import create_error, thrown_value
+from ..errors.error_objects import JSErrorObject, create_error, thrown_value
 from ..errors.exceptions import ABRUPT, Throw, type_error
 from ..errors.messages import describe, not_a_constructor
+from ..errors.rejections import Origin, capture_origin
 from ..functions.function_objects import Builtin
 
 if TYPE_CHECKING:
@@ -34,8 +35,9 @@ class Reaction(Protocol):
 class JSPromise(JSObject, AsyncLink):
     """Its methods do not check that it is unresolved: `create_resolving_functions` does."""
 
-    __slots__ = ("reactions", "realm", "result", "state")
+    __slots__ = ("origin", "reactions", "realm", "result", "state")
 
+    origin: Origin  # Unset until a reason that is no Error reaches it, or a promise before it.
     reactions: list[tuple[Reaction, object]] | None  # With the agent's caller for each.
     realm: Realm
     result: Value
@@ -57,6 +59,8 @@ class JSPromise(JSObject, AsyncLink):
         if state == "fulfilled":
             self.realm.agent.jobs.append((reaction.on_fulfilled, self.result))
         elif state == "rejected":
+            if (origin := self.origin_for(self.result)) is not None:
+                _pass_on(origin, reaction)
             agent = self.realm.agent
             agent.unhandled_rejections.pop(self, None)
             agent.jobs.append((reaction.on_rejected, self.result))
@@ -85,6 +89,11 @@ class JSPromise(JSObject, AsyncLink):
 
     def reject(self, reason: Value) -> None:
         """https://tc39.es/ecma262/#sec-rejectpromise"""
+        if not isinstance(reason, JSErrorObject):
+            try:
+                self._note_origin(reason)
+            except RecursionError:
+                pass  # The rejection itself must not be lost.
         self.state = "rejected"
         self.result = reason
         agent = self.realm.agent
@@ -102,6 +111,16 @@ class JSPromise(JSObject, AsyncLink):
     # As a reaction, a promise takes on the outcome of the one that it waits for.
     on_fulfilled = resolve
     on_rejected = reject
+
+    def origin_for(self, reason: Value) -> Origin | None:
+        """Where that reason was thrown, or given to `reject`, if it has come this way."""
+        origin: Origin | None = getattr(self, "origin", None)
+        return origin if origin is not None and origin.reason is reason else None
+
+    def _note_origin(self, reason: Value) -> None:
+        origin = self.origin = self.origin_for(reason) or capture_origin(reason)
+        for reaction, _ in self.reactions or ():
+            _pass_on(origin, reaction)
 
     def _follow(self, value: JSObject) -> bool:
         """False if the value is no thenable, and so simply fulfils this promise."""
@@ -141,6 +160,14 @@ class JSPromise(JSObject, AsyncLink):
             reject.call(reject, undefined, thrown_value(realm, error))
 
 
+def _pass_on(origin: Origin, link: object) -> None:
+    """Tell the promise that a reaction settles, in case it is rejected for the same reason."""
+    if isinstance(link, AsyncLink) and not isinstance(link, JSPromise):
+        link = link.next_link()
+    if isinstance(link, JSPromise) and link.state == "pending":
+        link.origin = link.origin_for(origin.reason) or origin
+
+
 def new_promise(realm: Realm) -> JSPromise:
     try:
         promise: JSPromise = realm.data[JSPromise]()
@@ -166,33 +193,36 @@ def has_original_species(realm: Realm, value: Value) -> bool:
     return type(value) is realm.data.get(JSPromise) and realm.protectors.promise_species
 
 
+class _Resolution:
+    """What a pair of resolving functions share: their promise, until either has been called."""
+
+    __slots__ = ("promise",)
+    promise: JSPromise | None
+
+    def resolve(self, callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
+        promise, self.promise = self.promise, None
+        if promise is not None:
+            promise.resolve(value)
+        return undefined
+
+    def reject(self, callee: Builtin, this: Value, reason: Value = undefined, *_: Value) -> Value:
+        promise, self.promise = self.promise, None
+        if promise is not None:
+            promise.reject(reason)
+        return undefined
+
+
 def create_resolving_functions(realm: Realm, promise: JSPromise) -> tuple[Builtin, Builtin]:
     """https://tc39.es/ecma262/#sec-createresolvingfunctions"""
-    unresolved: JSPromise | None = promise
-
-    def resolve(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
-        nonlocal unresolved
-        if unresolved is not None:
-            target, unresolved = unresolved, None
-            target.resolve(value)
-        return undefined
-
-    def reject(callee: Builtin, this: Value, reason: Value = undefined, *_: Value) -> Value:
-        nonlocal unresolved
-        if unresolved is not None:
-            target, unresolved = unresolved, None
-            target.reject(reason)
-        return undefined
-
-    return realm.create_function(resolve, "", 1), realm.create_function(reject, "", 1)
+    shared = _Resolution()
+    shared.promise = promise
+    return realm.create_function(shared.resolve, "", 1), realm.create_function(shared.reject, "", 1)
 
 
-def _resolved_by(function: Value) -> object:
-    """If it is a promise's `resolve` function, and has not been called, that promise."""
-    behavior = getattr(function, "call", None)
-    if getattr(behavior, "__qualname__", "") != "create_resolving_functions.<locals>.resolve":
-        return None
-    return behavior.__closure__[0].cell_contents  # type: ignore[union-attr]
+def _settled_by(function: Value) -> JSPromise | None:
+    """If it is a resolving function that has not been called, its promise."""
+    shared = getattr(function.call, "__self__", None) if isinstance(function, Builtin) else None
+    return shared.promise if isinstance(shared, _Resolution) else None
 
 
 class PromiseCapability:
@@ -309,7 +339,7 @@ class ThenReaction(AsyncLink):
     def next_link(self) -> object:
         derived = self.derived
         promise = derived.promise if isinstance(derived, PromiseCapability) else derived
-        return _resolved_by(self.fulfill_handler) or promise
+        return _settled_by(self.fulfill_handler) or promise
 
     def on_fulfilled(self, value: Value) -> None:
         handler = self.fulfill_handler

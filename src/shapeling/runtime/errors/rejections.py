@@ -1,0 +1,28 @@
+"""Where a promise's reason came from, if it is no Error and so has no stack of its own."""
+
+from __future__ import annotations
+
+import sys
+from typing import Final, NamedTuple
+
+from shapeling.objects.values import Value
+
+from .call_sites import CallSite
+from .exceptions import Throw
+from .stack_traces import capture_sites
+
+__stops__ = "anywhere"
+
+_MAX_FRAMES: Final = 10
+
+
+class Origin(NamedTuple):
+    reason: Value
+    sites: list[CallSite]
+
+
+def capture_origin(reason: Value) -> Origin:
+    """Where it was thrown, if that throw is being handled, and otherwise where the script is."""
+    caught = sys.exception()
+    thrown = caught if isinstance(caught, Throw) and caught.value is reason else None
+    return Origin(reason, capture_sites(_MAX_FRAMES, exception=thrown))
