@@ -103,6 +103,7 @@ class Js2PyCalls:
             return [each.typeof() for each in (first, second, third)]
 
         scope = js2py.EvalJs({"show": show})
+        assert scope.eval("show.name + (show.length > 1)") == "showtrue"
         assert scope.eval("show(1).join()") == "number,undefined,undefined"
         assert scope.eval("show(1, '', null, 4).join()") == "number,string,object"
 

@@ -101,6 +101,14 @@ class TestDukpy(calls.DukpyCalls):
         interpreter.loader.register_path(tmp_path)
         assert interpreter.evaljs("require('tea')") == "a\nb"
 
+    def test_a_damaged_package_is_named(self, dukpy, tmp_path):
+        (tmp_path / "tea").mkdir()
+        (tmp_path / "tea/package.json").write_text("{ main: 1 }")
+        interpreter = dukpy.JSInterpreter()
+        interpreter.loader.register_path(tmp_path)
+        with pytest.raises(dukpy.JSRuntimeError, match=r"package\.json of tea: .* column 3"):
+            interpreter.evaljs("require('tea')")
+
 
 class TestQuickJS(calls.QuickJSCalls):
     def test_callables_work_under_a_time_limit(self, quickjs):

@@ -206,3 +206,18 @@ def test_host_globals_can_be_left_out():
     source = "[typeof console, typeof setTimeout, typeof URL]"
     assert Context().eval(source) == ["object", "function", "function"]
     assert Context(host_globals=False).eval(source) == ["undefined"] * 3
+
+
+def test_run_pending_takes_a_limit():
+    context = shapeling.Context()
+    context.eval("setTimeout(() => { for (;;); })")
+    with pytest.raises(shapeling.TimeLimitError):
+        while context.run_pending(time_limit=0.05) is not None:
+            pass
+
+
+def test_a_symbol_is_a_token_that_goes_back():
+    context = shapeling.Context()
+    token = context.eval("Symbol.iterator")
+    assert isinstance(token, shapeling.Symbol)
+    assert context.eval("each => each === Symbol.iterator")(token) is True

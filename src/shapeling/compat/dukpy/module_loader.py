@@ -45,7 +45,11 @@ class JSModuleLoader:
 def _candidates(folder: Path, name: str) -> Iterator[str]:
     yield from (name, f"{name}.js")
     if manifest := _file_in(folder, posixpath.join(name, "package.json")):
-        match json.loads(manifest.read_bytes()):
+        try:
+            fields = json.loads(manifest.read_bytes())
+        except ValueError as error:
+            raise ImportError(f"invalid package.json of {name}: {error}") from None
+        match fields:
             case {"main": str(main)}:
                 start = posixpath.join(name, main)
                 yield from (start, f"{start}.js", posixpath.join(start, "index.js"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from inspect import CO_VARARGS, signature
+from inspect import signature
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -82,20 +82,21 @@ class Js2PyScope(Scope):
 
     def adapt(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """A plain function gets a `PyJs` for each parameter. Other callables get Python values."""
-        if not isinstance(function, FunctionType):
-            adapted = super().adapt(function)
-            if isinstance(function, MethodType):
-                # By this the context knows to drop the arguments that the method does not take.
-                vars(adapted)["__signature__"] = signature(function)
-            return adapted
-        count, takes_more = function.__code__.co_argcount, function.__code__.co_flags & CO_VARARGS
+        adapted = self._pad(function) if type(function) is FunctionType else super().adapt(function)
+        if isinstance(function, FunctionType | MethodType):
+            # By this the context knows to drop the arguments that the function does not take.
+            vars(adapted)["__signature__"] = signature(function)
+            adapted.__name__ = function.__name__
+        return adapted
+
+    def _pad(self, function: FunctionType) -> Callable[..., Any]:
+        parameters = signature(function).parameters.values()
+        count = sum(each.kind < each.VAR_POSITIONAL for each in parameters)
 
         def call(*given: Any) -> Any:
             padded = (*given, *[shapeling.undefined] * (count - len(given)))
-            taken = padded if takes_more else padded[:count]
-            return self.unwrap(function(*(create_argument(self, each) for each in taken)))
+            return self.unwrap(function(*(create_argument(self, each) for each in padded)))
 
-        call.__name__ = function.__name__
         return call
 
 
