@@ -17,7 +17,7 @@ from .cpython.async_exceptions import raise_at_safepoint
 from .cpython.frames import depth, innermost_frames
 from .cpython.heap_size import heap_size, stack_roots
 from .cpython.signals import raise_if_from_handler
-from .limits import Interrupted, Limits, MemoryLimitExceeded
+from .limits import SAMPLE_INTERVAL, Interrupted, Limits, MemoryLimitExceeded
 from .process_size import IS_EXACT, process_size
 from .quota import running
 
@@ -149,8 +149,8 @@ class MemoryMeter:
 
         An allocation may have fitted in memory that the process had, and so gone unseen.
         """
+        self._sample()
         with self._sampling:
-            self._sample()
             self._growth = max(self._growth, size)
 
     @property
@@ -178,27 +178,36 @@ class MemoryMeter:
         return process_size(), time.monotonic(), others, self._limits.host_calls
 
     def _sample(self) -> None:
-        limits = self._limits
-        with self._sampling:
+        """Other threads do not wait for the script's sample, in which it may wait for them."""
+        if threads.thread_id() == self._limits.thread_id:
+            with self._sampling:
+                self._note_growth()
+        elif self._sampling.acquire(blocking=False):
             try:
-                now = self._read()
-            except OSError as error:  # The call's thread has ended, or no descriptor is free.
-                raise_if_from_handler(error)
-                return
-            before, self._last = self._last, now
-            grown, elapsed, others, host_calls = (a - b for a, b in zip(now, before, strict=True))
-            self._growth = max(0, self._growth + int(grown))
-            self._run_time += elapsed
-            in_host = limits.host_frame is not None
-            if in_host:
-                self._last = (*now[:3], -1)  # The next interval starts in the callback too.
-            was_alone = not (host_calls or in_host) and (
-                others < elapsed / 10 or self._measuring.locked()
-            )
-            if was_alone or grown < 0:
-                self._own_growth = max(0, self._own_growth + int(grown))
+                self._note_growth()
+            finally:
+                self._sampling.release()
         if self._own_growth > self._limit * _UNSEEN_FACTOR + _UNSEEN_ALLOWANCE:
-            limits.stop(MemoryLimitExceeded)
+            self._limits.stop(MemoryLimitExceeded)
+
+    def _note_growth(self) -> None:
+        try:
+            now = self._read()
+        except OSError as error:  # The call's thread has ended, or no descriptor is free.
+            raise_if_from_handler(error)
+            return
+        before, self._last = self._last, now
+        grown, elapsed, others, host_calls = (a - b for a, b in zip(now, before, strict=True))
+        self._growth = max(0, self._growth + int(grown))
+        self._run_time += elapsed
+        in_host = self._limits.host_frame is not None
+        if in_host:
+            self._last = (*now[:3], -1)  # The next interval starts in the callback too.
+        was_alone = not (host_calls or in_host) and (
+            others < elapsed / 10 or self._measuring.locked()
+        )
+        if was_alone or grown < 0:
+            self._own_growth = max(0, self._own_growth + int(grown))
 
     def _judge_aside(self) -> None:
         """Measure while the script runs. One that keeps making objects soon starts a collection,
@@ -210,7 +219,8 @@ class MemoryMeter:
         def hold_script(phase: str, _: object) -> None:
             try:
                 if phase == "start" and running.limits is limits and not measurer.is_lost:
-                    with gate:
+                    # It may hold the watchdog's lock, which the measurer needs to stop it.
+                    while limits.reason is None and not gate.acquire(timeout=SAMPLE_INTERVAL):
                         pass
             except RecursionError:
                 pass  # It goes unheld this time.
