@@ -12,6 +12,7 @@ from shapeling.codegen import compiling
 from shapeling.compiler import tiers
 from shapeling.objects import prototypes
 from shapeling.objects.maps import Map
+from tests.processes import run_python
 
 
 @contextmanager
@@ -170,3 +171,35 @@ def test_objects_that_outlive_a_weakening_still_share_maps(monkeypatch):
         make(f"key{n}")
     gc.collect()
     assert make("a", "b")._target.map is old._target.map
+
+
+@pytest.mark.parametrize(
+    ("module", "lock", "call"),
+    [
+        ("builtins.atomics.operations", "critical_section", "Atomics.add(new Int8Array(1), 0, 1)"),
+        ("builtins.array_buffer", "_growing", "new ArrayBuffer(0, { maxByteLength: 1 }).resize(1)"),
+        ("host.node.file_access", "_lock", "fs.statSync('.')"),
+    ],
+)
+def test_a_stop_during_the_wait_for_a_lock_leaves_it_free(module, lock, call, tmp_path):
+    program = f"""
+import threading, time, shapeling
+from shapeling.{module} import {lock} as lock
+
+context = shapeling.Context(node=True, allow_read=True, allow_write=[{str(tmp_path)!r}])
+context.globals["fs"] = context.require("fs")
+context.eval("var f = () => {call}; f()")
+
+def run():
+    try:
+        context.eval("f(); for (;;);", time_limit=0.1)
+    except shapeling.TimeLimitError:
+        print("stopped")
+
+with lock:
+    (thread := threading.Thread(target=run)).start()
+    time.sleep(0.3)
+thread.join()
+print(lock.acquire(timeout=5))
+"""
+    assert run_python("-c", program).split() == ["stopped", "True"]

@@ -33,7 +33,27 @@ _native: Final = _unpatched()
 thread_id: Final[Callable[[], int]] = _native.get_ident
 # Waiting for one of these blocks every greenlet of the thread.
 native_lock: Final[Callable[[], _thread.LockType]] = _native.allocate_lock
-native_rlock: Final[Callable[[], _thread.RLock]] = _native.RLock
+
+
+class _GuardedRLock(_native.RLock):  # type: ignore[misc, name-defined]
+    """From CPython 3.14 on, an exception can land between an `__enter__` in C and the block.
+
+    It cannot after one in Python. `__exit__` stays in C, so that nothing can land before it.
+    """
+
+    def __enter__(self) -> None:
+        held = self._recursion_count()
+        try:
+            self.acquire()
+        except BaseException:
+            if self._recursion_count() > held:
+                self.release()
+            raise
+
+
+native_rlock: Final[Callable[[], _thread.RLock]] = (
+    _GuardedRLock if sys.version_info >= (3, 14) else _native.RLock
+)
 _start_new_thread: Final = _native.start_new_thread
 if TYPE_CHECKING:
     ThreadLocal = _thread._local
