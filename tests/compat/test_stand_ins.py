@@ -141,6 +141,20 @@ class TestMiniRacer(calls.MiniRacerCalls):
         with pytest.raises(py_mini_racer.JSTimeoutException):
             promise.get(timeout=0.5)
 
+    @pytest.mark.parametrize(
+        "source",
+        [
+            "new (class { #a; get [Symbol.toStringTag]() { for (;;); } })",
+            "new (class { get [Symbol.toStringTag]() { return 'Date' } toJSON() { for (;;); } })",
+            "new (class extends Uint8Array { get buffer() { for (;;); } })",
+        ],
+    )
+    def test_a_timeout_covers_the_getters_of_a_result(self, py_mini_racer, racer, source):
+        with pytest.raises(py_mini_racer.JSTimeoutException):
+            racer.eval(source, timeout=200)
+        with pytest.raises(py_mini_racer.JSTimeoutException):
+            racer.eval(f"() => {source}")(timeout_sec=0.2)
+
     def test_undefined_pickles_as_itself(self, py_mini_racer):
         assert pickle.loads(pickle.dumps(py_mini_racer.JSUndefined)) is py_mini_racer.JSUndefined
 

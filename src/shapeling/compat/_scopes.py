@@ -30,11 +30,11 @@ class Scope:
         self.context._keep_undefined()
         self._functions: dict[str, Any] = {}
 
-    def apply(self, source: str, *arguments: Any) -> Any:
+    def apply(self, source: str, *arguments: Any, time_limit: float | None = None) -> Any:
         """Call a function of the stand-in's own, which is compiled when it is first needed."""
         if source not in self._functions:
             self._functions[source] = self.context.eval(source, filename="<stand-in>")
-        return self._functions[source](*arguments)
+        return self._functions[source](*arguments, time_limit=time_limit)
 
     def wrap(self, value: Any) -> Any:
         if isinstance(value, shapeling.Handle | shapeling.Symbol):

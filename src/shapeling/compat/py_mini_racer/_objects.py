@@ -117,7 +117,7 @@ class JSFunction(JSMappedObject):
         scope = self._scope
         with translate_errors():
             values = scope.unwrap((this, *args))
-            return scope.wrap(self._value.call(*values, time_limit=timeout_sec))
+            return scope.wrap(self._value.call(*values, time_limit=timeout_sec), timeout_sec)
 
 
 class JSPromise(JSObject):
@@ -155,10 +155,13 @@ class RacerScope(Scope):
     def __init__(self) -> None:
         super().__init__(console=ignore, on_unhandled=ignore)
 
-    def wrap(self, value: Any) -> Any:
-        return JSUndefined if value is shapeling.undefined else super().wrap(value)
+    def wrap(self, value: Any, time_limit: float | None = None) -> Any:
+        """Telling what an object is can run its getters, so a call's limit holds here too."""
+        if isinstance(value, shapeling.Handle | shapeling.Symbol):
+            return self.wrap_reference(value, time_limit)
+        return JSUndefined if value is shapeling.undefined else value
 
-    def wrap_reference(self, value: Any) -> Any:
+    def wrap_reference(self, value: Any, time_limit: float | None = None) -> Any:
         match value:
             case shapeling.Symbol():
                 return JSSymbol(self, value)
@@ -169,11 +172,14 @@ class RacerScope(Scope):
             case shapeling.JSPromise():
                 return JSPromise(self, value)
             case shapeling.JSTypedArray():
-                return memoryview(bytes(self.apply(_BYTES_OF, value).to_python()))
+                view = self.apply(_BYTES_OF, value, time_limit=time_limit)
+                return memoryview(bytes(view.to_python(time_limit=time_limit)))
         if hasattr(value, "__bytes__"):
             return memoryview(bytes(value))
-        if type(value) is shapeling.Handle and self.apply(_TAG_OF, value) == "[object Date]":
-            if isinstance(moment := value.to_python(), datetime | None):  # A tag can be forged.
+        may_be_date = type(value) is shapeling.Handle
+        if may_be_date and self.apply(_TAG_OF, value, time_limit=time_limit) == "[object Date]":
+            moment = value.to_python(time_limit=time_limit)
+            if isinstance(moment, datetime | None):  # A tag can be forged.
                 return moment
         return JSMappedObject(self, value)
 

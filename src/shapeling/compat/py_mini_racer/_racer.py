@@ -48,7 +48,7 @@ class MiniRacer:
             with translate_errors():
                 self._context.run_pending(time_limit=seconds)
                 value = self._context.eval(code, filename="<anonymous>", time_limit=seconds)
-                return self._scope.wrap(value)
+                return self._scope.wrap(value, seconds)
         except JSOOMException:
             self._ran_out_of_memory = True
             raise
