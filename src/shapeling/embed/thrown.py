@@ -13,7 +13,7 @@ from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.error_objects import JSErrorObject, create_error, thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
 from shapeling.runtime.errors.messages import constructor_name, describe
-from shapeling.runtime.errors.stack_traces import CallSite, capture_sites, format_stack
+from shapeling.runtime.errors.stack_traces import CallSite, format_stack, throw_sites
 from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.operations.conversions import to_string
 from shapeling.syntax.source import ParseError
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 __stops__ = "anywhere"
 
-_MAX_FRAMES: Final = 10
 # Of the errors inside one, through `cause` and `errors`.
 _MAX_INNER: Final = 100
 _MAX_NESTING: Final = 20
@@ -38,10 +37,6 @@ _MAX_NESTING: Final = 20
 def describe_abrupt(bridge: Bridge, abrupt: BaseException) -> JSError:
     """For an exception in `ABRUPT`. Call it in the frame that caught the exception."""
     return describe_thrown(bridge, thrown_value(bridge.realm, abrupt), throw_sites(abrupt))
-
-
-def throw_sites(exception: BaseException) -> list[CallSite]:
-    return capture_sites(_MAX_FRAMES, exception=exception)
 
 
 @stops("never")

@@ -14,10 +14,11 @@ from shapeling.objects.values import Value
 from shapeling.runtime.coroutines.promises import JSPromise
 from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
+from shapeling.runtime.errors.stack_traces import throw_sites
 
 from . import handles
 from .errors import JSError
-from .thrown import describe_abrupt, describe_rejection, describe_thrown, throw_sites
+from .thrown import describe_abrupt, describe_rejection, describe_thrown
 from .tracebacks import trim
 
 if TYPE_CHECKING:

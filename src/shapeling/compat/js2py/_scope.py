@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from inspect import signature
+from inspect import Signature, signature
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -82,16 +82,18 @@ class Js2PyScope(Scope):
 
     def adapt(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """A plain function gets a `PyJs` for each parameter. Other callables get Python values."""
-        adapted = self._pad(function) if type(function) is FunctionType else super().adapt(function)
-        if isinstance(function, FunctionType | MethodType):
-            # By this the context knows to drop the arguments that the function does not take.
-            vars(adapted)["__signature__"] = signature(function)
-            adapted.__name__ = function.__name__
+        if not isinstance(function, FunctionType | MethodType):
+            return super().adapt(function)
+        taken = signature(function)
+        is_method = isinstance(function, MethodType)
+        adapted = super().adapt(function) if is_method else self._pad(function, taken)
+        # By this the context knows to drop the arguments that the function does not take.
+        vars(adapted)["__signature__"] = taken
+        adapted.__name__ = function.__name__
         return adapted
 
-    def _pad(self, function: FunctionType) -> Callable[..., Any]:
-        parameters = signature(function).parameters.values()
-        count = sum(each.kind < each.VAR_POSITIONAL for each in parameters)
+    def _pad(self, function: Callable[..., Any], taken: Signature) -> Callable[..., Any]:
+        count = sum(each.kind < each.VAR_POSITIONAL for each in taken.parameters.values())
 
         def call(*given: Any) -> Any:
             padded = (*given, *[shapeling.undefined] * (count - len(given)))

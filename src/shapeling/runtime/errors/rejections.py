@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import sys
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from shapeling.objects.values import Value
 
 from .call_sites import CallSite
 from .exceptions import Throw
-from .stack_traces import capture_sites
+from .stack_traces import throw_sites
 
 __stops__ = "anywhere"
-
-_MAX_FRAMES: Final = 10
 
 
 class Origin(NamedTuple):
@@ -25,4 +23,4 @@ def capture_origin(reason: Value) -> Origin:
     """Where it was thrown, if that throw is being handled, and otherwise where the script is."""
     caught = sys.exception()
     thrown = caught if isinstance(caught, Throw) and caught.value is reason else None
-    return Origin(reason, capture_sites(_MAX_FRAMES, exception=thrown))
+    return Origin(reason, throw_sites(thrown))

@@ -32,6 +32,7 @@ __stops__ = "anywhere"
 F = TypeVar("F", bound=Callable[..., Any])
 SiteMaker: TypeAlias = Callable[[Mapping[str, Any]], CallSite | None]
 
+_MAX_THROW_SITES: Final = 10
 _RUN_JOBS: Final = Agent.run_jobs.__code__
 
 _hidden_behaviors: set[object] = set()
@@ -102,6 +103,11 @@ def capture_sites(
     if not limit >= 1 or not (above is None or any(_callee(each) is above for each, _ in frames)):
         return []
     return list(islice(_call_sites(frames, above), int(min(limit, sys.maxsize))))
+
+
+def throw_sites(exception: BaseException | None) -> list[CallSite]:
+    """For what has no stack of its own: where `exception` was raised, or else the script is."""
+    return capture_sites(_MAX_THROW_SITES, exception=exception)
 
 
 def _call_sites(frames: Iterator[tuple[FrameType, int]], last: object) -> Iterator[CallSite]:
