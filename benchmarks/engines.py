@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, Final
 
 from .ablations import REMOVALS
@@ -86,3 +87,7 @@ VARIANTS: Final[dict[str, Callable[[Workload], Run]]] = {
     "both-limits": partial(_load_shapeling, time_limit=3600, memory_limit=1 << 30),
     **{name: partial(_load_ablated, remove) for name, remove in REMOVALS.items()},
 }
+
+
+def import_engine(engine: str) -> None:
+    import_module(engine if engine in ENGINES.keys() - {"shapeling"} else "shapeling.embed.context")

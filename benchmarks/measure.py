@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import resource
 import subprocess
@@ -13,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
-from .engines import ENGINES, VARIANTS
+from .engines import ENGINES, VARIANTS, import_engine
 from .workload import Workload, read_manifest
 
 _TIME_PREFIX: Final = "CPU seconds: "
@@ -78,6 +79,7 @@ def _describe_difference(result: object, expected: str) -> str:
 def _work(suite: str, name: str, engine: str, rounds: str) -> None:
     workload = read_manifest(Path(suite))[name]
     expected = workload.expected()
+    import_engine(engine)  # That has a figure of its own.
     start = time.process_time()
     run = (ENGINES | VARIANTS)[engine](workload)
     _report_time(start)
@@ -95,4 +97,5 @@ if __name__ == "__main__":
         _work(*sys.argv[1:])
     except Exception as failure:
         sys.exit(f"{type(failure).__name__}: {failure}"[:2000])
+    atexit._run_exitfuncs()  # The code cache is written as a process ends.
     os._exit(0)  # Freeing a large heap takes seconds.

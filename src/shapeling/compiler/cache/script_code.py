@@ -31,6 +31,7 @@ class ScriptCode:
         self.source_url = program.source_url
         # By function or loop. What was read from disk stays as bytes until it is wanted.
         self.versions: dict[Hashable, dict[Hashable, Compiled | bytes]] = {}
+        self.patterns: dict[bytes, bytes] = {}  # The regular expressions that it has compiled.
         self.is_saved = False
         self._pickled_scopes = b""
 
@@ -59,10 +60,14 @@ class ScriptCode:
         self.versions[key] = {**dict(versions), version: compiled}
         self.is_saved = False
 
+    def add_pattern(self, name: bytes, compiled: bytes) -> None:
+        self.patterns[name] = compiled
+        self.is_saved = False
+
     def __getstate__(self) -> dict[str, object]:
         import pickle
 
-        state = dict(vars(self), is_saved=True)
+        state = dict(vars(self), is_saved=True, patterns=self.patterns.copy())
         # The code goes first: whatever is in it has its scopes in the table by then.
         state["versions"] = {
             key: {version: _encode(compiled) for version, compiled in versions.items()}

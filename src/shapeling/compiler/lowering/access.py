@@ -20,9 +20,10 @@ from shapeling.runtime.sites.properties import (
 )
 from shapeling.syntax import nodes
 
-from .inference import BOOL, INT, ROPE, STR, Type
+from .inference import BOOL, INT, STR, Type
 from .operands import THIS, Operand, constant
 from .state import LinkedSite, Lowering
+from .strings import flatten_for
 
 __stops__ = "anywhere"
 
@@ -65,12 +66,6 @@ def _string_stand_in(shared: SharedFunctionInfo) -> object:
     return string_stand_in(shared.realm)
 
 
-def _flatten(g: Lowering, holder: Operand, hint: int) -> None:
-    """Put a rope's characters in its place, so that later uses of the variable find a `str`."""
-    if hint & seen.ROPE and holder.type.may_be(ROPE):
-        g.emit(when(py("type({}) is ConsString", holder), assign(holder, "{}.flatten()", holder)))
-
-
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
     if name == "length" and base.type.only(STR):
         return g.pure(py("len({})", base), Type(INT, 0, 2**29), base)
@@ -85,8 +80,7 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
         g.guard(entry, "DICTIONARY_ERRORS", fallback)
         g.emit(when(py("type({}) in ACCESSOR_TYPES", result), fallback))
         return Operand(result)
-    if name != "length":
-        _flatten(g, holder, site.hint)
+    flatten_for(g, holder, name, site.hint)
     fast = cached = py("{}.p_{}", holder, python_name(name))
     if site.hint & seen.OTHER:
         fast = py("{} if isinstance({}, JSObject) else {}", fast, holder, slow)
@@ -163,7 +157,7 @@ def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand
     holder, index = g.named(base), _whole_number(g, g.atom(key), hint)
     result = g.temporary()
     slow = py("{}.load({}, {})", site.name, holder, index)
-    _flatten(g, holder, hint)
+    flatten_for(g, holder, None, hint)
     if hint & (seen.NAMED_KEY | seen.OTHER | seen.OUT_OF_BOUNDS | seen.STRING):
         # Such accesses would each cost an exception, so test for what the site has seen.
         slow = _load_other_than_element(holder, index, hint, slow)

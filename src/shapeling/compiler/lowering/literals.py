@@ -21,7 +21,7 @@ from shapeling.syntax import nodes
 from . import access
 from .calls import spread_items
 from .closures import define_property, keyed_value, method_closure, property_key
-from .inference import AN_OBJECT, BIGINT, FLAT_STRING, STR, Type
+from .inference import AN_OBJECT, BIGINT, Type
 from .operands import NULL, Operand, constant
 from .state import Lowering, expression
 
@@ -54,21 +54,6 @@ def _regexp_literal(shared: SharedFunctionInfo, pattern: str, flags: str) -> Any
 def regexp_literal(g: Lowering, node: nodes.RegExpLiteral) -> Operand:
     make = g.link(f"regexp{node.start}", _regexp_literal, node.pattern, node.flags)
     return g.compute("{}()", make, known=AN_OBJECT)
-
-
-@expression(nodes.TemplateLiteral)
-def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
-    if not node.expressions:
-        return constant(node.cooked[0] or "")
-    pieces = []
-    for text, part in zip(node.cooked, [*node.expressions, None], strict=True):
-        if text:
-            pieces.append(literal(text))
-        if part is not None:
-            value = g.value_before(part, node.end)
-            g.position = nodes.position_of(part)
-            pieces.append(value if value.type.only(STR) else g.compute("to_string({})", value))
-    return g.compute("join_strings({})", tuple_of(pieces), known=FLAT_STRING)
 
 
 @expression(nodes.ArrayLiteral)
