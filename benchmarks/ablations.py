@@ -23,9 +23,8 @@ def _without_optimizing_tier() -> None:
 
 def _without_inline_caches() -> None:
     """Every access looks its key up in the map, and then along the prototype chain."""
-    _replace("shapeling.runtime.sites.properties.RUNS_BEFORE_CACHING", float("inf"))
-    for name in ("cache_store", "cache_define", "cache_transitions"):
-        _replace(f"shapeling.runtime.sites.properties.{name}", lambda *_: False)
+    for name in ("cache_load", "cache_store", "cache_define", "cache_transitions"):
+        _replace(f"shapeling.runtime.sites.properties.{name}", lambda *_, **__: False)
 
 
 def _without_maps() -> None:

@@ -10,9 +10,9 @@ from typing import get_args
 import pytest
 
 import shapeling
-from shapeling.compiler.lowering.helpers import HELPER_MODULES, helper
 from shapeling.limits.declarations import Holding
 from shapeling.limits.stops import Rule
+from shapeling.runtime.helpers import HELPER_MODULES, helper
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = Path(shapeling.__file__).parent

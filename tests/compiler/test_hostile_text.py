@@ -10,9 +10,9 @@ import re
 import pytest
 
 import shapeling
-from shapeling.compiler import tiers
-from shapeling.compiler.lowering.helpers import HELPER_MODULES
+from shapeling.compiler import tiers, translating
 from shapeling.runtime.functions.function_objects import JSFunctionWithPrototype
+from shapeling.runtime.helpers import HELPER_MODULES
 from shapeling.syntax.tokens import CONTEXTUAL, KEYWORDS
 
 PYTHON_NAMES = sorted(
@@ -63,12 +63,12 @@ def hostile_cases(count):
 @pytest.fixture
 def generated(monkeypatch):
     texts = []
-    compile_listing = tiers._compile
-    monkeypatch.setattr(tiers, "_compile", lambda a: texts.append(a.text) or compile_listing(a))
+    compile_it = translating.compile_function
+    monkeypatch.setattr(translating, "compile_function", lambda a: texts.append(a) or compile_it(a))
     return texts
 
 
-@pytest.mark.parametrize("tier", ["auto", "optimized"])
+@pytest.mark.parametrize("tier", ["auto", "baseline", "optimized"])
 def test_names_and_strings_stay_text(generated, monkeypatch, tier):
     monkeypatch.setattr(tiers.Compiler.__init__, "__defaults__", (tier,))
     for name, other, text in hostile_cases(40):
@@ -78,7 +78,7 @@ def test_names_and_strings_stay_text(generated, monkeypatch, tier):
         kind = context.eval(f"typeof globalThis.{name}")
         result = context.eval(source, filename=text).to_python()
         assert result == [10, 4, 6, 5, 6, 7, 8, 9, 11, 3, True, kind], (name, other, text)
-    assert len(generated) > 100
+    assert len(generated) > 100 or tier == "auto"
     for text in generated:
         for node in ast.walk(ast.parse(text)):
             assert "CANARY" not in (getattr(node, "id", ""), getattr(node, "attr", ""))

@@ -10,19 +10,22 @@ from unittest.mock import patch
 
 from shapeling.codegen import bounds
 from shapeling.compiler import Compiler
-from shapeling.compiler.lowering import functions, inference
-from shapeling.compiler.lowering.inference import ANY, Type
+from shapeling.compiler.analysis import inference
+from shapeling.compiler.analysis.inference import ANY, Type
+from shapeling.compiler.lowering import functions
 from shapeling.compiler.lowering.operands import Operand
 from shapeling.compiler.lowering.state import Lowering
 from shapeling.objects import feedback
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
+from shapeling.runtime.interpreter import activations
 from shapeling.syntax import nodes
 
 MODES: Final = {
+    "interpreted": "the interpreter, wherever it can run",
     "baseline": "slow paths alone",
     "optimized": "fast paths from the start, with no feedback",
-    "hasty": "the default tiers, recompiling and replacing loops after a few runs",
+    "hasty": "the default tiers, compiling functions and replacing loops after a few runs",
     "misled": "fast paths for random feedback",
     "outlined": "fast paths, with nearly all nested code moved to functions of its own",
     "checked": "like hasty, and each value is tested against the type inferred for it",
@@ -70,7 +73,7 @@ class HintedCompiler(Compiler):
         self._choose = choose
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
-        shared.feedback.hints = _ChosenHints(self._choose)
+        shared.feedback.learnt = _ChosenHints(self._choose)
         shared.feedback.on_hot = lambda: None
         super().compile(shared, entry)
 
@@ -108,8 +111,11 @@ _HASTY: Final = [
     (feedback, "REPORT_INTERVAL", 2),
     (feedback, "RUNS_PER_SITE", 1),
     (functions, "FUEL", 2),
+    (activations, "RUNS_BEFORE_COMPILING", 1),
+    (activations, "COMPILING_OVERHEAD", 0),
 ]
 _SETTINGS: Final[dict[str, list[Any]]] = {
+    "interpreted": [(activations, "RUNS_BEFORE_COMPILING", 10**9)],
     "hasty": _HASTY,
     "checked": [*_HASTY, (Lowering, "value", _checked_value)],
     "outlined": [(bounds, "MAX_BLOCKS", 3), (bounds, "MAX_INDENT", 12)],

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Final, NamedTuple
 
-from shapeling.compiler import dump_python
+from shapeling.compiler.dump import dump_python
 from shapeling.regexp.parser import RegExpSyntaxError
 from shapeling.regexp.program import compile_pattern
 from shapeling.syntax.parse import parse_dynamic_function, parse_eval, parse_module, parse_script

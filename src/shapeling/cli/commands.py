@@ -91,7 +91,7 @@ def evaluate(options: Namespace) -> int:
 
 
 def dump(options: Namespace) -> int:
-    from shapeling.compiler import dump_python
+    from shapeling.compiler.dump import dump_python
 
     source, output = read_source(options.file), Output()
     try:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from shapeling.runtime.functions.closures import Entry
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
 from shapeling.syntax.outlines import top_level
 
 from .lowering import translate
 from .lowering.state import Options
-from .tiers import Tier
+from .output import Tier
 
 __stops__ = "anywhere"
 
@@ -26,9 +25,7 @@ def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
             FunctionKind.BASE_CONSTRUCTOR,
             FunctionKind.DERIVED_CONSTRUCTOR,
         )
-        listing = translate(
-            node, source, name, Entry.CONSTRUCT if is_class else Entry.CALL, options
-        )
+        listing = translate(node, source, name, "construct" if is_class else "call", options)
         line, column = source.locate(node.start)
         texts.append(f"# line {line}, column {column}\n{listing.text}")
         pending += reversed(listing.nodes.functions.values())

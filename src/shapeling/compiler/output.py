@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
 __stops__ = "anywhere"
+
+
+Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
+Loop: TypeAlias = nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
 
 
 class Link(NamedTuple):
@@ -25,9 +29,10 @@ class Link(NamedTuple):
 class LoopPlace(NamedTuple):
     """A loop, with what it takes to translate it apart from its function."""
 
-    node: nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
+    node: Loop
     scope: Scope
     labels: tuple[str, ...]
+    is_guarded: bool = False  # Its function may go on after it has thrown.
 
 
 class LinkedNodes(NamedTuple):
@@ -56,3 +61,4 @@ class Compiled(NamedTuple):
     links: dict[str, Link]
     default_count: int
     helpers: tuple[str, ...]
+    hints: dict[str, int]  # The feedback that it was made for.

@@ -1,16 +1,16 @@
-"""From a syntax tree to running code: when to speculate, and how to link."""
+"""From a syntax tree to running code: which tier a function is in, and how its code is linked."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from types import FunctionType
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final
 
-from shapeling.codegen.compiling import compile_function, names_used, require_time_to_compile
-from shapeling.limits.cpython.garbage import without_collections
-from shapeling.objects.feedback import Site
+from shapeling.limits.lazy import import_whole
 from shapeling.objects.values import undefined
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
+from shapeling.runtime.helpers import helper, library_helper
+from shapeling.runtime.interpreter.activations import Routine
 from shapeling.runtime.scripts import Script
 from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
@@ -19,74 +19,48 @@ from shapeling.syntax.parse import Grammar
 from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, Source
 
+from .analysis.inference import Type, type_of_constant
 from .cache.code_cache import code_cache, eval_cache
-from .lowering import translate, translate_loop
-from .lowering.helpers import HELPER_MODULES, helper
-from .lowering.inference import Type, type_of_constant
-from .lowering.state import Options
-from .output import Compiled, Listing
+from .output import Compiled, Tier
 from .trees import Trees
 
 __stops__ = "anywhere"
 
-Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
-
 CO_GENERATOR: Final = 0x20
 
 
-def _compile(listing: Listing) -> Compiled:
-    code = compile_function(listing.text)
-    helpers = tuple(name for name in names_used(code) if name in HELPER_MODULES)
-    return Compiled(code, listing.offsets, listing.links, listing.default_count, helpers)
+def _translating() -> Any:
+    return import_whole("shapeling.compiler.translating")
 
 
 def _link(shared: SharedFunctionInfo, compiled: Compiled) -> Compiled:
     namespace = shared.namespace
     namespace.update(realm=shared.realm, protectors=shared.realm.protectors)
+    find_helper = helper
+    if shared.is_library:
+        from .library_code import for_library
+
+        compiled, find_helper = for_library(compiled), library_helper
     for name in compiled.helpers:
-        namespace[name] = helper(name)
+        namespace[name] = find_helper(name)
     for name, (make, arguments) in compiled.links.items():
         if name not in namespace:
-            made = make(shared, *arguments)
-            if isinstance(made, Site):
-                shared.feedback.slots[name] = made
-            namespace[name] = made
+            shared.link(name, make, arguments)
     shared.offsets[compiled.code.co_filename] = compiled.offsets
     return compiled
 
 
-def _link_library(shared: SharedFunctionInfo, compiled: Compiled) -> Compiled:
-    from shapeling.runtime.sites.originals import HELPERS
-
-    from .library_code import for_library
-
-    linked = _link(shared, for_library(compiled))
-    shared.namespace.update(HELPERS)
-    return linked
-
-
-def _find_or_compile(
-    shared: SharedFunctionInfo, key: Hashable, version: Hashable, lower: Callable[[], Listing]
-) -> Compiled:
-    """Linked code for the function. `version` must cover all that `lower` depends on."""
-    trees: Trees = shared.script.trees
-    compiled = None if trees.code is None else trees.code.find(key, version)
-    if compiled is None:
-        listing = without_collections(lower)
-        require_time_to_compile(listing.text)
-        compiled = _compile(listing)
-        trees.add(listing.nodes)
-        if trees.code is not None:
-            trees.code.add(key, version, compiled)
-    return _link_library(shared, compiled) if shared.is_library else _link(shared, compiled)
+def _current_hints(shared: SharedFunctionInfo) -> dict[str, int]:
+    if shared.routine is not None:
+        shared.feedback.learn(shared.routine.hints())
+    return shared.feedback.current_hints()
 
 
 class Compiler:
     """Gives a realm's functions their code, from the cache or by translating them.
 
-    By default a function starts on its slow paths, and is compiled again once they are hot.
-
-    The other tiers hold it at one end or the other, which tests use to compare the two.
+    By default a function is interpreted until it is hot, unless the cache has code for it. The
+    other tiers compile it at once: to slow paths alone, or to fast paths with no feedback.
     """
 
     def __init__(self, tier: Tier = "auto", *, natives: bool = False, cache: bool = True) -> None:
@@ -117,25 +91,34 @@ class Compiler:
         trees: Trees = shared.script.trees
         return trees.function(shared.literal)
 
-    def _options(self, hints: dict[str, int]) -> Options:
-        if self.tier == "baseline":
-            return Options({}, may_speculate=False, replace_loops=False)
-        return Options(hints, eager=self.tier == "optimized")
+    def prepare(self, shared: SharedFunctionInfo, entry: Entry) -> Routine | None:
+        trees: Trees = shared.script.trees
+        key, code = shared.literal.key, trees.code
+        if self.tier != "auto" or (code is not None and (key, entry) in code.compiled):
+            return None
+        bytecode = (code and code.find_bytecode(key)) or trees.build_bytecode(shared)
+        return bytecode and Routine(shared, bytecode, trees.hot_loops)
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
-        options = self._options(shared.feedback.hints)
-        compiled = _find_or_compile(
-            shared,
-            shared.literal.key,
-            (entry.value, repr(options.hints)),
-            lambda: translate(shared.node, shared.script.source, shared.name, entry, options),
-        )
+        code, key = shared.script.trees.code, (shared.literal.key, entry)
+        compiled = code and code.find(key)
+        if compiled is not None:
+            shared.feedback.learn(compiled.hints)
+        # Code from the cache gets its chance, even with a few more types than it has seen.
+        if compiled is None or entry in shared.compiled:
+            hints = {} if self.tier == "baseline" else _current_hints(shared)
+            if compiled is None or hints != compiled.hints:
+                compiled = _translating().compile_whole(shared, entry, self.tier, hints)
+                if code is not None:
+                    code.add(key, compiled)
+        compiled = _link(shared, compiled)
         function, defaults = shared.entries[entry], (undefined,) * compiled.default_count
         if (function.__code__.co_flags ^ compiled.code.co_flags) & CO_GENERATOR:
             # CPython will not turn the stub into a generator. Callers get this one through `body`.
             function = FunctionType(compiled.code, shared.namespace, None, defaults)
             shared.entries[entry] = shared.body = function
         function.__code__, function.__defaults__ = compiled.code, defaults
+        shared.feedback.hints = compiled.hints
 
     def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
         """The loop's replacement for the types that the locals in `frame` have."""
@@ -145,28 +128,32 @@ class Compiler:
             for name in site.reads
             if type(frame.get(name)) in (int, float)
         }
+        entry: Entry = "construct" if "new_target" in frame else "call"
+        signature = (entry, *types.items())
         # Each new mix of types costs a compilation, so after a few only the general one is made.
-        if len(site.replacements) >= 2:
-            types = {}
-        entry = Entry.CONSTRUCT if "new_target" in frame else Entry.CALL
-        signature = (entry.value, *types.items())
+        if signature not in site.replacements and len(site.replacements) >= 2:
+            types, signature = {}, (entry,)
         if signature not in site.replacements:
-            options = Options(shared.feedback.current_hints(), eager=True)
-            compiled = _find_or_compile(
-                shared,
-                ("loop", site.offset),
-                repr((signature, options.hints)),
-                lambda: _translate_loop(site, entry, types, options),
+            compiled = self._loop_code(site, entry, types, repr(signature))
+            site.replacements[signature] = FunctionType(
+                _link(shared, compiled).code, shared.namespace
             )
-            site.replacements[signature] = FunctionType(compiled.code, shared.namespace)
         return site.replacements[signature]
 
-
-def _translate_loop(
-    site: LoopSite, entry: Entry, types: dict[str, Type], options: Options
-) -> Listing:
-    shared = site.shared
-    node, source, trees = shared.node, shared.script.source, shared.script.trees
-    if site.offset not in trees.loops:  # The code around the loop came from the cache.
-        trees.add(translate(node, source, "", entry, Options({})).nodes)
-    return translate_loop(node, source, trees.loops[site.offset], entry, types, options)
+    def _loop_code(
+        self, site: LoopSite, entry: Entry, types: dict[str, Type], signature: str
+    ) -> Compiled:
+        shared = site.shared
+        trees: Trees = shared.script.trees
+        code, key = trees.code, (site.offset, signature)
+        compiled = None if code is None else code.find(key)
+        if compiled is None:
+            # A loop that is known to be hot has hardly run here, so its feedback is in the cache.
+            shared.feedback.learn(trees.hot_loops.get(site.offset, {}))
+            hints = _current_hints(shared)
+            compiled = _translating().compile_loop(shared, entry, site.offset, types, hints)
+            if code is not None:
+                code.add(key, compiled)
+            trees.hot_loops[site.offset] = hints
+        shared.feedback.learn(compiled.hints)
+        return compiled

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from shapeling.limits.cpython.garbage import without_collections
 from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.interpreter.activations import Bytecode
 from shapeling.syntax import nodes
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral, ScopeOutliner, top_level
 from shapeling.syntax.reparse import reparse_function
 from shapeling.syntax.scopes import Scope
 
+from .bytecode import build
 from .cache.script_code import ScriptCode
 from .output import LinkedNodes, LoopPlace
 
@@ -21,6 +24,8 @@ class Trees:
         self.functions: dict[int, nodes.Function | nodes.Program] = {}
         self.loops: dict[int, LoopPlace] = {}
         self.eval_scopes: dict[int, Scope] = {}
+        # By offset, the feedback of each loop that has been compiled on its own.
+        self.hot_loops = {} if self.code is None else self.code.hot_loops
         self._outliner = ScopeOutliner()
         if not program.scope.is_outline:
             self.functions[TOP_LEVEL] = top_level(program)
@@ -37,6 +42,17 @@ class Trees:
                 node = reparse_function(self.source, literal, outer, code.grammar.natives)
             self.functions[literal.key] = node
         return node
+
+    def build_bytecode(self, shared: SharedFunctionInfo) -> Bytecode | None:
+        """None if the interpreter cannot run the function."""
+        built = without_collections(build, self.function(shared.literal), self.source, shared.name)
+        if built is None:
+            return None
+        bytecode, linked = built
+        self.add(linked)
+        if self.code is not None:
+            self.code.add_bytecode(shared.literal.key, bytecode)
+        return bytecode
 
     def add(self, linked: LinkedNodes) -> None:
         """Remember what newly translated code refers to, and what it takes to find it again."""

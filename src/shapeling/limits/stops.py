@@ -108,7 +108,7 @@ def is_safepoint(limits: Limits, innermost: FrameType) -> bool:
         if rule == "never" or (rule == "in calls" and not height):
             return False
         # Whatever has called a script is ready for it to throw, so the search ends at one.
-        if frame.f_code.co_filename.startswith(SCRIPT_PATH) or frame is entries[-1]:
+        if "__shared__" in frame.f_globals or frame is entries[-1]:
             return True
     return False
 

@@ -1,8 +1,8 @@
 """The feedback vector: what a function's slow paths have seen, site by site.
 
-Fast paths record nothing. Once a function's slow paths have run often enough, it is compiled
-again to suit what they saw. Under inspection there are no fast paths, and each slot also keeps an
-inline cache.
+It starts with what the interpreter saw. Fast paths record nothing. Once a function's slow paths
+have run often enough, it is compiled again to suit what they saw. Under inspection there are no
+fast paths, and each slot also keeps an inline cache.
 """
 
 from __future__ import annotations
@@ -39,27 +39,35 @@ REPORT_INTERVAL: Final = 32
 RUNS_PER_SITE: Final = 24
 
 
+def _merged(hints: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+    return hints | {name: hints.get(name, 0) | bits for name, bits in more.items()}
+
+
 class FeedbackVector:
-    __slots__ = ("generation", "hints", "on_hot", "runs", "slots")
+    __slots__ = ("generation", "hints", "learnt", "on_hot", "runs", "slots")
 
     def __init__(self, on_hot: Callable[[], None]) -> None:
         self.slots: dict[str, Site] = {}
+        self.learnt: dict[str, int] = {}  # From the interpreter, and from the code cache.
         self.hints: dict[str, int] = {}  # What the current code was compiled for.
         self.generation = 0
         self.runs = 0
         self.on_hot = on_hot
 
+    def learn(self, hints: dict[str, int]) -> None:
+        """The table is not changed, now or later, so it may be one that others share."""
+        self.learnt = _merged(self.learnt, hints) if self.learnt else hints
+
     def current_hints(self) -> dict[str, int]:
-        return {name: site.hint() for name, site in self.slots.items() if site.count}
+        own = {name: site.hint() for name, site in self.slots.items() if site.count}
+        return _merged(self.learnt, own) if own else self.learnt
 
     def report(self) -> None:
         self.runs += REPORT_INTERVAL
         # Each recompilation must be earned twice as hard as the last.
         if self.runs >= (len(self.slots) + 2) * RUNS_PER_SITE << self.generation:
             self.runs = 0
-            hints = self.current_hints()
-            if hints != self.hints:
-                self.hints = hints
+            if self.current_hints() != self.hints:
                 self.generation += 1
                 self.on_hot()
 
@@ -83,3 +91,16 @@ class Site:
     def hint(self) -> int:
         """What the compiler should prepare for; never 0 once the site has run."""
         return self.seen
+
+
+def site_name(kind: str, offset: int) -> str:
+    """The key of a slot in the feedback vector.
+
+    Unary operators give a negative offset, to keep clear of a binary one at the same place.
+    """
+    return f"{kind}{offset}" if offset >= 0 else f"{kind}_{-offset - 1}"
+
+
+def site_offset(name: str) -> int:
+    """Where in the source the slot with this key is."""
+    return int(name.lstrip("abcdefghijklmnopqrstuvwxyz_"))

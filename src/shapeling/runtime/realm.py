@@ -112,6 +112,7 @@ class Realm:
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
         self.can_compile_strings = True  # For `eval` and `Function`.
+        self.activations = 0  # How many calls the interpreter is in.
         self.creator: Realm | None = None  # Its `Error.prepareStackTrace` serves here too.
         self._literal_maps: dict[tuple[tuple[Name, ...], int], Map] = {}
         self.global_environment = GlobalEnvironment(self, global_type)

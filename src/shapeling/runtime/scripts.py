@@ -15,7 +15,7 @@ from shapeling.syntax.source import Goal, ParseError, Source
 from .errors.call_sites import ANONYMOUS, CallSite
 from .errors.exceptions import PendingError, syntax_error
 from .errors.stack_traces import running_site
-from .functions.closures import SharedFunctionInfo
+from .functions.closures import SharedFunctionInfo, start_module
 from .functions.function_objects import JSFunction
 from .operations.conversions import to_string
 from .operations.long_strings import require_string_length
@@ -77,7 +77,7 @@ def _instantiate(
 
 
 def _run(function: JSFunction) -> Any:
-    return function.shared.compile("call")(function, undefined)
+    return function.call(function, undefined)
 
 
 def run_script(realm: Realm, program: Program) -> Value:
@@ -92,7 +92,7 @@ def evaluate_script(realm: Realm, source: Source) -> Value:
 
 def instantiate_module(realm: Realm, program: Program, module: Any) -> Generator[Any, Any, Any]:
     """The module's body. It first yields its context, and from then on what it awaits."""
-    return _run(_instantiate(realm, program, [], module=module))  # type: ignore[no-any-return]
+    return start_module(_instantiate(realm, program, [], module=module))  # type: ignore[no-any-return]
 
 
 def compile_commonjs(

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from copy import copy
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from .nodes import ExpressionStatement, Field, Function, FunctionKind, ModuleEntries, Program
 from .scopes import Scope, ScopeKind, Variable
@@ -16,6 +16,7 @@ from .scopes import Scope, ScopeKind, Variable
 __stops__ = "anywhere"
 
 TOP_LEVEL: Final = -1
+_KINDS: Final = (None, *FunctionKind)
 
 
 class FunctionLiteral(NamedTuple):
@@ -33,6 +34,14 @@ class FunctionLiteral(NamedTuple):
     own_name: str = ""  # The name that it binds inside itself.
     is_hoisted: bool = False
     is_class_part: bool = False  # It has no text of its own: it is read along with its class.
+
+    def as_plain_data(self) -> tuple[Any, ...]:
+        """A form that `marshal` takes."""
+        return (*self[:3], _KINDS.index(self.kind), *self[4:])
+
+    @classmethod
+    def from_plain_data(cls, data: tuple[Any, ...]) -> FunctionLiteral:
+        return tuple.__new__(cls, (*data[:3], _KINDS[data[3]], *data[4:]))
 
 
 def function_key(node: Function | Program) -> int:

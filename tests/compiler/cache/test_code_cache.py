@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 import shapeling
-from shapeling.compiler import tiers
+from shapeling.compiler import translating, trees
 from shapeling.compiler.cache import disk_cache
 from shapeling.compiler.cache.code_cache import code_cache
 from shapeling.syntax.parse import PARSERS
@@ -36,17 +36,20 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def work(monkeypatch):
-    """What has been parsed whole or compiled."""
+    """What has been parsed whole, turned into bytecode, or compiled."""
     log = []
-    parse, compile_listing = PARSERS["script"], tiers._compile
+    parse, build, compile_function = PARSERS["script"], trees.build, translating.compile_function
     monkeypatch.setitem(PARSERS, "script", lambda *a: log.append(a[0].text) or parse(*a))
 
-    def compile_and_log(listing):
-        if not listing.text.startswith("def eval("):  # Eval code is not kept on disk.
-            log.append(listing.text)
-        return compile_listing(listing)
+    def build_and_log(node, source, name):
+        if source.filename != "<anonymous>":  # Eval code is not kept on disk.
+            log.append(f"bytecode of {name}")
+        return build(node, source, name)
 
-    monkeypatch.setattr(tiers, "_compile", compile_and_log)
+    monkeypatch.setattr(trees, "build", build_and_log)
+    monkeypatch.setattr(
+        translating, "compile_function", lambda text: log.append(text) or compile_function(text)
+    )
     return log
 
 
@@ -67,12 +70,13 @@ def test_contexts_share_code_and_nothing_else(work):
     assert second.eval("new Point().y") is None
 
 
-def test_dynamic_functions_share_code_and_nothing_else(work):
+def test_dynamic_functions_share_code_and_nothing_else(monkeypatch):
     made = 'Function("a", "let n = 0; return () => n += a")'
     assert shapeling.eval(f"const f = {made}(2); f(), f()") == 4
-    work.clear()
+    built, build = [], trees.build
+    monkeypatch.setattr(trees, "build", lambda *a: built.append(a[1].text) or build(*a))
     assert shapeling.eval(f"const f = {made}(5); f()") == 5
-    assert not [text for text in work if text.startswith("def js_")]
+    assert built == [f"const f = {made}(5); f()"]
 
 
 def test_eval_code_is_cached_by_where_it_stands():

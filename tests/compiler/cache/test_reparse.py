@@ -1,13 +1,13 @@
-"""A function that is parsed again on its own must compile to the very same Python."""
+"""A function that is parsed again on its own must compile to the very same Python and bytecode."""
 
 import pickle
 from pathlib import Path
 
 import pytest
 
+from shapeling.compiler.bytecode import build
 from shapeling.compiler.lowering import translate
 from shapeling.compiler.lowering.state import Options
-from shapeling.runtime.functions.closures import Entry
 from shapeling.syntax.outlines import ScopeOutliner, literal_of, top_level
 from shapeling.syntax.parse import PARSERS
 from shapeling.syntax.reparse import reparse_function
@@ -45,7 +45,11 @@ def compare_functions(text, goal):
     outliner = ScopeOutliner()
 
     def lower(node):
-        return translate(node, source, "", Entry.CALL, Options({}, eager=True))
+        return translate(node, source, "", "call", Options({}, eager=True))
+
+    def bytecode(node):
+        built = build(node, source, "")
+        return built and repr(built[0])
 
     pending = [lower(top_level(PARSERS[goal](source)))]
     count = 0
@@ -57,6 +61,7 @@ def compare_functions(text, goal):
             assert again.text == original.text
             assert pickle.loads(pickle.dumps(again.links)) == original.links
             pending.append(original)
+            assert bytecode(reparse_function(source, literal_of(node), outer)) == bytecode(node)
             count += 1
     return count
 

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from shapeling.compiler import dump_python
+from shapeling.compiler.dump import dump_python
 from shapeling.compiler.lowering import loops
 from shapeling.limits.cpython.entry import enter
 from shapeling.syntax.parse import parse_script

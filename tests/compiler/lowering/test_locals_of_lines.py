@@ -10,7 +10,7 @@ import pytest
 
 from shapeling.codegen import emitter
 from shapeling.codegen.lines import Suite, render
-from shapeling.compiler import dump_python
+from shapeling.compiler.dump import dump_python
 from shapeling.syntax.parse import parse_module, parse_script
 from shapeling.syntax.source import Source
 from tools.differential.engines import run_in_mode

@@ -10,10 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from shapeling.codegen.code import local, parameter
-from shapeling.compiler.lowering import arithmetic, bitwise, comparisons
-from shapeling.compiler.lowering.expressions import apply_operator
-from shapeling.compiler.lowering.helpers import HELPER_MODULES, helper
-from shapeling.compiler.lowering.inference import (
+from shapeling.compiler.analysis.inference import (
     ANY,
     BIGINT,
     BOOL,
@@ -29,6 +26,8 @@ from shapeling.compiler.lowering.inference import (
     UINT32_MAX,
     Type,
 )
+from shapeling.compiler.lowering import arithmetic, bitwise, comparisons
+from shapeling.compiler.lowering.expressions import apply_operator
 from shapeling.compiler.lowering.operands import NULL, Operand, constant
 from shapeling.compiler.lowering.state import Lowering, Options
 from shapeling.embed.realms import create_realm
@@ -36,6 +35,7 @@ from shapeling.objects import feedback as seen
 from shapeling.objects.values import null
 from shapeling.runtime.errors.exceptions import PendingError
 from shapeling.runtime.errors.messages import type_of
+from shapeling.runtime.helpers import HELPER_MODULES, helper
 from shapeling.runtime.operations import conversions, operators
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.parse import parse_script

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Hashable
-from typing import Final
+from typing import TypeAlias
 
 from shapeling.limits.lazy import lazy_attribute
+from shapeling.runtime.interpreter.activations import Bytecode
 from shapeling.syntax.nodes import Program
 from shapeling.syntax.outlines import ScopeOutliner, literal_of, top_level
 from shapeling.syntax.parse import Grammar
@@ -17,8 +17,7 @@ from ..output import Compiled
 
 __stops__ = "anywhere"
 
-# Each mix of feedback has code of its own. A function keeps its first and its latest few.
-MAX_VERSIONS: Final = 16
+CodeKey: TypeAlias = tuple[int, str]
 
 
 class ScriptCode:
@@ -29,8 +28,11 @@ class ScriptCode:
         self.scope = outliner.scope(program.scope)
         self.module = program.module and outliner.module_entries(program.module, program.scope)
         self.source_url = program.source_url
-        # By function or loop. What was read from disk stays as bytes until it is wanted.
-        self.versions: dict[Hashable, dict[Hashable, Compiled | bytes]] = {}
+        # What was read from disk stays as bytes until it is wanted.
+        self.bytecode: dict[int, Bytecode | bytes] = {}  # By function.
+        # The latest code: by function and entry, or by a loop's offset and its locals' types.
+        self.compiled: dict[CodeKey, Compiled | bytes] = {}
+        self.hot_loops: dict[int, dict[str, int]] = {}
         self.patterns: dict[bytes, bytes] = {}  # The regular expressions that it has compiled.
         self.is_saved = False
         self._pickled_scopes = b""
@@ -48,17 +50,20 @@ class ScriptCode:
 
         return pickle.loads(self._pickled_scopes)  # type: ignore[no-any-return]
 
-    def find(self, key: Hashable, version: Hashable) -> Compiled | None:
-        compiled = self.versions.get(key, {}).get(version)
-        return _decode(compiled) if isinstance(compiled, bytes) else compiled
+    def find_bytecode(self, key: int) -> Bytecode | None:
+        found = self.bytecode.get(key)
+        return Bytecode._make(marshal.loads(found)) if isinstance(found, bytes) else found
 
-    def add(self, key: Hashable, version: Hashable, compiled: Compiled) -> None:
-        # A new table each time, as another thread may be reading the old one.
-        versions = list(self.versions.get(key, {}).items())
-        if len(versions) >= MAX_VERSIONS:
-            del versions[MAX_VERSIONS // 4]
-        self.versions[key] = {**dict(versions), version: compiled}
-        self.is_saved = False
+    def add_bytecode(self, key: int, bytecode: Bytecode) -> None:
+        if key not in self.bytecode:
+            self.bytecode[key], self.is_saved = bytecode, False
+
+    def find(self, key: CodeKey) -> Compiled | None:
+        found = self.compiled.get(key)
+        return _decode(found) if isinstance(found, bytes) else found
+
+    def add(self, key: CodeKey, compiled: Compiled) -> None:
+        self.compiled[key], self.is_saved = compiled, False
 
     def add_pattern(self, name: bytes, compiled: bytes) -> None:
         self.patterns[name] = compiled
@@ -69,10 +74,12 @@ class ScriptCode:
 
         state = dict(vars(self), is_saved=True, patterns=self.patterns.copy())
         # The code goes first: whatever is in it has its scopes in the table by then.
-        state["versions"] = {
-            key: {version: _encode(compiled) for version, compiled in versions.items()}
-            for key, versions in self.versions.copy().items()
+        state["compiled"] = {key: _encode(each) for key, each in self.compiled.copy().items()}
+        state["bytecode"] = {
+            key: each if isinstance(each, bytes) else marshal.dumps(tuple(each))
+            for key, each in self.bytecode.copy().items()
         }
+        state["hot_loops"] = self.hot_loops.copy()
         if "scopes" in vars(self):
             state.pop("scopes", None)
             state["_pickled_scopes"] = pickle.dumps(self.scopes.copy(), pickle.HIGHEST_PROTOCOL)

@@ -9,10 +9,10 @@ from shapeling.runtime.functions.closures import Entry
 from shapeling.syntax import nodes
 from shapeling.syntax.source import Source
 
+from ..analysis.inference import Type
 from ..output import Listing, LoopPlace
 from . import assignments, literals  # noqa: F401 (they register their handlers)
 from .functions import lower_function, lower_loop, lower_program
-from .inference import Type
 from .state import Lowering, Options
 
 __stops__ = "anywhere"
@@ -21,19 +21,20 @@ __stops__ = "anywhere"
 def translate(
     node: nodes.Function | nodes.Program, source: Source, name: str, entry: Entry, options: Options
 ) -> Listing:
-    g = Lowering(node, source, options, entry is Entry.CONSTRUCT)
+    g = Lowering(node, source, options, entry == "construct", name)
     if isinstance(node, nodes.Program):
         return lower_program(g, node)
-    return lower_function(g, node, name)
+    return lower_function(g, node)
 
 
 def translate_loop(
     node: nodes.Function | nodes.Program,
     source: Source,
-    loop: LoopPlace,
+    name: str,
     entry: Entry,
-    types: dict[str, Type],
     options: Options,
+    loop: LoopPlace,
+    types: dict[str, Type],
 ) -> Listing:
     """One loop of `node` on its own. `types` are those that its locals have as it takes over."""
-    return lower_loop(Lowering(node, source, options, entry is Entry.CONSTRUCT), loop, types)
+    return lower_loop(Lowering(node, source, options, entry == "construct", name), loop, types)

@@ -9,18 +9,16 @@ from shapeling.codegen.lines import Lines
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
 from shapeling.objects.values import string_key
-from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.sites import links
 from shapeling.runtime.sites.properties import (
     DefineSite,
     KeyedLoadSite,
     KeyedStoreSite,
     LoadSite,
     StoreSite,
-    string_stand_in,
 )
-from shapeling.syntax import nodes
 
-from .inference import BOOL, INT, STR, Type
+from ..analysis.inference import BOOL, INT, STR, Type
 from .operands import THIS, Operand, constant
 from .state import LinkedSite, Lowering
 from .strings import flatten_for
@@ -53,17 +51,6 @@ _STRING_PROPERTIES: Final = frozenset(
 )
 ELEMENT_ERRORS: Final = "ELEMENT_ERRORS"
 IS_PLAIN_ARRAY: Final = "type({0}) is realm.array_class and type({0}.elements) is list"
-
-
-def constant_name(key: nodes.Expression) -> str | None:
-    """The name that a key spells out, so that `o["x"]` can be `o.x`."""
-    if isinstance(key, nodes.Constant) and type(key.value) is str:
-        return key.value if type(string_key(key.value)) is str else None
-    return None
-
-
-def _string_stand_in(shared: SharedFunctionInfo) -> object:
-    return string_stand_in(shared.realm)
 
 
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
@@ -100,7 +87,7 @@ def _load_from_string(g: Lowering, holder: Operand, name: str, hint: int) -> Cod
     if name == "length":
         is_string = "in STRING_TYPES" if hint & seen.ROPE else "is str"
         return py("len({0}) if type({0}) {1}", holder, is_string)
-    strings = g.link("strings", _string_stand_in)
+    strings = g.link("strings", links.string_methods)
     return py("{}.p_{} if type({}) is str", strings, python_name(name), holder)
 
 

@@ -11,12 +11,12 @@ from typing import Any, Final
 
 from shapeling.codegen.code import Code, all_of, any_of, assign, join, otherwise, py, when
 from shapeling.objects import feedback as seen
-from shapeling.objects.feedback import MAX_SMALL_INTEGER
+from shapeling.objects.feedback import MAX_SMALL_INTEGER, site_name
 from shapeling.objects.values import MAX_SAFE_INTEGER, ConsString, Value
-from shapeling.runtime.operations import conversions, operators
+from shapeling.runtime.operations import operators
 from shapeling.runtime.sites.operators import BinarySite
 
-from .inference import (
+from ..analysis.inference import (
     BIGINT,
     BOOL,
     COUNTER_LIMIT,
@@ -31,7 +31,7 @@ from .inference import (
     Type,
 )
 from .operands import Operand, constant
-from .state import LinkedSite, Lowering, site_name
+from .state import LinkedSite, Lowering
 
 __stops__ = "anywhere"
 
@@ -307,30 +307,20 @@ def negate(g: Lowering, a: Operand, offset: int) -> Operand:
         return g.pure(py("-{}", a), a.type, a)
     if _excludes_zero(a.type):
         return g.pure(py("-{}", a), Type(INT, -a.type.high, -a.type.low), a)
-    op = Operation(g, _negate, a, constant(0), offset)
+    op = Operation(g, operators.negate, a, constant(0), offset)
     op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
     fast = assign(op.result, "-{0} or -1.0 * {0}", op.a)
     return op.finish([fast], op.type_errors, Type(INT | FLOAT))
 
 
-def _negate(value: Value, _: Value) -> Value:
-    return operators.negate(value)
-
-
 def to_number(g: Lowering, a: Operand, offset: int, bigints: bool) -> Operand:
     """Unary plus, or with `bigints` the ToNumeric of a postfix operator."""
     if a.type.only(INT | FLOAT | (BIGINT if bigints else 0)):
         return a
-    op = Operation(g, _to_numeric if bigints else _to_number, a, constant(0), offset)
+    op = Operation(
+        g, operators.unary_numeric if bigints else operators.unary_plus, a, constant(0), offset
+    )
     op.other_kinds = BIGINT if bigints else 0
     op.open()
     return op.finish([assign(op.result, "+{}", op.a)], op.type_errors, Type(INT | FLOAT))
-
-
-def _to_number(value: Value, _: Value) -> Value:
-    return conversions.to_number(value)
-
-
-def _to_numeric(value: Value, _: Value) -> Value:
-    return conversions.to_numeric(value)

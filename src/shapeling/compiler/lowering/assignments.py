@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from shapeling.syntax import nodes
 
+from ..analysis.inference import merge
 from .expressions import apply_operator, continues_after
-from .inference import merge
 from .operands import Operand
 from .patterns import assign_pattern
 from .references import Reference, assigned_value, put_value, reference

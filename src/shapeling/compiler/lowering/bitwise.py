@@ -11,11 +11,21 @@ from typing import Final
 from shapeling.codegen.code import Code, any_of, assign, grouped, literal, py, when
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER
-from shapeling.objects.values import MAX_SAFE_INTEGER, Value
+from shapeling.objects.values import MAX_SAFE_INTEGER
 from shapeling.runtime.operations import operators
 
+from ..analysis.inference import (
+    BIGINT,
+    BOOL,
+    FLOAT,
+    INT,
+    INT32_MAX,
+    INT32_MIN,
+    OBJECT,
+    UINT32_MAX,
+    Type,
+)
 from .arithmetic import Operation, beyond
-from .inference import BIGINT, BOOL, FLOAT, INT, INT32_MAX, INT32_MIN, OBJECT, UINT32_MAX, Type
 from .operands import Operand, constant
 from .state import Lowering
 
@@ -137,14 +147,10 @@ def bitwise(
 def bitwise_not(g: Lowering, a: Operand, offset: int) -> Operand:
     if a.type.only(INT):  # That needs no site, which would have to be the same in each compilation.
         return bitwise(g, "^", a, constant(-1), offset)
-    op = Operation(g, _bitwise_not, a, constant(0), offset)
+    op = Operation(g, operators.bitwise_not, a, constant(0), offset)
     op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT)
     bits = _combine("^", _bits(op.a, truncates), _Bits(literal(-1), -1, -1)).wrapped()
     errors = "(TypeError, ValueError, OverflowError)"
     return op.finish([assign(op.result, bits.code)], errors, Type(INT, INT32_MIN, INT32_MAX))
-
-
-def _bitwise_not(value: Value, _: Value) -> Value:
-    return operators.bitwise_not(value)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from shapeling.codegen.code import NONE, Code, all_of, assign, global_name, listed, py, when
 from shapeling.runtime.sites.calls import CalleeSite
-from shapeling.runtime.sites.literals import template_object
+from shapeling.runtime.sites.links import template_object
 from shapeling.syntax import nodes
 
+from ..analysis.inference import AN_OBJECT, ANY, Type
 from ..trees import eval_scope
 from . import variables
-from .inference import AN_OBJECT, ANY, Type
 from .inlining import inline_call
 from .operands import ARGUMENTS, UNDEFINED, Operand
 from .references import lazy_arguments, optional_chain, reference, short_circuit

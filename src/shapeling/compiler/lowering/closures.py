@@ -2,79 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Final, TypeGuard
-
 from shapeling.codegen.code import NONE, Code, literal, py
 from shapeling.objects.values import string_key
-from shapeling.runtime.functions.closures import STATIC_INITIALIZER, SharedFunctionInfo
+from shapeling.runtime.functions.closures import STATIC_INITIALIZER
 from shapeling.runtime.functions.function_objects import function_name
+from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
-from shapeling.syntax.outlines import FunctionLiteral, literal_of
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind
 
+from ..analysis.closures import describe_closure, is_anonymous, is_private, is_private_method
+from ..analysis.inference import AN_OBJECT
 from . import access, variables
-from .inference import AN_OBJECT
-from .inferred_names import infer_names
 from .operands import THIS, UNDEFINED, Operand
 from .state import Lowering, expression, statement
 
 __stops__ = "anywhere"
 
-# Where to look for a constructor's assignments. Those deeper in an expression are too rare to seek.
-_PARTS: Final[dict[type, tuple[str, ...]]] = {
-    nodes.Assignment: ("value",),
-    nodes.Block: ("body",),
-    nodes.Case: ("body",),
-    nodes.Catch: ("body",),
-    nodes.Conditional: ("test", "consequent", "alternate"),
-    nodes.DoWhile: ("body",),
-    nodes.Element: ("initializer",),
-    nodes.ExpressionStatement: ("expression",),
-    nodes.For: ("init", "body"),
-    nodes.ForEach: ("body",),
-    nodes.If: ("test", "consequent", "alternate"),
-    nodes.Labelled: ("body",),
-    nodes.Logical: ("left", "right"),
-    nodes.Return: ("argument",),
-    nodes.Sequence: ("expressions",),
-    nodes.Switch: ("cases",),
-    nodes.Try: ("block", "handler", "finalizer"),
-    nodes.VariableDeclaration: ("declarations",),
-    nodes.While: ("body",),
-}
-
-
-def _count_fields(body: list[nodes.Statement]) -> int:
-    """How many `this.name = ...` there are, from which V8 sizes a constructor's instances."""
-    count = 0
-    pending: list[object] = list(body)
-    while pending:
-        node = pending.pop()
-        if type(node) is list:
-            pending += node
-        elif isinstance(node, nodes.Assignment) and node.operator == "=":
-            target = node.target
-            is_property = isinstance(target, nodes.Member | nodes.Index)
-            count += is_property and isinstance(target.object, nodes.This)  # type: ignore[union-attr]
-        pending += [getattr(node, part) for part in _PARTS.get(type(node), ())]
-    return count
-
-
-def _share(
-    outer: SharedFunctionInfo, outline: FunctionLiteral, name: str, inferred_name: str, fields: int
-) -> SharedFunctionInfo:
-    shared = SharedFunctionInfo(outer.realm, outer.script, outline, name, inferred_name)
-    shared.expected_fields = fields
-    return shared
-
 
 def _shared(g: Lowering, node: nodes.Function, name: str, fields: int = 0) -> str:
-    outline = literal_of(node)
-    inferred = "" if name else g.inferred_names.get(node, "")
-    g.linked_nodes.functions[outline.key] = (node, name or inferred)
-    if "this" in node.scope.variables and node.kind is not nodes.FunctionKind.METHOD:
-        fields += _count_fields(node.body)
-    return g.link(f"function{outline.key}", _share, outline, name, inferred, fields)
+    inner = describe_closure(node, name, g.inferrer, fields)
+    key = inner.literal[0]
+    g.linked_nodes.functions[key] = (node, name or inner.inferred_name)
+    return g.link(f"function{key}", links.inner_function, *inner)
 
 
 def closure(g: Lowering, node: nodes.Function, name: str) -> Operand:
@@ -87,11 +36,6 @@ def function_expression(g: Lowering, node: nodes.Function) -> Operand:
     return closure(g, node, node.name)
 
 
-def is_anonymous(node: nodes.Expression) -> TypeGuard[nodes.Function | nodes.Class]:
-    """https://tc39.es/ecma262/#sec-isanonymousfunctiondefinition"""
-    return isinstance(node, nodes.Function | nodes.Class) and not node.name
-
-
 def named_value(g: Lowering, node: nodes.Function | nodes.Class, name: str) -> Operand:
     """https://tc39.es/ecma262/#sec-runtime-semantics-namedevaluation"""
     if isinstance(node, nodes.Class):
@@ -102,7 +46,7 @@ def named_value(g: Lowering, node: nodes.Function | nodes.Class, name: str) -> O
 def keyed_value(g: Lowering, node: nodes.Expression, name: str | None, key: Operand) -> Operand:
     """The value of a property or field, whose key is `name` unless it is computed."""
     if not is_anonymous(node):
-        infer_names(g, name or "", node)
+        g.inferrer.infer(name or "", node)
         return g.value(node)
     if name is not None:
         return named_value(g, node, name)
@@ -210,7 +154,7 @@ def class_definition(
 
 def _define_members(g: Lowering, node: nodes.Class, constructor: Code, class_name: str) -> None:
     brands = {}
-    for static in {each.static for each in node.members if _is_private_method(each)}:
+    for static in {each.static for each in node.members if is_private_method(each)}:
         brand = g.compute("PrivateName({})", literal(class_name or "anonymous"))
         g.emit("add_brand({}, {})" if static else "{}.brand = {}", constructor, brand)
         brands[static] = brand
@@ -226,19 +170,11 @@ def _define_members(g: Lowering, node: nodes.Class, constructor: Code, class_nam
         name, key = property_key(g, member.key, member.computed)
         function = method_closure(g, member.value, name, member.kind)
         kind = literal(member.kind)
-        if _is_private_method(member):
+        if is_private_method(member):
             brand = brands[member.static]
             g.emit("define_private_method({}, {}, {}, {}, {})", key, brand, function, kind, home)
         else:
             g.emit("define_method({}, {}, {}, {}, False)", home, key, function, kind)
-
-
-def _is_private(member: nodes.Method | nodes.Field) -> bool:
-    return isinstance(member.key, nodes.Identifier) and not member.computed
-
-
-def _is_private_method(member: nodes.Method | nodes.Field) -> bool:
-    return isinstance(member, nodes.Method) and _is_private(member)
 
 
 def define_property(
@@ -258,7 +194,7 @@ def field(g: Lowering, node: nodes.Field) -> None:
         name, key = property_key(g, node.key, node.computed)
     value = UNDEFINED if node.value is None else keyed_value(g, node.value, name, key)
     g.position = node.start
-    if _is_private(node):
+    if is_private(node):
         access.store_private(g, THIS, key, value, defines=True)
     else:
         define_property(g, THIS, name, key, value, node.start)

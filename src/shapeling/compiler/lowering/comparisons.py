@@ -9,8 +9,8 @@ from shapeling.objects import feedback as seen
 from shapeling.runtime.operations import operators
 from shapeling.runtime.sites.instance_of import InstanceOfSite
 
+from ..analysis.inference import BOOL, BOOLEAN, FLOAT, INT, OBJECT, ODDBALL, ROPE, STR, SYMBOL
 from .arithmetic import PYTHON_NUMBER, Operation
-from .inference import BOOL, BOOLEAN, FLOAT, INT, OBJECT, ODDBALL, ROPE, STR, SYMBOL
 from .operands import Operand
 from .state import GuardedTest, Lowering, Test
 

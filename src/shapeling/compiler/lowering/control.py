@@ -13,7 +13,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from shapeling.codegen.code import NONE, Code, assign, literal
 from shapeling.codegen.lines import Lines
 
-from .inference import Flow, forget_all, merge
+from ..analysis.inference import Flow, forget_all, merge
 from .operands import JUMP, RESULT
 from .state import Lowering, Outlined, statement
 

@@ -11,8 +11,8 @@ from shapeling.codegen.lines import Lines
 from shapeling.runtime.environments.global_environment import Access
 from shapeling.syntax import nodes
 
+from ..analysis.inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
 from . import arithmetic, bitwise, comparisons, variables
-from .inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
 from .operands import UNDEFINED, Operand, constant
 from .references import delete, update
 from .state import GuardedTest, Lowering, Test, condition, expression

@@ -8,12 +8,13 @@ from typing import Final
 from shapeling.codegen.code import py
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
+from shapeling.objects.feedback import site_name
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
 from shapeling.runtime.sites.properties import TransitionSite
 from shapeling.syntax import nodes
 
 from .references import put_value, reference
-from .state import Lowering, site_name
+from .state import Lowering
 
 __stops__ = "anywhere"
 

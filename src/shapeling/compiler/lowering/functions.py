@@ -11,14 +11,16 @@ from shapeling.objects import feedback as seen
 from shapeling.runtime.sites.calls import ReceiverSite
 from shapeling.syntax import nodes
 from shapeling.syntax.nodes import FunctionKind
-from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
+from shapeling.syntax.scopes import Mode, Scope, Variable
 
+from ..analysis.frames import arguments_variable, is_lazy_arguments, variable_scope
+from ..analysis.inference import AN_OBJECT, MAX_TRACKED_VARIABLES, Type
+from ..analysis.positions import constructor_position
 from ..output import Listing, LoopPlace
 from . import variables
 from .calls import initialize_instance
 from .closures import instantiate_functions
 from .control import END_JUMP, RETURN, Jump, JumpTarget, breakable, dispatch, emit_jump, inside
-from .inference import AN_OBJECT, MAX_TRACKED_VARIABLES, Type
 from .loops import FUEL, iterate, shared_locals, take_locals
 from .operands import (
     ARGUMENTS,
@@ -59,23 +61,20 @@ def _assemble(g: Lowering, name: str, parameters: list[Code], default_count: int
 # Functions
 
 
-def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
-    g.function_name = name
+def lower_function(g: Lowering, node: nodes.Function) -> Listing:
     parameters = [parameter(CALLEE), parameter(NEW_TARGET if g.is_construct else THIS)]
     scope = node.scope
-    arguments = scope.variables.get("arguments")
-    if arguments is not None and arguments.mode is not Mode.ARGUMENTS:
-        arguments = None
+    arguments = arguments_variable(node)
     sources = []
     if arguments is None:
-        sources = _parameter_names(g, node)
+        sources = [local(name) for name in g.layout.parameter_names(node)]
         parameters += [parameter(source, "{}=undefined") for source in sources]
     parameters.append(parameter(ARGUMENTS, "*{}") if arguments or node.rest else py("*_"))
 
     with variables.in_scope(g, scope):
         _bind_receiver(g, node)
         if arguments is not None:
-            lazy = variables.is_lazy_arguments(arguments)
+            lazy = is_lazy_arguments(arguments)
             made = Operand(NONE if lazy else variables.arguments_object(g))
             variables.initialize(g, arguments, made)
         _bind_parameters(g, node, sources if arguments is None else None)
@@ -85,23 +84,8 @@ def lower_function(g: Lowering, node: nodes.Function, name: str) -> Listing:
             with variables.in_scope(g, node.body_scope):
                 _copy_parameters(g, node)
                 _lower_body(g, node)
-    python_name = "js_" + re.sub(r"\W", "_", name, flags=re.ASCII)
+    python_name = "js_" + re.sub(r"\W", "_", g.function_name, flags=re.ASCII)
     return _assemble(g, python_name, parameters, len(sources))
-
-
-def _parameter_names(g: Lowering, node: nodes.Function) -> list[Code]:
-    """A plain parameter arrives in its own local. The others need a name to wait under."""
-    names = [local(f"argument{index}") for index in range(len(node.params))]
-    if node.scope.has_parameter_expressions:
-        return names
-    taken = set()
-    for index, each in reversed(list(enumerate(node.params))):
-        target = each.target
-        if isinstance(target, nodes.Identifier) and target.variable is not None:
-            if not target.variable.slot and target.variable not in taken:
-                names[index] = variables.local_of(g, target.variable)
-            taken.add(target.variable)
-    return names
 
 
 def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
@@ -136,13 +120,8 @@ def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
         if variable is not None:
             variables.initialize(g, variable, value)
     if node.kind is FunctionKind.BASE_CONSTRUCTOR:
-        g.position = _constructor_position(g, node)
+        g.position = constructor_position(node, g.source.text)
         initialize_instance(g, CALLEE, THIS)
-
-
-def _constructor_position(g: Lowering, node: nodes.Function) -> int:
-    """For what a constructor does besides its body: its parameters, or its class if it has none."""
-    return node.scope.start if g.source.text[node.scope.start] == "(" else node.start
 
 
 def _bind_parameters(g: Lowering, node: nodes.Function, sources: list[Code] | None) -> None:
@@ -190,7 +169,7 @@ def _lower_body(g: Lowering, node: nodes.Function) -> None:
     with breakable(g, JumpTarget("function")):
         statement_list(g, node.body)
         emit_jump(g, RETURN, UNDEFINED)
-    g.position = _constructor_position(g, node)
+    g.position = constructor_position(node, g.source.text)
     this = variables.place_of(g, node.scope.variables["this"])
     g.emit("if {0} is undefined and {1} is not None: return {1}", RESULT, this)
     g.emit("if isinstance({0}, JSObject): return {0}", RESULT)
@@ -214,19 +193,11 @@ def lower_program(g: Lowering, node: nodes.Program) -> Listing:
     return _assemble(g, scope.kind.name.lower(), [parameter(CALLEE), parameter(THIS)])
 
 
-def _variable_scope(scope: Scope) -> Scope | None:
-    """Where a sloppy eval's `var`s go, unless that is the global object."""
-    outer = scope.outer
-    while outer is not None and outer.kind not in (ScopeKind.FUNCTION, ScopeKind.FUNCTION_BODY):
-        outer = outer.outer
-    return outer
-
-
 def _declare_outer_variables(g: Lowering, scope: Scope) -> None:
     names = [*scope.outer_vars, *scope.global_functions_in_blocks]
     if not names and not scope.global_lexicals:
         return
-    home = _variable_scope(scope)
+    home = variable_scope(scope)
     if home is None:
         g.emit("realm.global_environment.declare(__shared__.script.scope)")
         return
@@ -267,11 +238,17 @@ def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[str, Type]) -> Listi
 
     outside.on_arrival = leave
     entry = g.placeholder()
-    with inside(g, outside):
+    g.handlers = int(loop.is_guarded)
+    with g.try_() if loop.is_guarded else g.writing_to(g.lines), inside(g, outside):
         dispatch(g, iterate(g, loop.node))
-    leave(None)
-    used = shared_locals(g, [g.lines, *g.parts]).all
+        leave(None)
+    used = shared_locals(g, [g.lines, *g.parts])
+    if loop.is_guarded:  # What catches the exception has to see what the loop has assigned.
+        with g.except_("UNWINDING"):
+            for name in sorted(used.writes.difference(_LEAVING.reads)):
+                g.emit("{}[{}] = {}", _FRAME, literal(name), local(name))
+            g.emit("raise")
     with g.writing_to(entry):
-        take_locals(g, _FRAME, used.difference(CALLEE.reads, _LEAVING.reads))
+        take_locals(g, _FRAME, used.all.difference(CALLEE.reads, _LEAVING.reads))
     g.outer_contexts.clear()  # They are in the frame too.
     return _assemble(g, "loop", [parameter(_FRAME), parameter(CALLEE)])

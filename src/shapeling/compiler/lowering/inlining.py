@@ -10,11 +10,12 @@ from typing import Final, NamedTuple
 
 from shapeling.codegen.code import Code, assign, listed, py
 from shapeling.objects import feedback as seen
+from shapeling.objects.feedback import site_name
 from shapeling.syntax import nodes
 
 from .access import IS_PLAIN_ARRAY, append
 from .operands import Operand
-from .state import Lowering, site_name
+from .state import Lowering
 
 __stops__ = "anywhere"
 

@@ -7,15 +7,18 @@ compiled from the feedback so far and takes over from the running code: on-stack
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, TypeAlias
+from typing import Final
 
 from shapeling.codegen.code import NONE, Code, add_to, assign, literal, local, otherwise, py, when
 from shapeling.codegen.lines import Lines, Uses
+from shapeling.objects.feedback import site_name
 from shapeling.runtime.sites.loops import LoopSite
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Variable
 
-from ..output import LoopPlace
+from ..analysis.frames import iteration_names
+from ..analysis.inference import ANY, FLAT_STRING, Flow, Type, forget_all, is_written, merge
+from ..output import Loop, LoopPlace
 from . import access, variables
 from .control import (
     RETURN,
@@ -28,15 +31,12 @@ from .control import (
     rethrow,
 )
 from .expressions import break_unless, discard
-from .inference import ANY, FLAT_STRING, Flow, Type, forget_all, is_written, merge
 from .operands import FUEL_LEFT, JUMP, RESULT, Operand
 from .patterns import bind
-from .state import Lowering, site_name, statement
+from .state import Lowering, statement
 from .statements import declare, reset_completion, with_disposal
 
 __stops__ = "anywhere"
-
-Loop: TypeAlias = nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
 
 # How many iterations, of all its loops, a call may run before they are replaced.
 FUEL: Final = 300
@@ -112,8 +112,7 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
 
 
 def _state_of(node: nodes.ForEach) -> list[Code]:
-    """The loop's iterator record, and the array and index that may stand in for one."""
-    return [local(f"{name}{node.start}") for name in ("iterator", "array", "index")]
+    return [local(name) for name in iteration_names(node)]
 
 
 def _next_item(g: Lowering, node: nodes.ForEach) -> Operand:

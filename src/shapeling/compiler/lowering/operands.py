@@ -7,7 +7,7 @@ from typing import Final
 from shapeling.codegen.code import Code, Constant, global_name, literal, local
 from shapeling.syntax.scopes import Variable
 
-from .inference import ANY, NULLISH, Type, type_of_constant
+from ..analysis.inference import ANY, NULLISH, Type, type_of_constant
 
 __stops__ = "anywhere"
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from shapeling.codegen.code import py, tuple_of, unpack
 from shapeling.syntax import nodes
 
+from ..analysis.inference import merge
+from ..analysis.literals import constant_name
 from . import access, variables
-from .inference import merge
 from .operands import UNDEFINED, Operand, constant
 from .references import assigned_value, reference
 from .state import Lowering
@@ -113,7 +114,7 @@ def _object_pattern(
     g.emit("if {0} is undefined or {0} is null: raise {1}", value, refusal)
     keys = []
     for key_node, element in pattern.properties:
-        name = access.constant_name(key_node)
+        name = constant_name(key_node)
         if name is None:
             key = g.compute("to_property_key({})", g.value(key_node))
         else:

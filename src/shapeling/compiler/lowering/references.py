@@ -10,11 +10,13 @@ from shapeling.objects.caches import python_name
 from shapeling.runtime.sites.properties import LoadSite
 from shapeling.syntax import nodes
 
+from ..analysis.closures import is_anonymous
+from ..analysis.frames import unmade_arguments
+from ..analysis.inference import BOOLEAN, INT, STR, forget_all, merge
+from ..analysis.literals import constant_name
 from . import access, arithmetic, variables
-from .closures import is_anonymous, named_value
+from .closures import named_value
 from .comparisons import is_nullish
-from .inference import BOOLEAN, INT, STR, forget_all, merge
-from .inferred_names import infer_from_target
 from .operands import ARGUMENTS, UNDEFINED, Operand, constant
 from .state import Lowering, expression
 
@@ -150,7 +152,7 @@ class SuperReference(Reference):
         self.receiver = g.value(node.this)
         self.key = g.atom(g.value_before(node.key, end))
         self.home = g.compute("{}.home_object", g.value(node.callee))
-        self.name = None if is_target else access.constant_name(node.key)
+        self.name = None if is_target else constant_name(node.key)
         if self.name is None:
             self.base = g.compute("{}.map.prototype", self.home)
 
@@ -203,7 +205,7 @@ def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = F
     if isinstance(node, nodes.Member):
         return NamedReference(g, node, node.name, end)
     if isinstance(node, nodes.Index):
-        name = access.constant_name(node.key)
+        name = constant_name(node.key)
         return KeyedReference(g, node, end) if name is None else NamedReference(g, node, name, end)
     if isinstance(node, nodes.PrivateMember):
         return PrivateReference(g, node, end)
@@ -214,15 +216,8 @@ def reference(g: Lowering, node: nodes.Expression, end: int, is_target: bool = F
 
 def lazy_arguments(g: Lowering, node: nodes.Expression) -> Code | None:
     """If `node` is an `arguments` that may not have been made yet, its local."""
-    if isinstance(node, nodes.Identifier) and not node.dynamic and node.variable is not None:
-        if variables.is_lazy_arguments(node.variable) and not _aliases_change(g):
-            return variables.local_of(g, node.variable)
-    return None
-
-
-def _aliases_change(g: Lowering) -> bool:
-    assert isinstance(g.node, nodes.Function)
-    return any(each.writes for each in variables.mapped_parameters(g.node) or ())
+    variable = unmade_arguments(g.node, node)
+    return None if variable is None else variables.local_of(g, variable)
 
 
 @expression(nodes.Member)
@@ -306,7 +301,7 @@ def delete(g: Lowering, node: nodes.Expression) -> Operand:
 
 def assigned_value(g: Lowering, target: nodes.Target, value: nodes.Expression) -> Operand:
     """The right side of an assignment, which names an anonymous function after the left."""
-    infer_from_target(g, target, value)
+    g.inferrer.infer_from_target(target, value)
     if is_anonymous(value) and isinstance(target, nodes.Identifier) and not target.parenthesized:
         return named_value(g, value, "default" if target.name == "*default*" else target.name)
     return g.value(value)

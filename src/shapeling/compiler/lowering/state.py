@@ -8,28 +8,30 @@ Every template takes the `Lowering` first, as `g`.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from shapeling.codegen import bounds
 from shapeling.codegen.code import Code, Part, assign, grouped, py
 from shapeling.codegen.emitter import Emitter
 from shapeling.codegen.lines import Lines
-from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.objects.feedback import site_name
+from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Source
 
+from ..analysis.frames import FrameLayout
+from ..analysis.inference import ANY, BOOLEAN, FLOAT, Flow, Type, is_written
+from ..analysis.inferred_names import NameInferrer
+from ..analysis.positions import first_evaluated
+from ..handlers import registrar
 from ..output import Link, LinkedNodes
-from .inference import ANY, BOOLEAN, FLOAT, Flow, Type, is_written
 from .operands import Operand
 
 if TYPE_CHECKING:
     from .control import Jump, JumpTarget
 
 __stops__ = "anywhere"
-
-H = TypeVar("H", bound=Callable[..., Any])
 
 
 class GuardedTest(NamedTuple):
@@ -47,29 +49,9 @@ _conditions: dict[type, Callable[[Lowering, Any], Test | None]] = {}
 _statements: dict[type, Callable[[Lowering, Any], None]] = {}
 
 
-_OPENING_PARTS: Final[dict[type, str]] = {
-    nodes.ExpressionStatement: "expression",
-    nodes.If: "test",
-    nodes.Return: "argument",
-    nodes.Switch: "discriminant",
-    nodes.Throw: "argument",
-}
-
-
-def _registrar(table: dict[type, Any]) -> Callable[[type], Callable[[H], H]]:
-    def for_node(kind: type) -> Callable[[H], H]:
-        def register(handler: H) -> H:
-            table[kind] = handler
-            return handler
-
-        return register
-
-    return for_node
-
-
-expression = _registrar(_expressions)
-condition = _registrar(_conditions)
-statement = _registrar(_statements)
+expression = registrar(_expressions)
+condition = registrar(_conditions)
+statement = registrar(_statements)
 
 
 @nodes.node
@@ -105,6 +87,7 @@ class Lowering(Emitter):
         source: Source,
         options: Options,
         is_construct: bool = False,
+        name: str = "",
     ) -> None:
         super().__init__(node.start, _suspends(node))
         self.node = node
@@ -125,12 +108,12 @@ class Lowering(Emitter):
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, Code] | None = None
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
-        self.function_name = ""
-        self.inferred_names: dict[nodes.Node, str] = {}
+        self.function_name = name
+        self.inferrer = NameInferrer(name)
         # The offset of the variable that a statement reads first, and that of the statement.
         self.first_read = (-1, -1)
         self.disposal: Code | None = None  # The innermost `using` stack.
-        self.scope_depths: dict[Scope, tuple[int, int]] = {}
+        self.layout = FrameLayout(node)
         self.places: dict[Variable, Code] = {}
         self.outer_contexts: set[int] = set()
         self.hole_checked: set[Variable] = set()
@@ -197,7 +180,7 @@ class Lowering(Emitter):
             node = Outlined(node.start, node.end, node)
         temporaries = self.temporaries
         self.position = node.start
-        self.first_read = (_first_evaluated(node), node.start)
+        self.first_read = (first_evaluated(node), node.start)
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 
@@ -234,7 +217,7 @@ class Lowering(Emitter):
         return name
 
     def intrinsic(self, name: str) -> str:
-        return self.link(name.replace(".", "_"), _intrinsic, name)
+        return self.link(name.replace(".", "_"), links.intrinsic, name)
 
     def site(self, kind: str, offset: int, make: Callable[..., Any], *arguments: Any) -> LinkedSite:
         """A slot of the feedback vector. Its name is the same in every compilation."""
@@ -243,36 +226,7 @@ class Lowering(Emitter):
         return LinkedSite(name, hint, bool(hint) or self.eager)
 
 
-def _first_evaluated(node: nodes.Statement) -> int:
-    """Where the expression that a statement begins with starts. V8 puts it at the statement."""
-    first = getattr(node, _OPENING_PARTS.get(type(node), ""), None)
-    if type(first) is nodes.Assignment and type(first.target) is nodes.Identifier:
-        first = first.value if first.operator == "=" else first
-    if type(first) is nodes.Unary:
-        first = first.argument
-    elif type(first) is nodes.New:
-        first = first.callee
-    return -1 if first is None else first.start
-
-
 def _suspends(node: nodes.Function | nodes.Program) -> bool:
     if isinstance(node, nodes.Program):
         return node.module is not None or node.scope.is_async
     return node.is_async or node.is_generator
-
-
-def _intrinsic(shared: SharedFunctionInfo, name: str) -> object:
-    return shared.realm.intrinsics[name]
-
-
-def site_name(kind: str, offset: int) -> str:
-    """The key of a slot in the feedback vector.
-
-    Unary operators give a negative offset, to keep clear of a binary one at the same place.
-    """
-    return f"{kind}{offset}" if offset >= 0 else f"{kind}_{-offset - 1}"
-
-
-def site_offset(name: str) -> int:
-    """Where in the source the slot with this key is."""
-    return int(name.lstrip(ascii_lowercase + "_"))

@@ -7,16 +7,16 @@ from typing import Final
 
 from shapeling.codegen import bounds
 from shapeling.codegen.code import NONE, Code, assign, literal, py, when
-from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
 
+from ..analysis.inference import Flow, forget_written, merge
 from . import variables
 from .closures import instantiate_functions
 from .comparisons import strictly_equal
 from .control import RETURN, Jump, JumpTarget, breakable, emit_jump, with_cleanup
 from .expressions import discard
 from .field_runs import lower_field_run
-from .inference import Flow, forget_written, merge
 from .operands import COMPLETION, THIS, UNDEFINED, Operand
 from .patterns import bind
 from .references import assigned_value
@@ -276,10 +276,6 @@ def switch(g: Lowering, node: nodes.Switch) -> None:
             _case_bodies(g, groups, chosen, entry)
 
 
-def _case_table(shared: SharedFunctionInfo, table: dict[object, int]) -> object:
-    return table.get
-
-
 def _choose_case(g: Lowering, cases: list[nodes.Case], value: Operand) -> Code:
     """A variable for the index of the case to start at, which is past the end if there is none."""
     default = next((index for index, case in enumerate(cases) if case.test is None), len(cases))
@@ -291,7 +287,7 @@ def _choose_case(g: Lowering, cases: list[nodes.Case], value: Operand) -> Code:
         table[test.value] = index
     else:
         if len(tests) >= MIN_TABLE_CASES:
-            find = g.link(f"cases{cases[0].start}", _case_table, table)
+            find = g.link(f"cases{cases[0].start}", links.case_table, table)
             code = py("{}({}, {})", find, value, default)
             if 0 in table or 1 in table:
                 code = py("{} if type({}) is bool else {}", default, value, code)

@@ -6,7 +6,7 @@ from shapeling.codegen.code import assign, literal, py, tuple_of, when
 from shapeling.objects import feedback as seen
 from shapeling.syntax import nodes
 
-from .inference import FLAT_STRING, ROPE, STR
+from ..analysis.inference import FLAT_STRING, ROPE, STR
 from .operands import Operand, constant
 from .state import Lowering, expression
 

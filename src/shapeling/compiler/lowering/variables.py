@@ -19,15 +19,21 @@ from shapeling.codegen.code import (
     py,
     when,
 )
-from shapeling.objects.caches import python_name
 from shapeling.objects.values import INFINITY, NAN
 from shapeling.runtime.environments.global_environment import Access
-from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
 
-from .inference import AN_OBJECT, ANY, with_type
-from .operands import ARGUMENTS, CALLEE, THIS, UNDEFINED, Operand, constant
+from ..analysis.frames import (
+    context_name,
+    is_in_module,
+    is_lazy_arguments,
+    mapped_parameters,
+    mapped_slots,
+)
+from ..analysis.inference import AN_OBJECT, ANY, with_type
+from .operands import ARGUMENTS, CALLEE, UNDEFINED, Operand, constant
 from .state import Lowering, expression
 
 __stops__ = "anywhere"
@@ -40,38 +46,18 @@ _GLOBAL_CONSTANTS: Final = {
 }
 
 
-def _depths(g: Lowering, scope: Scope) -> tuple[int, int]:
-    """How many contexts there are at `scope`, and how deep it is within the function."""
-    missing = []
-    outer: Scope | None = scope
-    while outer is not None and outer not in g.scope_depths:
-        missing.append(outer)
-        outer = outer.outer
-    contexts, nesting = (0, 0) if outer is None else g.scope_depths[outer]
-    for each in reversed(missing):
-        contexts += bool(each.context_size)
-        nesting = 0 if each is g.node.scope else nesting + 1
-        g.scope_depths[each] = (contexts, nesting)
-    return g.scope_depths[scope]
-
-
 def _context_at(depth: int) -> Code:
-    return local(f"c{depth}")
+    return local(context_name(depth))
 
 
 def context_of(g: Lowering, scope: Scope | None) -> Code:
     """The Python local that holds the innermost context at `scope`."""
-    depth = 0 if scope is None else _depths(g, scope)[0]
+    depth = g.layout.context_depth(scope)
     if not depth:
         return NONE
-    if depth <= _closure_depth(g):
+    if depth <= g.layout.closure_depth:
         g.outer_contexts.add(depth)
     return _context_at(depth)
-
-
-def _closure_depth(g: Lowering) -> int:
-    outer = g.node.scope.outer
-    return 0 if outer is None else _depths(g, outer)[0]
 
 
 def load_outer_contexts(g: Lowering) -> None:
@@ -79,7 +65,7 @@ def load_outer_contexts(g: Lowering) -> None:
     if not g.outer_contexts:
         return
     path, length = py("{}.context", CALLEE), 0
-    for depth in range(_closure_depth(g), min(g.outer_contexts) - 1, -1):
+    for depth in range(g.layout.closure_depth, min(g.outer_contexts) - 1, -1):
         if depth in g.outer_contexts or length > bounds.MAX_CHAIN_LENGTH:
             g.assign(_context_at(depth), path)
             path, length = _context_at(depth), 0
@@ -88,11 +74,7 @@ def load_outer_contexts(g: Lowering) -> None:
 
 def local_of(g: Lowering, variable: Variable) -> Code:
     """The Python local of a variable that no closure captures."""
-    if variable.name == "this":
-        return THIS
-    if variable is variable.scope.function_name:
-        return CALLEE
-    return local(f"v{_depths(g, variable.scope)[1] or ''}_{python_name(variable.name)}")
+    return local(g.layout.local_name(variable))
 
 
 def place_of(g: Lowering, variable: Variable) -> Code:
@@ -147,13 +129,9 @@ def in_scope(g: Lowering, scope: Scope | None) -> Iterator[None]:
     g.scope = outer
 
 
-def _require_cell(shared: SharedFunctionInfo, name: str, access: Access) -> None:
-    shared.script.environment.require_cell(name, access)
-
-
 def _cell(g: Lowering, name: str, access: Access) -> Code:
     cell = access.cell_name(name)
-    g.link(f"cell_{cell}", _require_cell, name, access)
+    g.link(f"cell_{cell}", links.global_cell, name, access.value)
     return py("{}.value", cell)
 
 
@@ -177,37 +155,12 @@ def is_plain_local(node: nodes.Identifier) -> bool:
     return variable.mode in (Mode.VAR, Mode.LET, Mode.PARAMETER)
 
 
-def is_lazy_arguments(variable: Variable | None) -> bool:
-    """Whether this is an `arguments` whose object is made only when it is needed.
-
-    Such an object is not made while the function only counts, indexes or forwards it.
-    """
-    if variable is None or variable.mode is not Mode.ARGUMENTS:
-        return False
-    return not variable.slot and not variable.writes
-
-
-def mapped_parameters(function: nodes.Function) -> list[Variable] | None:
-    """The parameters that `arguments` aliases, or None if it is the unmapped kind."""
-    if function.scope.strict or function.rest is not None:
-        return None
-    parameters = []
-    for parameter in function.params:
-        target = parameter.target
-        if parameter.initializer is not None or not isinstance(target, nodes.Identifier):
-            return None
-        assert target.variable is not None
-        parameters.append(target.variable)
-    return parameters
-
-
 def arguments_object(g: Lowering) -> Code:
     assert isinstance(g.node, nodes.Function)
     parameters = mapped_parameters(g.node)
     if parameters is None:
         return py("create_unmapped_arguments(realm, {})", ARGUMENTS)
-    last = {variable: index for index, variable in enumerate(parameters)}
-    slots = tuple(each.slot if last[each] == index else 0 for index, each in enumerate(parameters))
+    slots = mapped_slots(parameters)
     context = context_of(g, g.node.scope)
     return py("create_mapped_arguments({}, {}, {}, {})", CALLEE, ARGUMENTS, context, str(slots))
 
@@ -219,12 +172,6 @@ def _check_hole(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
     g.emit("if {} is None: raise not_initialized({})", value, literal(node.name))
 
 
-def _is_in_module(scope: Scope) -> bool:
-    while scope.outer is not None:
-        scope = scope.outer
-    return scope.kind is ScopeKind.MODULE
-
-
 def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOAD) -> Operand:
     first, statement_start = g.first_read
     g.position = statement_start if node.start == first else node.start
@@ -234,7 +181,7 @@ def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOA
             _check_hole(g, node, value)
         return value
     if node.name == "this":
-        if _is_in_module(g.scope):
+        if is_in_module(g.scope):
             return UNDEFINED
         return g.compute("realm.global_object", known=AN_OBJECT)
     return _GLOBAL_CONSTANTS.get(node.name) or g.compute(_cell(g, node.name, access))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeling.compiler import Compiler
-from shapeling.compiler.lowering.state import site_offset
+from shapeling.objects.feedback import site_offset
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
 
 from .recorders import RECORDERS

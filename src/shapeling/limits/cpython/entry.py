@@ -20,7 +20,7 @@ STACK_DEPTH: Final = 10_500
 HOST_DEPTH: Final = 1000
 # WebAssembly's call stack is its host's, which CPython cannot see. Node's holds about 900 frames.
 _WASM_DEPTH: Final = 700
-_FULL_DEPTH: Final = _WASM_DEPTH if sys.platform == "emscripten" else STACK_DEPTH + HOST_DEPTH
+FULL_DEPTH: Final = _WASM_DEPTH if sys.platform == "emscripten" else STACK_DEPTH + HOST_DEPTH
 _FRAME_CHUNK_SLOTS: Final = 1 << 16
 
 
@@ -29,10 +29,10 @@ class _Thread(ThreadLocal):
 
     def __init__(self) -> None:
         self.inside: dict[object, None] = {}  # Those of its stacks that are in script code.
-        self.frames = _FULL_DEPTH  # That fit on its own stack.
+        self.frames = FULL_DEPTH  # That fit on its own stack.
         self.spare_stack = None
         size = stack_size()
-        if size is not None and size < _FULL_DEPTH * BYTES_PER_FRAME:
+        if size is not None and size < FULL_DEPTH * BYTES_PER_FRAME:
             self.frames = size // BYTES_PER_FRAME
             self.spare_stack = SpareStack.create()
 
@@ -52,7 +52,7 @@ at_fork(before=lambda: _thread.frames)
 
 
 def has_small_stack() -> bool:
-    return _thread.frames < _FULL_DEPTH
+    return _thread.frames < FULL_DEPTH
 
 
 def enter(function: Callable[..., T], *arguments: Any) -> T:
@@ -63,7 +63,7 @@ def enter(function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)
     # Greenlets copy their part of the stack about, and know of only one.
     if thread.spare_stack is not None and "greenlet" not in sys.modules:
-        frames, call = _FULL_DEPTH, (thread.spare_stack.run, *call)  # type: ignore[assignment]
+        frames, call = FULL_DEPTH, (thread.spare_stack.run, *call)  # type: ignore[assignment]
     try:
         inside[stack] = None
         return call_with_depth(frames, HOST_DEPTH, *call)  # type: ignore[no-any-return]

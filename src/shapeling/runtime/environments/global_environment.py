@@ -98,8 +98,8 @@ class GlobalEnvironment:
         self._uninitialized: set[str] = set()
         self.cells: dict[str, object] = {}
 
-    def require_cell(self, name: str, access: Access) -> None:
-        self.cells.setdefault(access.cell_name(name), _SlowCell(self, name, access))
+    def require_cell(self, name: str, access: Access) -> object:
+        return self.cells.setdefault(access.cell_name(name), _SlowCell(self, name, access))
 
     def bind(self, name: str, access: Access) -> None:
         """Point a cell straight at the name's entry, if that is now enough."""

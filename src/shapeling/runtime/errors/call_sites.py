@@ -16,6 +16,7 @@ from .receivers import method_name, type_name
 
 if TYPE_CHECKING:
     from ..functions.closures import SharedFunctionInfo
+    from ..interpreter.activations import Activation
     from ..realm import Realm
     from ..scripts import Script
 
@@ -27,7 +28,7 @@ ANONYMOUS: Final = "<anonymous>"
 class CallSite:
     """V8's CallSiteInfo. Names and places are worked out only when they are asked for.
 
-    `shared` is None in a built-in, and `code` in any function that has no compiled code.
+    `shared` is None in a built-in. With no `code`, `instruction` is an offset in the source.
     """
 
     __slots__ = ("code", "function", "instruction", "is_construct", "receiver", "shared")
@@ -63,6 +64,18 @@ class CallSite:
             instruction,
         )
 
+    @classmethod
+    def of_activation(cls, activation: Activation, loop: tuple[FrameType, int] | None) -> CallSite:
+        """`loop` is where a compiled loop of the function has got to, if one is running."""
+        variables = activation.locals
+        return cls(
+            variables["callee"],
+            undefined if variables["this"] is None else variables["this"],
+            "new_target" in variables,
+            activation.routine.shared,
+            *((None, activation.position) if loop is None else (loop[0].f_code, loop[1])),
+        )
+
     @property
     def realm(self) -> Realm:
         return self.function.realm  # type: ignore[union-attr, no-any-return]
@@ -72,7 +85,7 @@ class CallSite:
         if self.shared is None:
             return 0
         if self.code is None:
-            return self.shared.literal.start
+            return self.instruction or self.shared.literal.start
         return self.shared.source_offset(self.code, self.instruction)
 
     def location(self) -> tuple[str, int, int] | None:

@@ -25,6 +25,7 @@ from .call_sites import CallSite as CallSite
 from .messages import get_data_property
 
 if TYPE_CHECKING:
+    from ..interpreter.activations import Activation
     from ..realm import Realm
 
 __stops__ = "anywhere"
@@ -75,8 +76,21 @@ def _python_frames(exception: BaseException | None) -> Iterator[tuple[FrameType,
         frame = frame.f_back
 
 
+def _activation(frame: FrameType) -> Activation | None:
+    """The interpreted call, if this is the frame of the stub that runs it."""
+    is_stub = "__shared__" in frame.f_globals and "activation" in frame.f_code.co_varnames
+    return frame.f_locals.get("activation") if is_stub else None
+
+
+def _is_script(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(SCRIPT_PATH) or _activation(frame) is not None
+
+
 def _callee(frame: FrameType) -> Any:
-    return frame.f_locals.get("callee") if frame.f_code.co_varnames[:1] == ("callee",) else None
+    if frame.f_code.co_varnames[:1] != ("callee",):
+        return None
+    is_forwarding = "__shared__" in frame.f_globals and not _is_script(frame)
+    return None if is_forwarding else frame.f_locals.get("callee")
 
 
 def _is_listed(callee: object) -> bool:
@@ -117,14 +131,18 @@ def _call_sites(frames: Iterator[tuple[FrameType, int]], last: object) -> Iterat
     for frame, instruction in frames:
         code = frame.f_code
         if "__shared__" in frame.f_globals:
-            if code.co_filename.startswith(SCRIPT_PATH):  # It is not the stub that compiles it.
+            site = None
+            if code.co_filename.startswith(SCRIPT_PATH):
                 # An outlined part gives the position, and the function around it the rest.
                 part = part or (frame, instruction)
                 if code.co_varnames[:1] == ("callee",):
                     site = CallSite.of_frame(frame, *part)
-                    if not _is_static_block(last):
-                        yield site
-                    last, part = site.function, None
+            elif (activation := _activation(frame)) is not None:
+                site = CallSite.of_activation(activation, part)
+            if site is not None:
+                if not _is_static_block(last):
+                    yield site
+                last, part = site.function, None
         elif code is _RUN_JOBS:
             job = job or inner
         elif code.co_varnames[:1] == ("callee",) or id(code) in _site_makers:
@@ -167,13 +185,16 @@ def running_site() -> CallSite:
         if frame.f_code.co_filename.startswith(SCRIPT_PATH):
             shared = frame.f_globals["__shared__"]
             return CallSite(undefined, undefined, False, shared, frame.f_code, instruction)
+        if (activation := _activation(frame)) is not None:
+            shared = activation.routine.shared
+            return CallSite(undefined, undefined, False, shared, None, activation.position)
     return CallSite(undefined, undefined)
 
 
 def caller_of(function: JSFunction) -> Value:
     """The legacy `function.caller`. Only a sloppy function of the same realm is given away."""
     frames = (frame for frame, _ in _python_frames(None))
-    callees = (_callee(each) for each in frames if each.f_code.co_filename.startswith(SCRIPT_PATH))
+    callees = (_callee(each) for each in frames if _is_script(each))
     above = dropwhile(lambda callee: callee is not function, filter(None, callees))
     caller = next(islice(above, 1, None), None)
     is_shown = isinstance(caller, JSSloppyFunction) and caller.shared.realm is function.shared.realm

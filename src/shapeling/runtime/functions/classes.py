@@ -116,6 +116,14 @@ def initialize_instance(constructor: JSClassConstructor, instance: JSObject) -> 
         initializer.call(initializer, instance)
 
 
+def derived_result(result: Value, this: JSObject | None) -> JSObject:
+    """What a derived constructor gives, if its body returns `result`."""
+    chosen = this if result is undefined else result
+    if not isinstance(chosen, JSObject):
+        raise bad_derived_result(result)
+    return chosen
+
+
 def bad_derived_result(result: Value) -> Exception:
     """Why a derived constructor has nothing to return. The error is of its caller's realm."""
     if result is undefined:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable
-from enum import Enum
+from collections.abc import Callable, Generator, Hashable
 from itertools import groupby
 from operator import itemgetter
 from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any, Final, Protocol
+from typing import TYPE_CHECKING, Any, Final, Literal, Protocol, TypeAlias
 
-from shapeling.objects.feedback import FeedbackVector
+from shapeling.objects.feedback import FeedbackVector, Site
 from shapeling.objects.function import JSCallable
 from shapeling.objects.named import add_named
 from shapeling.objects.object import JSObject, allocate, instance_class
 from shapeling.objects.properties import DONT_ENUM
 from shapeling.objects.updater import SLACK
-from shapeling.objects.values import Value
+from shapeling.objects.values import Value, undefined
 from shapeling.syntax.nodes import Function, FunctionKind, Program
 from shapeling.syntax.outlines import TOP_LEVEL, FunctionLiteral
 from shapeling.syntax.source import Goal, Source
@@ -26,6 +25,7 @@ from ..operations.objects import get_prototype_from_constructor
 from .function_objects import JSFunction, JSFunctionWithPrototype, JSSloppyFunction
 
 if TYPE_CHECKING:
+    from ..interpreter.activations import Activation, Routine
     from ..realm import Realm
     from ..scripts import Context, Script
     from ..sites.loops import LoopSite
@@ -36,11 +36,8 @@ __stops__ = "anywhere"
 STATIC_INITIALIZER: Final = "<static_initializer>"
 
 
-class Entry(Enum):
-    """The ways into a function. Each is compiled on its own, when it is first taken."""
-
-    CALL = "call"
-    CONSTRUCT = "construct"
+# The ways into a function. Each is compiled on its own.
+Entry: TypeAlias = Literal["call", "construct"]
 
 
 class Compiler(Protocol):
@@ -56,6 +53,9 @@ class Compiler(Protocol):
         """The top level has run, so its code is worth keeping."""
 
     def tree(self, shared: SharedFunctionInfo) -> Function | Program: ...
+
+    def prepare(self, shared: SharedFunctionInfo, entry: Entry) -> Routine | None:
+        """What the interpreter needs to run the function. None if it is to be compiled at once."""
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
         """Give `shared.entries[entry]` code that suits the feedback so far."""
@@ -82,6 +82,7 @@ class SharedFunctionInfo:
         "namespace",
         "offsets",
         "realm",
+        "routine",
         "script",
     )
 
@@ -92,13 +93,15 @@ class SharedFunctionInfo:
         literal: FunctionLiteral,
         name: str = "",
         inferred_name: str = "",
+        expected_fields: int = 0,
     ) -> None:
         self.realm = realm
         self.script = script
         self.literal = literal
         self.name = name
         self.inferred_name = inferred_name  # For stack traces, if the function has no name.
-        self.expected_fields = 0
+        self.expected_fields = expected_fields
+        self.routine: Routine | None = None
         self.feedback = FeedbackVector(self._recompile)
         # The generated code's globals: its sites, constants and helpers.
         self.namespace: dict[str, Any] = {
@@ -112,7 +115,7 @@ class SharedFunctionInfo:
         self.compiled: set[Entry] = set()
         # The Python functions stay the same for life. Compiling swaps their code.
         self.body = FunctionType(_call_stub.__code__, self.namespace)
-        self.entries = {Entry.CALL: self.body}
+        self.entries: dict[Entry, FunctionType] = {"call": self.body}
         self.call: Callable[..., Any] = self.body
         self.construct: Callable[..., Any] | None = None
         self.length = literal.length
@@ -123,7 +126,7 @@ class SharedFunctionInfo:
             self.call = _coroutine_behavior(literal)
         elif is_class or kind is FunctionKind.NORMAL:
             self.construct = FunctionType(_construct_stub.__code__, self.namespace)
-            self.entries[Entry.CONSTRUCT] = self.construct
+            self.entries["construct"] = self.construct
             if is_class:
                 self.call = _refuse_class_call
 
@@ -142,19 +145,36 @@ class SharedFunctionInfo:
         """Whether it is one of the host's built-ins that are written in JavaScript."""
         return self.script.environment is not self.realm.global_environment
 
-    def compile(self, entry: str) -> FunctionType:
-        self.realm.compiler.compile(self, Entry(entry))
-        self.compiled.add(Entry(entry))
-        return self.entries[Entry(entry)]
+    def link(self, name: str, make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """Make one of the function's globals."""
+        made = make(self, *arguments)
+        if isinstance(made, Site):
+            self.feedback.slots[name] = made
+        self.namespace[name] = made
+        return made
+
+    def activate(
+        self, entry: Entry, callee: JSFunction, this: Value | None, arguments: tuple[Value, ...]
+    ) -> Activation | None:
+        """A call for the interpreter to run. None once there is compiled code for it instead."""
+        routine = self.routine = self.routine or self.realm.compiler.prepare(self, entry)
+        activation = None if routine is None else routine.activate(callee, this, arguments)
+        if activation is None:
+            self.compile(entry)
+        return activation
+
+    def compile(self, entry: Entry) -> None:
+        self.realm.compiler.compile(self, entry)
+        self.compiled.add(entry)
 
     def _recompile(self) -> None:
+        if self.routine is not None:
+            self.routine.budget = 0  # One of its loops is not as it was compiled for.
         try:
             for entry in self.compiled:
                 self.realm.compiler.compile(self, entry)
-        except BaseException as error:
-            self.feedback.hints = {}  # The code that there is still works. Try again later.
-            if not isinstance(error, RecursionError):
-                raise
+        except RecursionError:
+            pass  # The code that there is still works, and its slow paths will ask again.
 
     def instantiate(self, context: Context) -> JSFunction:
         """https://tc39.es/ecma262/#sec-ordinaryfunctioncreate"""
@@ -204,14 +224,35 @@ class SharedFunctionInfo:
 
 
 # These run with a function's own namespace for their globals, so they use no global name.
+# A stack trace finds an interpreted call by their `activation`.
 
 
-def _call_stub(function: JSFunction, *arguments: Value) -> Any:
-    return function.shared.compile("call")(function, *arguments)
+def _call_stub(callee: JSFunction, this: Value, *arguments: Value) -> Any:
+    activation = callee.shared.activate("call", callee, this, arguments)
+    if activation is None:
+        return callee.shared.entries["call"](callee, this, *arguments)
+    return activation.run()
 
 
-def _construct_stub(function: JSFunction, *arguments: Value) -> Any:
-    return function.shared.compile("construct")(function, *arguments)
+def _construct_stub(callee: JSFunction, new_target: JSCallable, *arguments: Value) -> Any:
+    activation = callee.shared.activate("construct", callee, None, arguments)
+    if activation is None:
+        return callee.shared.entries["construct"](callee, new_target, *arguments)
+    return activation.construct(new_target)
+
+
+def _module_stub(activation: Activation) -> Generator[Any, Any, Any]:
+    yield activation.run(0)
+    return activation.run(1)
+
+
+def start_module(function: JSFunction) -> Any:
+    """A generator for the module's body."""
+    shared = function.shared
+    activation = shared.activate("call", function, undefined, ())
+    if activation is None:
+        return shared.body(function, undefined)
+    return FunctionType(_module_stub.__code__, shared.namespace)(activation)
 
 
 def _refuse_class_call(callee: JSFunction, *_: Value) -> Value:

@@ -56,7 +56,7 @@ def store_keyed(realm: Realm, base: Value, key: Value, value: Value, strict: boo
         put_value(realm, base, to_property_key(key), value, strict)
         return
     if type(key) is str and key >= ":":
-        if not base.exotic and _store_plain(base, key, value):
+        if not base.exotic and store_plain(base, key, value):
             return
     elif type(key) is int and type(base) is realm.array_class and realm.protectors.no_elements:
         elements = base.elements
@@ -72,7 +72,7 @@ def store_keyed(realm: Realm, base: Value, key: Value, value: Value, strict: boo
         raise store_refused(base, name, base)
 
 
-def _store_plain(base: JSObject, name: str, value: Value) -> bool:
+def store_plain(base: JSObject, name: str, value: Value, keyed: bool = True) -> bool:
     """Overwrite or add an ordinary data property. False if there is more to it than that."""
     map = base.map
     if map.is_dictionary:
@@ -97,7 +97,7 @@ def _store_plain(base: JSObject, name: str, value: Value) -> bool:
             return False
         prototype = prototype.map.prototype
     if map.extensible:
-        add_named(base, name, value, NONE, True)
+        add_named(base, name, value, NONE, keyed)
     return map.extensible
 
 

@@ -78,6 +78,8 @@ def _arithmetic(
     on_numbers: Callable[[Any, Any], Number], on_bigints: Callable[[int, int], int]
 ) -> Callable[[Value, Value], Value]:
     def operator(a: Value, b: Value) -> Value:
+        if type(a) is int and type(b) is int:
+            return on_numbers(a, b)
         if type(a) is BigInt and type(b) is BigInt:
             return _new_bigint(on_bigints(a.value, b.value))
         x = a if type(a) is int or type(a) is float else to_numeric(a)
@@ -87,6 +89,18 @@ def _arithmetic(
         if type(x) is not BigInt or type(y) is not BigInt:
             raise type_error("Cannot mix BigInt and other types, use explicit conversions")
         return _new_bigint(on_bigints(x.value, y.value))
+
+    return operator
+
+
+def _bitwise(
+    on_integers: Callable[[int, int], int], on_bigints: Callable[[int, int], int]
+) -> Callable[[Value, Value], Value]:
+    """`on_integers` minds only the low 32 bits of its operands, however wide they are."""
+    general = _arithmetic(lambda x, y: on_integers(to_uint32(x), to_uint32(y)), on_bigints)
+
+    def operator(a: Value, b: Value) -> Value:
+        return on_integers(a, b) if type(a) is int and type(b) is int else general(a, b)
 
     return operator
 
@@ -177,18 +191,14 @@ multiply = _arithmetic(_multiply_numbers, _multiply_bigints)
 divide = _arithmetic(_divide_numbers, _divide_bigints)
 remainder = _arithmetic(_remainder_numbers, _remainder_bigints)
 exponentiate = _arithmetic(exponentiate_numbers, _exponentiate_bigints)
-bitwise_and = _arithmetic(lambda x, y: to_int32(x) & to_int32(y), int.__and__)
-bitwise_or = _arithmetic(lambda x, y: to_int32(x) | to_int32(y), int.__or__)
-bitwise_xor = _arithmetic(lambda x, y: to_int32(x) ^ to_int32(y), int.__xor__)
-shift_left = _arithmetic(
-    lambda x, y: to_int32(to_uint32(x) << (to_uint32(y) & 31) & 0xFFFFFFFF), _shift_bigint
+bitwise_and = _bitwise(lambda x, y: ((x & y) + 2**31 & 0xFFFFFFFF) - 2**31, int.__and__)
+bitwise_or = _bitwise(lambda x, y: ((x | y) + 2**31 & 0xFFFFFFFF) - 2**31, int.__or__)
+bitwise_xor = _bitwise(lambda x, y: ((x ^ y) + 2**31 & 0xFFFFFFFF) - 2**31, int.__xor__)
+shift_left = _bitwise(lambda x, y: ((x << (y & 31)) + 2**31 & 0xFFFFFFFF) - 2**31, _shift_bigint)
+shift_right = _bitwise(
+    lambda x, y: (x + 2**31 & 0xFFFFFFFF) - 2**31 >> (y & 31), lambda x, y: _shift_bigint(x, -y)
 )
-shift_right = _arithmetic(
-    lambda x, y: to_int32(x) >> (to_uint32(y) & 31), lambda x, y: _shift_bigint(x, -y)
-)
-shift_right_unsigned = _arithmetic(
-    lambda x, y: to_uint32(x) >> (to_uint32(y) & 31), _no_unsigned_shift
-)
+shift_right_unsigned = _bitwise(lambda x, y: (x & 0xFFFFFFFF) >> (y & 31), _no_unsigned_shift)
 
 
 def add(a: Value, b: Value) -> Value:
@@ -203,14 +213,26 @@ def add(a: Value, b: Value) -> Value:
     return _add_numerics(x, y)
 
 
-def negate(value: Value) -> Value:
+# A unary operator takes a second operand, which it ignores, so that one kind of site serves all.
+
+
+def unary_plus(value: Value, _: Value = 0) -> Value:
+    return to_number(value)
+
+
+def unary_numeric(value: Value, _: Value = 0) -> Value:
+    """What a postfix `++` or `--` gives."""
+    return to_numeric(value)
+
+
+def negate(value: Value, _: Value = 0) -> Value:
     number = to_numeric(value)
     if isinstance(number, BigInt):
         return _new_bigint(-number.value)
     return -number or -float(number)
 
 
-def bitwise_not(value: Value) -> Value:
+def bitwise_not(value: Value, _: Value = 0) -> Value:
     number = to_numeric(value)
     return _new_bigint(~number.value) if isinstance(number, BigInt) else ~to_int32(number)
 

@@ -11,12 +11,13 @@ from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value
 
-from ..errors.exceptions import type_error
+from ..errors.exceptions import PendingError, type_error
 from ..functions.function_objects import Builtin
 from ..operations.conversions import to_object
 
 if TYPE_CHECKING:
     from ..functions.closures import SharedFunctionInfo
+    from ..realm import Realm
 
 __stops__ = "anywhere"
 
@@ -44,12 +45,16 @@ class CalleeSite(Site):
         self.record(seen.OBJECT)
         return callee.construct
 
-    def _refusal(self) -> Exception:
+    def _refusal(self) -> PendingError:
         if not self.complaint:
-            from ..errors.culprits import describe_bad_callee
-
-            self.complaint = describe_bad_callee(self.start, self.end)
+            self.complaint = refuse_callee(self.start, self.end).message
         return type_error(self.complaint)
+
+
+def refuse_callee(start: int, end: int) -> PendingError:
+    from ..errors.culprits import describe_bad_callee
+
+    return type_error(describe_bad_callee(start, end))
 
 
 class ReceiverSite(Site):
@@ -63,6 +68,8 @@ class ReceiverSite(Site):
 
     def coerce(self, this: Value) -> JSObject:
         self.record(seen.OBJECT if isinstance(this, JSObject) else seen.OTHER)
-        if isinstance(this, Oddball):
-            return self.realm.global_object
-        return to_object(self.realm, this)
+        return coerce_receiver(self.realm, this)
+
+
+def coerce_receiver(realm: Realm, this: Value) -> JSObject:
+    return realm.global_object if isinstance(this, Oddball) else to_object(realm, this)

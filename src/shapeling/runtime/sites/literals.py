@@ -1,4 +1,4 @@
-"""The slow path of an object literal, and the strings of a tagged template."""
+"""The slow paths of an object literal."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shapeling.objects import feedback as seen
+from shapeling.objects.elements import normalize_elements
 from shapeling.objects.feedback import Site
+from shapeling.objects.modes import normalize_properties
 from shapeling.objects.object import JSObject
-from shapeling.objects.properties import CONSTANT, FROZEN
-from shapeling.objects.values import Value, undefined
+from shapeling.objects.observer import Rule
+from shapeling.objects.values import Value
 
 if TYPE_CHECKING:
     from ..functions.closures import SharedFunctionInfo
@@ -33,13 +35,7 @@ class LiteralSite(Site):
         return self.realm.create_literal(self.names, values, self.spare_slots)
 
 
-def template_object(
-    shared: SharedFunctionInfo, cooked: list[str | None], raw: list[str]
-) -> JSObject:
-    """https://tc39.es/ecma262/#sec-gettemplateobject"""
-    raw_array = shared.realm.create_array(list(raw))
-    raw_array.close(FROZEN)
-    template = shared.realm.create_array([undefined if text is None else text for text in cooked])
-    template.add_property("raw", raw_array, CONSTANT)
-    template.close(FROZEN)
-    return template
+def make_slow(created: JSObject, rule_name: str) -> None:
+    """For a literal that V8 would not give fast properties, or fast elements."""
+    rule = Rule[rule_name]
+    (normalize_elements if rule.concerns_elements else normalize_properties)(created, rule=rule)

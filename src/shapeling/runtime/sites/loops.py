@@ -29,8 +29,10 @@ class LoopSite(Site):
     def enter(self) -> None:
         self.record(seen.OTHER)
 
+    def replacement_for(self, frame: dict[str, Any]) -> Callable[..., Any]:
+        return self.shared.realm.compiler.compile_loop(self, frame)
+
     def run(self, frame: dict[str, Any]) -> Any:
         """Finish the loop, from the caller's locals. Returns the locals that it ends with."""
-        replacement = self.shared.realm.compiler.compile_loop(self, frame)
         # It lacks a local whose only store it has optimised away, such as `n = +n`.
-        return frame | replacement(frame, frame["callee"])
+        return frame | self.replacement_for(frame)(frame, frame["callee"])

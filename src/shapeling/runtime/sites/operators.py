@@ -25,11 +25,16 @@ _KINDS: Final[dict[type, int]] = {
 }
 
 
-def _kind(value: Value) -> int:
-    if type(value) is int:
-        small = -MAX_SMALL_INTEGER <= value <= MAX_SMALL_INTEGER
-        return seen.SMALL_INTEGER if small else seen.WIDE_INTEGER
-    return _KINDS.get(type(value), seen.OBJECT)
+def classify_operation(a: Value, b: Value, result: Value) -> int:
+    kinds = 0
+    for value in (a, b, result) if type(result) is int else (a, b):
+        if type(value) is not int:
+            kinds |= _KINDS.get(type(value), seen.OBJECT)
+        elif -MAX_SMALL_INTEGER <= value <= MAX_SMALL_INTEGER:
+            kinds |= seen.SMALL_INTEGER
+        else:
+            kinds |= seen.WIDE_INTEGER
+    return kinds
 
 
 class BinarySite(Site):
@@ -44,12 +49,9 @@ class BinarySite(Site):
 
     def run(self, a: Value, b: Value) -> Value:
         result = self.operation(a, b)
-        kinds = _kind(a) | _kind(b)
         if type(result) is float:
             self.doubles += 1
-        elif type(result) is int:
-            kinds |= _kind(result)
-        self.record(kinds)
+        self.record(classify_operation(a, b, result))
         return result
 
     def run_as_double(self, a: Value, b: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import (
@@ -26,9 +26,6 @@ if TYPE_CHECKING:
     from ..realm import Realm
 
 __stops__ = "anywhere"
-
-# Much code runs only once or twice, and filling a cache costs more than that many lookups.
-RUNS_BEFORE_CACHING: Final = 2
 
 
 class _StringStandIn(JSObject):
@@ -70,25 +67,27 @@ class LoadSite(_NamedSite):
                 entry = base.properties.get(name)
                 if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
                     self.record(seen.DICTIONARY_ENTRY)
-                    if self.count > RUNS_BEFORE_CACHING and not hasattr(type(base), self.attribute):
+                    if self.attribute not in type(base).__dict__:
                         cache_load(base, name, self.attribute)
                     return entry.value  # type: ignore[no-any-return]
             self.record(seen.OBJECT)
-            if self.count > RUNS_BEFORE_CACHING:
-                value: Value | None = getattr(base, self.attribute, None)
-                if value is not None:
-                    return value
-                cache_load(base, name, self.attribute)
+            value: Value | None = getattr(base, self.attribute, None)
+            if value is not None:
+                return value
+            cache_load(base, name, self.attribute)
             return base.get(name)
-        if type(base) is str:
-            self.record(seen.STRING)
-            if name != "length":
-                stand_in = string_stand_in(self.realm)
-                if not hasattr(stand_in, self.attribute):
-                    cache_load(stand_in, name, self.attribute, data_only=True)
-        else:
-            self.record(seen.ROPE | seen.STRING if type(base) is ConsString else seen.OTHER)
+        self.record(classify_primitive(base))
+        if type(base) is str and name != "length":
+            stand_in = string_stand_in(self.realm)
+            if not hasattr(stand_in, self.attribute):
+                cache_load(stand_in, name, self.attribute, data_only=True)
         return get_v(self.realm, base, name)
+
+
+def classify_primitive(base: Value) -> int:
+    if type(base) is str:
+        return seen.STRING
+    return seen.ROPE | seen.STRING if type(base) is ConsString else seen.OTHER
 
 
 class StoreSite(_NamedSite):
@@ -98,23 +97,24 @@ class StoreSite(_NamedSite):
     prefix = "w_"
 
     def store(self, base: Value, value: Value) -> None:
-        name = self.name
-        if isinstance(base, JSObject):
-            # Unlike a load, even the first store goes through the cache: the general path would
-            # take it for a keyed store, and might give up on fast properties.
-            cached = self.attribute in type(base).__dict__ or cache_store(
-                base, name, self.attribute
-            )
-            if cached and not base.map.is_dictionary:
-                setattr(base, self.attribute, value)  # First: recording may drop the cache.
-                self.record(seen.OBJECT)
-                return
-            self.record(seen.OTHER if base.exotic or name == "length" else seen.OBJECT)
-            if not base.set(name, value) and self.strict:
-                raise store_refused(base, name, base)
-        else:
-            self.record(seen.OTHER)
-            put_value(self.realm, base, name, value, self.strict)
+        self.record(store_by_cache(self.realm, base, self.name, self.attribute, value, self.strict))
+
+
+def store_by_cache(
+    realm: Realm, base: Value, name: str, attribute: str, value: Value, strict: bool
+) -> int:
+    """Store a named property, and return the feedback."""
+    if not isinstance(base, JSObject):
+        put_value(realm, base, name, value, strict)
+        return seen.OTHER
+    # The general path would take it for a keyed store, and might give up on fast properties.
+    cached = attribute in type(base).__dict__ or cache_store(base, name, attribute)
+    if cached and not base.map.is_dictionary:
+        setattr(base, attribute, value)
+        return seen.OBJECT
+    if not base.set(name, value) and strict:
+        raise store_refused(base, name, base)
+    return seen.OTHER if base.exotic or name == "length" else seen.OBJECT
 
 
 class DefineSite(_NamedSite):
@@ -158,7 +158,7 @@ class KeyedLoadSite(Site):
         self.realm = shared.realm
 
     def load(self, base: Value, key: Value) -> Value:
-        self.record(_classify_access(base, key))
+        self.record(classify_access(base, key))
         return load_keyed(self.realm, base, key)
 
 
@@ -173,14 +173,18 @@ class KeyedStoreSite(Site):
         self.strict = strict
 
     def store(self, base: Value, key: Value, value: Value) -> None:
-        kind = _classify_access(base, key)
-        if kind & seen.ELEMENT and type(view := base.elements) is memoryview:  # type: ignore[union-attr]
-            kind |= _classify_conversion(view, value)
-        self.record(kind)
+        self.record(classify_store(base, key, value))
         store_keyed(self.realm, base, key, value, self.strict)
 
 
-def _classify_access(base: Value, key: Value) -> int:
+def classify_store(base: Value, key: Value, value: Value) -> int:
+    kind = classify_access(base, key)
+    if kind & seen.ELEMENT and type(view := base.elements) is memoryview:  # type: ignore[union-attr]
+        kind |= _classify_conversion(view, value)
+    return kind
+
+
+def classify_access(base: Value, key: Value) -> int:
     if type(key) is not int and type(key) is not float:
         return seen.NAMED_KEY
     kind = seen.DOUBLE if type(key) is float else 0

@@ -1,12 +1,13 @@
-"""Every name that generated code may use, besides its own sites and constants.
+"""Every name that bytecode and generated code may use, besides their own sites and constants.
 
-Its `__builtins__` are the realm's global cells, so nothing of Python's is there unless listed.
+The `__builtins__` of generated code are the realm's global cells, so nothing of Python's is there
+unless it is listed.
 """
 
 from __future__ import annotations
 
 from functools import cache
-from typing import Final
+from typing import Any, Final
 
 from shapeling.limits.lazy import import_whole
 from shapeling.objects.values import ConsString
@@ -28,7 +29,8 @@ _BY_MODULE: Final = {
     ".coroutines.async_generators": "async_delegate_yield async_generator_yield",
     ".coroutines.async_iteration": "async_close async_step get_async_iterator",
     ".functions.classes": (
-        "bad_derived_result create_class define_method initialize_instance load_super "
+        "bad_derived_result construct_super create_class define_method derived_result "
+        "initialize_instance load_super "
         "load_super_named run_initializer set_function_name store_super super_called_twice "
         "super_constructor"
     ),
@@ -57,6 +59,7 @@ _BY_MODULE: Final = {
         "load_private store_private"
     ),
     ".scripts": "perform_eval",
+    ".sites.literals": "make_slow",
     __name__: "DICTIONARY_ERRORS ELEMENT_ERRORS NUMBER_TYPES PYTHON_NUMBER_TYPES STRING_TYPES",
 }
 HELPER_MODULES: Final = {
@@ -72,7 +75,13 @@ STRING_TYPES: Final = frozenset((str, ConsString))
 
 
 @cache
-def helper(name: str) -> object:
+def helper(name: str) -> Any:
     """What a name stands for. Its module is imported only when generated code first needs it."""
     module = HELPER_MODULES[name]
     return getattr(import_whole(f"shapeling.runtime{module}" if module[0] == "." else module), name)
+
+
+@cache
+def library_helper(name: str) -> Any:
+    """The same for the host's library, which sees the built-ins as they were made."""
+    return import_whole("shapeling.runtime.sites.originals").HELPERS.get(name) or helper(name)

@@ -1,0 +1,3 @@
+"""What both tiers work out from a syntax tree, and have to agree on."""
+
+__stops__ = "anywhere"
