@@ -20,7 +20,8 @@ from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Goal, Source
 
 from .analysis.inference import Type, type_of_constant
-from .cache.code_cache import code_cache, eval_cache
+from .cache.code_cache import CodeCache, code_cache, eval_cache
+from .cache.script_code import ScriptCode
 from .output import Compiled, Tier
 from .trees import Trees
 
@@ -31,6 +32,10 @@ CO_GENERATOR: Final = 0x20
 
 def _translating() -> Any:
     return import_whole("shapeling.compiler.translating")
+
+
+def _cache_for(goal: Goal) -> CodeCache:
+    return eval_cache if goal in ("eval", "function") else code_cache
 
 
 def _link(shared: SharedFunctionInfo, compiled: Compiled) -> Compiled:
@@ -75,8 +80,7 @@ class Compiler:
             isinstance(each, Scope) and not each.is_outline for each in details
         ):
             return grammar.parse(source)
-        cache = eval_cache if goal in ("eval", "function") else code_cache
-        return cache.parse(source, grammar, self.tier)
+        return _cache_for(goal).parse(source, grammar, self.tier)
 
     def load(self, program: nodes.Program, script: Script) -> FunctionLiteral:
         script.trees = trees = Trees(program)
@@ -99,8 +103,16 @@ class Compiler:
         bytecode = (code and code.find_bytecode(key)) or trees.build_bytecode(shared)
         return bytecode and Routine(shared, bytecode, trees.hot_loops)
 
+    def _code_for_hot(self, shared: SharedFunctionInfo) -> ScriptCode | None:
+        trees: Trees = shared.script.trees
+        code = trees.code
+        # What is compiled without having been interpreted need not be hot.
+        if code is not None and shared.routine is not None and code.grammar.goal != "eval":
+            _cache_for(code.grammar.goal).note_hot(code, trees.source.text, self.tier)
+        return code
+
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
-        code, key = shared.script.trees.code, (shared.literal.key, entry)
+        code, key = self._code_for_hot(shared), (shared.literal.key, entry)
         compiled = code and code.find(key)
         if compiled is not None:
             shared.feedback.learn(compiled.hints)
@@ -145,7 +157,7 @@ class Compiler:
     ) -> Compiled:
         shared = site.shared
         trees: Trees = shared.script.trees
-        code, key = trees.code, (site.offset, signature)
+        code, key = self._code_for_hot(shared), (site.offset, signature)
         compiled = None if code is None else code.find(key)
         if compiled is None:
             # A loop that is known to be hot has hardly run here, so its feedback is in the cache.

@@ -7,7 +7,8 @@ import pytest
 import shapeling
 from shapeling.compiler import translating, trees
 from shapeling.compiler.cache import disk_cache
-from shapeling.compiler.cache.code_cache import code_cache
+from shapeling.compiler.cache.code_cache import code_cache, eval_cache
+from shapeling.runtime.interpreter.activations import Activation
 from shapeling.syntax.parse import PARSERS
 
 LIBRARY = (
@@ -46,10 +47,13 @@ def work(monkeypatch):
             log.append(f"bytecode of {name}")
         return build(node, source, name)
 
+    def compile_and_log(text):
+        if not text.startswith("def eval("):
+            log.append(text)
+        return compile_function(text)
+
     monkeypatch.setattr(trees, "build", build_and_log)
-    monkeypatch.setattr(
-        translating, "compile_function", lambda text: log.append(text) or compile_function(text)
-    )
+    monkeypatch.setattr(translating, "compile_function", compile_and_log)
     return log
 
 
@@ -135,10 +139,11 @@ def test_the_key_covers_source_options_and_engine(monkeypatch):
     assert len({file.path for file in files}) == len({file.key for file in files}) == 5
 
 
-def test_the_engine_is_known_by_the_text_of_all_its_files(tmp_path, monkeypatch):
-    identity, source = disk_cache._engine_identity.__wrapped__, tmp_path / "a" / "b" / "deep.py"
+def test_the_engine_is_known_by_the_text_of_its_files(tmp_path, monkeypatch):
+    identity, source = disk_cache._engine_identity.__wrapped__, tmp_path / "syntax" / "b" / "c.py"
     monkeypatch.setattr(shapeling, "__path__", [str(tmp_path)])
-    source.parent.mkdir(parents=True)
+    for each in disk_cache._SHAPING_FOLDERS:
+        (tmp_path / each / "b").mkdir(parents=True)
     source.write_text("x = 1")
     before = identity()
     os.utime(source, (0, 0))
@@ -225,7 +230,7 @@ def test_the_folder_is_bounded_and_other_files_are_left(folder, monkeypatch):
     [first] = folder.iterdir()
     os.utime(first, (0, 0))
     (folder / "notes.txt").write_text("mine")
-    monkeypatch.setattr(disk_cache, "MAX_TOTAL_SIZE", first.stat().st_size * 3 // 2)
+    monkeypatch.setattr(disk_cache, "MAX_TOTAL_SIZE", max(first.stat().st_size, 4096) * 3 // 2)
     load(LIBRARY + "// changed")
     assert not first.exists()
     assert sorted(path.suffix for path in folder.iterdir()) == [".jscode", ".txt"]
@@ -245,3 +250,34 @@ def test_nothing_is_written_for_snippets_or_when_turned_off(folder, monkeypatch)
     load()
     code_cache.clear()
     assert not folder.exists()
+
+
+HOT = "let total = 0; for (let i = 0; i < 5000; i++) total += i % 7;"
+
+
+@pytest.mark.parametrize("text", [HOT + "total", f"Function('{HOT} return total')()"])
+def test_a_snippet_that_gets_hot_is_not_compiled_again(work, text):
+    for is_first in (True, False):
+        work.clear()
+        assert shapeling.eval(text) == 14995
+        assert any(each.startswith("def loop(") for each in work) == is_first
+        code_cache.clear()
+        eval_cache.clear()
+
+
+def test_a_later_process_starts_a_hot_function_in_its_compiled_code(monkeypatch):
+    assert load().eval("for (var i = 0; i < 500; i++) sum(2); sum(3)") == 3
+    code_cache.clear()
+    context, interpreted, start = load(), [], Activation.__init__
+    monkeypatch.setattr(Activation, "__init__", lambda *a: interpreted.append(a[1]) or start(*a))
+    assert context.call("sum", 3) == 3
+    assert interpreted == []
+
+
+def test_writing_seldom_looks_at_the_other_files(folder, monkeypatch):
+    trims = []
+    monkeypatch.setattr(disk_cache, "_trim", trims.append)
+    for number in range(40):
+        shapeling.eval(f"{number}" + " " * 5000)
+    assert len([*folder.iterdir()]) == 40
+    assert len(trims) < 6

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __stops__ = "in calls"
 
-# A shorter script is a snippet: compiling it costs less than a file does, or it runs only once.
+# A shorter script is a snippet: until it is hot, running it costs less than a file does.
 MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
 
 
@@ -44,11 +44,8 @@ class CodeCache:
                 return code.program(source)
         file = None
         is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
-        if self._uses_disk and not is_snippet and not os.environ.get("SHAPELING_NO_DISK_CACHE"):
-            from . import disk_cache
-
-            file = disk_cache.file_for(text, options)
-            code = file and disk_cache.read(file)
+        if self._uses_disk and not is_snippet:
+            file, code = _read(text, options)
         if code is None:
             program = grammar.parse(source)
             code = program.code = ScriptCode(program, grammar)
@@ -78,6 +75,18 @@ class CodeCache:
                     evicted[code] = file
         _write(evicted)
 
+    def note_hot(self, code: ScriptCode, text: str, tier: str) -> None:
+        """A function is about to be compiled, which makes even a snippet worth a file."""
+        key = (text, (code.grammar, tier))
+        if code in self._files or self._entries.get(key) is not code:
+            return
+        file, stored = _read(*key)
+        if stored is not None:
+            code.absorb(stored)
+        with self._lock:
+            if file is not None and self._entries.get(key) is code:
+                self._files[code] = file
+
     def save(self, code: ScriptCode) -> None:
         if file := self._files.get(code):
             _write({code: file})
@@ -94,6 +103,16 @@ class CodeCache:
             self._length = 0
 
 
+def _read(text: str, options: Hashable) -> tuple[CacheFile | None, ScriptCode | None]:
+    """Where a script's code belongs on disk, if anywhere, and what is there."""
+    if os.environ.get("SHAPELING_NO_DISK_CACHE"):
+        return None, None
+    from . import disk_cache
+
+    file = disk_cache.file_for(text, options)
+    return file, None if file is None else disk_cache.read(file)
+
+
 def _write(files: dict[ScriptCode, CacheFile]) -> None:
     if unsaved := {file: code for code, file in files.items() if not code.is_saved}:
         from . import disk_cache
@@ -105,3 +124,4 @@ code_cache: Final = CodeCache(1024, 16 * 2**20, uses_disk=True)
 # Code that scripts make is kept apart, so that a flood of it cannot push libraries out.
 eval_cache: Final = CodeCache(256, 2**19, uses_disk=False)
 atexit.register(code_cache.save_all)
+atexit.register(eval_cache.save_all)

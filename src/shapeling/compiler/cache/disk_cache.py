@@ -14,18 +14,21 @@ import sys
 import zlib
 from collections.abc import Callable
 from functools import cache
-from hashlib import blake2b, shake_128
 from typing import Final, NamedTuple
 
 from shapeling.limits.cpython.signals import raise_if_from_handler
 
 from .script_code import ScriptCode
+from .sealing import blake2b, seal, unseal
 
 __stops__ = "never"
 
 MAX_TOTAL_SIZE: Final = 256 * 2**20
 SUFFIX: Final = ".jscode"
-_NONCE_SIZE: Final = 16
+_BLOCK_SIZE: Final = 4096  # The least that a file takes on a disk.
+_TRIMS_PER_FILL: Final = 32  # On average, while as much is written as the folder may hold.
+# Code, and what is stored with it, depends on nothing in the other folders.
+_SHAPING_FOLDERS: Final = ("codegen", "compiler", "objects", "regexp", "runtime", "syntax")
 _RELAYED_PREFIX: Final = "isolated-"
 
 # Set in an isolated child, which may write no file. It takes a name and contents to the parent's
@@ -55,15 +58,21 @@ def directory() -> str | None:
 
 @cache
 def _engine_identity() -> bytes:
-    """The versions, and the text of every source file: a checkout changes between releases."""
+    """The versions, and the text of the files that shape code: a checkout changes between releases.
+
+    Times would be quicker to read, but an image or an archive does not keep them.
+    """
     package = sys.modules["shapeling"]
-    digest = blake2b(repr((package.__version__, sys.version, sys.flags.optimize)).encode())
-    for folder, subfolders, names in os.walk(package.__path__[0]):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(folder, name), "rb", buffering=0) as source:
-                digest.update(b"%b\0%b\0" % (os.fsencode(name), source.read()))
-    return digest.digest()
+    checksums = []
+    pending = [os.path.join(package.__path__[0], folder) for folder in _SHAPING_FOLDERS]
+    while pending:
+        for entry in os.scandir(pending.pop()):
+            if entry.name.endswith(".py"):
+                with open(entry, "rb", buffering=0) as source:
+                    checksums.append(zlib.crc32(source.read()))
+            elif entry.name != "__pycache__" and entry.is_dir():
+                pending.append(entry.path)
+    return repr((package.__version__, sys.version, sys.flags.optimize, sorted(checksums))).encode()
 
 
 def file_for(text: str, options: object) -> CacheFile | None:
@@ -83,27 +92,6 @@ def _is_private(status: os.stat_result) -> bool:
     if sys.platform == "win32":
         return True  # The user's profile has its access list.
     return status.st_uid == os.geteuid() and not status.st_mode & 0o022
-
-
-def _scramble(data: bytes, seed: bytes) -> bytes:
-    """It is its own inverse."""
-    stream = shake_128(seed).digest(len(data))
-    mixed = int.from_bytes(data, "little") ^ int.from_bytes(stream, "little")
-    return mixed.to_bytes(len(data), "little")
-
-
-def seal(payload: bytes, key: bytes) -> bytes:
-    nonce = os.urandom(_NONCE_SIZE)  # A file is written again as its script's code grows.
-    # Compressing adds a checksum, and takes less time than it saves in scrambling.
-    return nonce + _scramble(zlib.compress(payload, 1), key + nonce)
-
-
-def unseal(sealed: bytes, key: bytes) -> bytes | None:
-    """What `seal` was given, or None if the file is damaged or is another script's."""
-    try:
-        return zlib.decompress(_scramble(sealed[_NONCE_SIZE:], key + sealed[:_NONCE_SIZE]))
-    except zlib.error:
-        return None
 
 
 def read(file: CacheFile) -> ScriptCode | None:
@@ -131,49 +119,53 @@ def write(entries: dict[CacheFile, ScriptCode]) -> None:
     for file, code in entries.items():
         code.is_saved = True  # If this try fails, so would the next.
         try:
-            payload = seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key)
-            if relay is None:
-                _write(file.path, payload)
-            else:
-                relay(os.path.basename(file.path), payload)
-        except (
-            OSError,
-            RecursionError,
-            ValueError,
-        ) as error:  # The last if it is too long to send.
+            if relay is not None:
+                relay(os.path.basename(file.path), _encode(file, code))
+            elif _prepare(os.path.dirname(file.path)):
+                _write(file.path, _encode(file, code))
+        except (OSError, RecursionError, ValueError) as error:  # The last: too long to send.
             raise_if_from_handler(error)
-    for folder in {os.path.dirname(file.path) for file in entries}:
-        try:
-            _trim(folder)
-        except OSError as error:
-            raise_if_from_handler(error)
+
+
+def _encode(file: CacheFile, code: ScriptCode) -> bytes:
+    return seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key)
 
 
 def write_relayed(folder: str, name: str, payload: bytes) -> None:
     if re.fullmatch(f"[0-9a-f]{{40}}{re.escape(SUFFIX)}", name):
         try:
-            _write(os.path.join(folder, _RELAYED_PREFIX + name), payload)
-            _trim(folder)
+            if _prepare(folder):
+                _write(os.path.join(folder, _RELAYED_PREFIX + name), payload)
         except OSError as error:
             raise_if_from_handler(error)
 
 
-def _write(path: str, payload: bytes) -> None:
-    folder = os.path.dirname(path)
+def _prepare(folder: str) -> bool:
+    """Whether the folder, which is made if need be, is one to write to."""
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    if not _is_private(os.stat(folder)):
-        return
+    return _is_private(os.stat(folder)) and os.access(folder, os.W_OK)
+
+
+def _write(path: str, payload: bytes) -> None:
     # `_trim` clears away what a killed process leaves.
     temporary = f"{path}.{os.urandom(6).hex()}{SUFFIX}"
     with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(payload)
     os.replace(temporary, path)
+    # Trimming looks at every file, so it has to be rare. Leaving it to chance needs no count that
+    # processes share.
+    if int.from_bytes(os.urandom(4)) % (MAX_TOTAL_SIZE // _TRIMS_PER_FILL) < _space(len(payload)):
+        _trim(os.path.dirname(path))
+
+
+def _space(size: int) -> int:
+    return max(size, _BLOCK_SIZE)
 
 
 def _trim(folder: str) -> None:
     files = [(e.stat(), e.path) for e in os.scandir(folder) if e.name.endswith(SUFFIX)]
     total = 0
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
-        total += status.st_size
+        total += _space(status.st_size)
         if total > MAX_TOTAL_SIZE:
             os.remove(path)

@@ -69,6 +69,15 @@ class ScriptCode:
         self.patterns[name] = compiled
         self.is_saved = False
 
+    def absorb(self, stored: ScriptCode) -> None:
+        """Take over the compiled code that an earlier process made of the same text."""
+        # The scopes go first, as code must not be found without them.
+        self.scopes.update(stored.scopes | self.scopes)
+        self.compiled.update(stored.compiled | self.compiled)
+        self.patterns.update(stored.patterns)
+        self.hot_loops.update(stored.hot_loops)
+        self.is_saved = True
+
     def __getstate__(self) -> dict[str, object]:
         import pickle
 

@@ -25,7 +25,7 @@ Jump: TypeAlias = tuple[Any, ...]
 Instruction = TypeVar("Instruction", bound=Callable[[Op, "Activation"], Any])
 
 # Compiling an instruction costs about as much as interpreting it this many times.
-RUNS_BEFORE_COMPILING: Final = 50
+RUNS_BEFORE_COMPILING: Final = 20
 # What compiling anything at all costs, and what a call does, in instructions.
 COMPILING_OVERHEAD: Final = 20
 CALL_OVERHEAD: Final = 10
