@@ -14,7 +14,7 @@ from .status import UsageError
 
 __stops__ = "in calls"
 
-_COMMANDS: Final = ("repl", "run", "eval", "explain", "dump", "install")
+_COMMANDS: Final = ("repl", "run", "eval", "explain", "dump", "compile", "install")
 _FINDINGS: Final = ("megamorphic", "polymorphic", "dictionary")
 _GRANTS: Final = {
     "read": ("PATH", "read files and folders"),
@@ -91,6 +91,14 @@ def _create_parser() -> argparse.ArgumentParser:
     dump = add_command("dump", "print the Python that a file compiles to", "FILE")
     _add_natives_option(dump)
     dump.add_argument("file", metavar="FILE", help="a UTF-8 file, or - for standard input")
+
+    ahead = add_command("compile", "fill the code cache ahead of time", "PATH...")
+    ahead.add_argument(
+        "--script", action="store_true", help="compile every file as a classic script too"
+    )
+    ahead.add_argument(
+        "paths", metavar="PATH", nargs="+", help="a file, or a folder of .js, .cjs and .mjs files"
+    )
 
     install = add_command("install", "install the packages of a package-lock.json", "[FOLDER]")
     install.add_argument(

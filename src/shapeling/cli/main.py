@@ -50,6 +50,11 @@ def _dispatch(options: argparse.Namespace) -> int:
 
         return install(options)
 
+    if options.command == "compile":
+        from .compile import compile_paths
+
+        return compile_paths(options)
+
     from . import commands
 
     return commands.COMMANDS[options.command](options)

@@ -37,18 +37,18 @@ class Progress:
         parse, compile = compiler.parse, compiler.compile
 
         def watched_parse(source: Source, goal: Goal, *details: object) -> object:
-            with self._loading(source):
+            with self.loading(source):
                 return parse(source, goal, *details)
 
         def watched_compile(shared: SharedFunctionInfo, entry: Entry) -> None:
             is_long = shared.literal.end - shared.literal.start > _LONG_FUNCTION
-            with self._loading(shared.script.source) if is_long else nullcontext():
+            with self.loading(shared.script.source) if is_long else nullcontext():
                 compile(shared, entry)
 
         compiler.parse, compiler.compile = watched_parse, watched_compile
 
     @contextmanager
-    def _loading(self, source: Source) -> Iterator[None]:
+    def loading(self, source: Source) -> Iterator[None]:
         with self._lock:
             if self._source is None:
                 self._started = time.monotonic()

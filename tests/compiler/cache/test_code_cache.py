@@ -276,7 +276,7 @@ def test_a_later_process_starts_a_hot_function_in_its_compiled_code(monkeypatch)
 
 def test_writing_seldom_looks_at_the_other_files(folder, monkeypatch):
     trims = []
-    monkeypatch.setattr(disk_cache, "_trim", trims.append)
+    monkeypatch.setattr(disk_cache, "trim", trims.append)
     for number in range(40):
         shapeling.eval(f"{number}" + " " * 5000)
     assert len([*folder.iterdir()]) == 40

@@ -2,7 +2,7 @@
 
 A file is a pickled `ScriptCode`, which has the script's strings in it. So it is sealed with a key
 that comes from the source text, and only someone who has that text can read it. Loading it runs
-what it says, so the folder is used only if nobody but the user can write to it.
+what it says, so the folder is used only if nobody but the user and root can write to it.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import pickle
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -25,6 +25,7 @@ __stops__ = "never"
 
 MAX_TOTAL_SIZE: Final = 256 * 2**20
 SUFFIX: Final = ".jscode"
+SHARED_PREFIX: Final = "shared-"
 _BLOCK_SIZE: Final = 4096  # The least that a file takes on a disk.
 _TRIMS_PER_FILL: Final = 32  # On average, while as much is written as the folder may hold.
 # Code, and what is stored with it, depends on nothing in the other folders.
@@ -88,46 +89,68 @@ def file_for(text: str, options: object) -> CacheFile | None:
     return CacheFile(os.path.join(folder, secret[:20].hex() + SUFFIX), secret[32:])
 
 
-def _is_private(status: os.stat_result) -> bool:
+def is_trusted(status: os.stat_result) -> bool:
+    """Root could change the engine itself, so trusting its files gives nothing away."""
     if sys.platform == "win32":
         return True  # The user's profile has its access list.
-    return status.st_uid == os.geteuid() and not status.st_mode & 0o022
+    return status.st_uid in (os.geteuid(), 0) and not status.st_mode & 0o022
+
+
+def is_own(status: os.stat_result) -> bool:
+    return is_trusted(status) and (sys.platform == "win32" or status.st_uid == os.geteuid())
+
+
+def shared_path(path: str) -> str:
+    """Where all may read it. A run's private file must not take the place of that one."""
+    return _with_prefix(SHARED_PREFIX, path)
+
+
+def _with_prefix(prefix: str, path: str) -> str:
+    folder, name = os.path.split(path)
+    return os.path.join(folder, prefix + name)
 
 
 def read(file: CacheFile) -> ScriptCode | None:
-    folder, name = os.path.split(file.path)
-    relayed = file._replace(path=os.path.join(folder, _RELAYED_PREFIX + name))
-    return (relay and _read(relayed)) or _read(file)
+    paths = [file.path] if relay is None else [_with_prefix(_RELAYED_PREFIX, file.path), file.path]
+    for path in paths:
+        # A private file has what the shared one had, and what runs have added since.
+        if payload := _read(path, file.key) or _read(shared_path(path), file.key):
+            return pickle.loads(payload)  # type: ignore[no-any-return]
+    return None
 
 
-def _read(file: CacheFile) -> ScriptCode | None:
+def _read(path: str, key: bytes) -> bytes | None:
     payload = None
     try:
-        if not _is_private(os.stat(os.path.dirname(file.path))):
+        if not is_trusted(os.stat(os.path.dirname(path))):
             return None
-        with open(file.path, "rb") as stream:
-            if not _is_private(os.fstat(stream.fileno())):
+        with open(path, "rb") as stream:
+            status = os.fstat(stream.fileno())
+            if not is_trusted(status):
                 return None
-            payload = unseal(stream.read(), file.key)
-        os.utime(file.path)  # The least recently used go first.
+            payload = unseal(stream.read(), key)
+        if is_own(status):
+            os.utime(path)  # The least recently used go first.
     except OSError as error:
         raise_if_from_handler(error)
-    return None if payload is None else pickle.loads(payload)
+    return payload
 
 
 def write(entries: dict[CacheFile, ScriptCode]) -> None:
     for file, code in entries.items():
         code.is_saved = True  # If this try fails, so would the next.
+        folder, name = os.path.split(file.path)
         try:
-            if relay is not None:
-                relay(os.path.basename(file.path), _encode(file, code))
-            elif _prepare(os.path.dirname(file.path)):
-                _write(file.path, _encode(file, code))
+            if relay is None:
+                if _prepare(folder):
+                    _write(file.path, encode(file, code))
+            elif not os.path.exists(folder) or _is_writable(folder):
+                relay(name, encode(file, code))
         except (OSError, RecursionError, ValueError) as error:  # The last: too long to send.
             raise_if_from_handler(error)
 
 
-def _encode(file: CacheFile, code: ScriptCode) -> bytes:
+def encode(file: CacheFile, code: ScriptCode) -> bytes:
     return seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key)
 
 
@@ -142,30 +165,44 @@ def write_relayed(folder: str, name: str, payload: bytes) -> None:
 
 def _prepare(folder: str) -> bool:
     """Whether the folder, which is made if need be, is one to write to."""
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    return _is_private(os.stat(folder)) and os.access(folder, os.W_OK)
+    if not os.path.isdir(folder):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return _is_writable(folder)
+
+
+def _is_writable(folder: str) -> bool:
+    return is_own(os.stat(folder)) and os.access(folder, os.W_OK)
 
 
 def _write(path: str, payload: bytes) -> None:
-    # `_trim` clears away what a killed process leaves.
+    replace_file(path, payload)
+    # Trimming looks at every file, so it has to be rare. Leaving it to chance needs no count that
+    # processes share.
+    if int.from_bytes(os.urandom(4)) % (MAX_TOTAL_SIZE // _TRIMS_PER_FILL) < space(len(payload)):
+        trim(os.path.dirname(path))
+
+
+def replace_file(path: str, payload: bytes) -> None:
+    """The new file is private, and no reader sees a part of it."""
+    # `trim` clears away what a killed process leaves.
     temporary = f"{path}.{os.urandom(6).hex()}{SUFFIX}"
     with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(payload)
     os.replace(temporary, path)
-    # Trimming looks at every file, so it has to be rare. Leaving it to chance needs no count that
-    # processes share.
-    if int.from_bytes(os.urandom(4)) % (MAX_TOTAL_SIZE // _TRIMS_PER_FILL) < _space(len(payload)):
-        _trim(os.path.dirname(path))
 
 
-def _space(size: int) -> int:
+def space(size: int) -> int:
     return max(size, _BLOCK_SIZE)
 
 
-def _trim(folder: str) -> None:
-    files = [(e.stat(), e.path) for e in os.scandir(folder) if e.name.endswith(SUFFIX)]
-    total = 0
-    for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
-        total += _space(status.st_size)
+def trim(folder: str, needed: Container[str] = ()) -> int:
+    """Keep the files at the needed paths, and then the latest. Returns how many are removed."""
+    files = [(e.path, e.stat()) for e in os.scandir(folder) if e.name.endswith(SUFFIX)]
+    files.sort(key=lambda file: (file[0] in needed, file[1].st_mtime_ns), reverse=True)
+    total = removed = 0
+    for path, status in files:
+        total += space(status.st_size)
         if total > MAX_TOTAL_SIZE:
             os.remove(path)
+            removed += 1
+    return removed
