@@ -9,13 +9,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Final
 
-from shapeling import host
+from shapeling import Context, host
 from shapeling.compiler.ahead_of_time import AheadOfTimeCompiler
+from shapeling.compiler.cache.code_cache import code_cache
 from shapeling.compiler.cache.shared_folder import CacheError, SharedFolder
 from shapeling.embed.realms import create_realm
 from shapeling.host.modules import Settings
 from shapeling.host.modules.files import ModuleError
 from shapeling.host.modules.finder import Finder
+from shapeling.host.registry import NODE_MODULES, PREFIXED_NODE_MODULES, WEB_GLOBALS
 from shapeling.limits.cpython.entry import enter
 from shapeling.syntax.source import Goal, ParseError, Source
 from shapeling.unicode.utf16 import from_utf16
@@ -63,6 +65,7 @@ class _Compilation:
         self._compiled = self._skipped = self._failed = 0
 
     def run(self, paths: list[str]) -> int:
+        _try_out_library()
         walker = Walker(self._warn, self._give_up)
         # Files go first, since one that is named is compiled in more ways.
         for path in sorted(paths, key=os.path.isdir):
@@ -161,6 +164,15 @@ def _may_be_a_script(path: str, source: Source, is_named: bool) -> bool:
         return False
     text = source.text
     return is_named or not _USES_MODULES.search(text) or bool(_LOOKS_FOR_MODULES.search(text))
+
+
+def _try_out_library() -> None:
+    """Parts of it get hot as it loads, and only a run can tell what code those need."""
+    with Context(node=True, console=lambda *_: None) as context:
+        for name in sorted(NODE_MODULES | PREFIXED_NODE_MODULES):
+            context.require(f"node:{name}")
+        context.eval(f"void [{', '.join(WEB_GLOBALS)}]")
+    code_cache.save_all()
 
 
 def _library_files() -> list[str]:

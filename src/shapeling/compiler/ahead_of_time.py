@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from shapeling.limits.cpython.garbage import without_collections
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
@@ -26,6 +27,8 @@ from .trees import Trees
 
 __stops__ = "in calls"
 
+_LARGE: Final = 500_000  # Characters.
+
 
 class AheadOfTimeCompiler:
     """For a context with the default options. The realm only gives the functions a home."""
@@ -40,6 +43,8 @@ class AheadOfTimeCompiler:
         grammar, file = self._locate(source, goal)
         if self._folder.has_stored(file) and file not in self._failures:
             return
+        if len(source.text) > _LARGE:
+            gc.collect()  # The last tree is a cycle, and a parse holds collections off.
         program = grammar.parse(source)
         if goal != "script" or len(source.text) >= MIN_SCRIPT_LENGTH_ON_DISK:
             code = program.code = disk_cache.read(file) or ScriptCode(program, grammar)
