@@ -141,6 +141,11 @@ def grouped(template: str | Code, *parts: Part) -> Code:
     return code if code.form != "bare" else Code(f"({code.text})", code.reads, (), "grouped")
 
 
+def ungrouped(code: Code) -> Code:
+    """For where nothing is beside it. Parentheses are slow for CPython to parse."""
+    return Code(code.text[1:-1], code.reads) if code.form == "grouped" else code
+
+
 def all_of(tests: Sequence[Code]) -> Code:
     return join(" and ", tests) if tests else literal(True)
 
@@ -164,7 +169,7 @@ def tuple_of(items: Sequence[Code]) -> Code:
 def assign(target: Code, template: str | Code, *parts: Part) -> Code:
     """`target = value`. The value may be another assignment, as in `a = b = 0`."""
     value = template if isinstance(template, Code) else py(template, *parts)
-    text = f"{target.text} = {value.text}"
+    text = f"{target.text} = {value.text[1:-1] if value.form == 'grouped' else value.text}"
     if target.form == "local":
         return Code(text, value.reads, target.reads + value.writes)
     return Code(text, target.reads + value.reads, value.writes)
@@ -195,6 +200,7 @@ def parameter(name: Code, template: str = "{}") -> Code:
 def when(test: Code, template: str | Code, *parts: Part) -> Code:
     """An `if` on one line."""
     body = py(template, *parts)
+    test = ungrouped(test)
     return Code(f"if {test.text}: {body.text}", test.reads + body.reads, body.writes)
 
 

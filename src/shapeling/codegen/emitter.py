@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Final, TypeVar
 
 from . import bounds
-from .code import NONE, Code, Part, assign, assign_all, listed, local, prefixed, py
+from .code import NONE, Code, Part, assign, assign_all, listed, local, prefixed, py, ungrouped
 from .lines import Lines, Suite, Uses, render, uses
 
 __stops__ = "anywhere"
@@ -91,7 +91,7 @@ class Emitter:
     # Compound statements. What is emitted inside a `with` of one is indented, after any `lines`.
 
     def if_(self, template: str | Code, *parts: Part, lines: Lines | None = None) -> Diversion:
-        return self._suite(py("if {}:", py(template, *parts)), lines, 0)
+        return self._suite(py("if {}:", ungrouped(py(template, *parts))), lines, 0)
 
     def else_(self) -> Diversion:
         return self._suite(_ELSE, None, 0)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
-from typing import Any, Final
+from typing import Final
 
 from shapeling.limits.cpython.garbage import without_collections
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
@@ -22,6 +21,7 @@ from .cache.disk_cache import CacheFile
 from .cache.failed_parse import FailedParse
 from .cache.script_code import ScriptCode
 from .cache.shared_folder import SharedFolder
+from .output import LinkedNodes
 from .translating import compile_whole
 from .trees import Trees
 
@@ -68,20 +68,19 @@ class AheadOfTimeCompiler:
         pending = [SharedFunctionInfo(realm, script, realm.compiler.load(program, script))]
         while pending:
             shared = pending.pop()
-            closures = {each[0]: each for each in _closures_in(_first_code(shared, code))}
-            pending += (inner_function(shared, *each) for each in closures.values())
+            inner = _make_first_code(shared, code).functions.values()
+            pending += (inner_function(shared, *closure) for _, closure in inner)
 
 
-def _first_code(shared: SharedFunctionInfo, code: ScriptCode) -> tuple[Any, ...]:
-    """Returns the function's instructions, or else its links."""
+def _make_first_code(shared: SharedFunctionInfo, code: ScriptCode) -> LinkedNodes:
     trees: Trees = shared.script.trees
-    if bytecode := trees.build_bytecode(shared):
-        return bytecode.parts
+    if built := trees.build_bytecode(shared):
+        return built[1]
     for entry in _entries(shared):
-        compiled = compile_whole(shared, entry, "auto", {})
+        compiled, linked = compile_whole(shared, entry, "auto", {})
         if (key := (shared.literal.key, entry)) not in code.compiled:
             code.add(key, compiled)
-    return tuple(compiled.links.values())
+    return linked
 
 
 def _entries(shared: SharedFunctionInfo) -> list[Entry]:
@@ -90,14 +89,3 @@ def _entries(shared: SharedFunctionInfo) -> list[Entry]:
     if shared.literal.kind in (FunctionKind.BASE_CONSTRUCTOR, FunctionKind.DERIVED_CONSTRUCTOR):
         return ["construct"]
     return list(shared.entries)
-
-
-def _closures_in(data: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
-    """Each `Closure`, which is a plain tuple by now. Only that has a function's own name."""
-    pending = [data]
-    while pending:
-        match pending.pop():
-            case ((int(), int(), int(), *_), str(), str(), int()) as closure:
-                yield closure
-            case parts:
-                pending += [each for each in parts if isinstance(each, tuple)]

@@ -28,5 +28,6 @@ def dump_python(program: nodes.Program, tier: Tier = "optimized") -> str:
         listing = translate(node, source, name, "construct" if is_class else "call", options)
         line, column = source.locate(node.start)
         texts.append(f"# line {line}, column {column}\n{listing.text}")
-        pending += reversed(listing.nodes.functions.values())
+        inner = reversed(listing.nodes.functions.values())
+        pending += [(each, closure.name or closure.inferred_name) for each, closure in inner]
     return "\n\n".join(texts)

@@ -9,6 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
+from .analysis.closures import Closure
+
 __stops__ = "anywhere"
 
 
@@ -38,7 +40,7 @@ class LoopPlace(NamedTuple):
 class LinkedNodes(NamedTuple):
     """The parts of the syntax tree that a function's links stand for."""
 
-    functions: dict[int, tuple[nodes.Function, str]]  # By key, with a name.
+    functions: dict[int, tuple[nodes.Function, Closure]]  # By key.
     loops: dict[int, LoopPlace]  # By offset.
     eval_scopes: dict[int, Scope]  # By the offset of the call's end.
 

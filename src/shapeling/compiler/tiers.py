@@ -100,8 +100,10 @@ class Compiler:
         key, code = shared.literal.key, trees.code
         if self.tier != "auto" or (code is not None and (key, entry) in code.compiled):
             return None
-        bytecode = (code and code.find_bytecode(key)) or trees.build_bytecode(shared)
-        return bytecode and Routine(shared, bytecode, trees.hot_loops)
+        bytecode = None if code is None else code.find_bytecode(key)
+        if bytecode is None and (built := trees.build_bytecode(shared)):
+            bytecode = built[0]
+        return None if bytecode is None else Routine(shared, bytecode, trees.hot_loops)
 
     def _code_for_hot(self, shared: SharedFunctionInfo) -> ScriptCode | None:
         trees: Trees = shared.script.trees
@@ -113,14 +115,14 @@ class Compiler:
 
     def compile(self, shared: SharedFunctionInfo, entry: Entry) -> None:
         code, key = self._code_for_hot(shared), (shared.literal.key, entry)
-        compiled = code and code.find(key)
+        compiled = None if code is None else code.find(key)
         if compiled is not None:
             shared.feedback.learn(compiled.hints)
         # Code from the cache gets its chance, even with a few more types than it has seen.
         if compiled is None or entry in shared.compiled:
             hints = {} if self.tier == "baseline" else _current_hints(shared)
             if compiled is None or hints != compiled.hints:
-                compiled = _translating().compile_whole(shared, entry, self.tier, hints)
+                compiled, _ = _translating().compile_whole(shared, entry, self.tier, hints)
                 if code is not None:
                     code.add(key, compiled)
         compiled = _link(shared, compiled)
@@ -163,7 +165,7 @@ class Compiler:
             # A loop that is known to be hot has hardly run here, so its feedback is in the cache.
             shared.feedback.learn(trees.hot_loops.get(site.offset, {}))
             hints = _current_hints(shared)
-            compiled = _translating().compile_loop(shared, entry, site.offset, types, hints)
+            compiled, _ = _translating().compile_loop(shared, entry, site.offset, types, hints)
             if code is not None:
                 code.add(key, compiled)
             trees.hot_loops[site.offset] = hints

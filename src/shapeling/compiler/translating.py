@@ -13,7 +13,7 @@ from shapeling.runtime.helpers import HELPER_MODULES
 from .analysis.inference import Type
 from .lowering import translate, translate_loop
 from .lowering.state import Options
-from .output import Compiled, Listing, Tier
+from .output import Compiled, LinkedNodes, Listing, Tier
 from .trees import Trees
 
 __stops__ = "anywhere"
@@ -21,7 +21,7 @@ __stops__ = "anywhere"
 
 def compile_whole(
     shared: SharedFunctionInfo, entry: Entry, tier: Tier, hints: dict[str, int]
-) -> Compiled:
+) -> tuple[Compiled, LinkedNodes]:
     options = Options(hints, eager=tier == "optimized")
     if tier == "baseline":
         options = Options({}, may_speculate=False, replace_loops=False)
@@ -34,7 +34,7 @@ def compile_loop(
     offset: int,
     types: dict[str, Type],
     hints: dict[str, int],
-) -> Compiled:
+) -> tuple[Compiled, LinkedNodes]:
     trees: Trees = shared.script.trees
     if offset not in trees.loops and not trees.build_bytecode(shared):
         # The code around the loop came from the cache.
@@ -49,7 +49,7 @@ def _compile(
     entry: Entry,
     options: Options,
     *details: Any,
-) -> Compiled:
+) -> tuple[Compiled, LinkedNodes]:
     trees: Trees = shared.script.trees
     arguments = (shared.node, trees.source, shared.name, entry, options, *details)
     listing = without_collections(lower, *arguments)
@@ -57,6 +57,7 @@ def _compile(
     code = compile_function(listing.text)
     helpers = tuple([name for name in names_used(code) if name in HELPER_MODULES])
     trees.add(listing.nodes)
-    return Compiled(
+    compiled = Compiled(
         code, listing.offsets, listing.links, listing.default_count, helpers, options.hints
     )
+    return compiled, listing.nodes

@@ -43,7 +43,7 @@ class Trees:
             self.functions[literal.key] = node
         return node
 
-    def build_bytecode(self, shared: SharedFunctionInfo) -> Bytecode | None:
+    def build_bytecode(self, shared: SharedFunctionInfo) -> tuple[Bytecode, LinkedNodes] | None:
         """None if the interpreter cannot run the function."""
         built = without_collections(build, self.function(shared.literal), self.source, shared.name)
         if built is None:
@@ -52,7 +52,7 @@ class Trees:
         self.add(linked)
         if self.code is not None:
             self.code.add_bytecode(shared.literal.key, bytecode)
-        return bytecode
+        return built
 
     def add(self, linked: LinkedNodes) -> None:
         """Remember what newly translated code refers to, and what it takes to find it again."""

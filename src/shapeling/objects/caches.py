@@ -179,7 +179,10 @@ def _forwarder(info: PrototypeInfo, key: Name) -> property:
 def _dictionary_loader(key: Name) -> property:
     def load(receiver: Any) -> Any:
         entry = receiver.properties.get(key)
-        if entry is None or type(entry.value) in ACCESSOR_TYPES:
+        if entry is None:  # Most likely a method, which the prototype has.
+            prototype = receiver.map.prototype
+            return undefined if prototype is None else prototype.get(key, receiver)
+        if type(entry.value) in ACCESSOR_TYPES:
             return receiver.get(key)
         return entry.value
 

@@ -206,8 +206,8 @@ class JSObject:
             else:
                 descriptor = map.descriptors.get(key)
                 if descriptor is not None and descriptor.number < map.count:
-                    if descriptor.field is not None:
-                        return descriptor.field.read(holder)
+                    if (field := descriptor.field) is not None:
+                        return field.read(holder) if field.slot else holder.properties[field.index]
                     found = find_named(holder, key)
             if found is not None:
                 if type(found.value) not in ACCESSOR_TYPES:

@@ -59,19 +59,23 @@ def call(b: Builder, node: nodes.Call) -> Op:
     callee = node.callee
     if node.eval_scope is not None:
         raise NeedsCompiling
-    spreads = nodes.Spread in map(type, node.arguments)
-    if type(callee) is nodes.Member and not (spreads or node.optional or callee.optional):
+    if type(callee) is nodes.Member and not (node.optional or callee.optional):
         receiver = b.value(callee.object)
         b.position = callee.position
         load = (callee.name, b.slot("load", callee.end), callee.position)
-        arguments = b.values(node.arguments)
+        arguments = _arguments(b, node)
         return "call_method", receiver, *load, arguments, _site(b, node, callee, node.position)
     function, this = _callee_and_this(b, callee)
     if node.optional:
         function = ("optional_link", function)
-    kind = "call_with_list" if spreads else "call"
-    arguments = item_list(b, node.arguments, node) if spreads else b.values(node.arguments)
-    return kind, function, this, arguments, _site(b, node, callee, node.position)
+    given = None if this is UNDEFINED else this
+    return "call", function, given, _arguments(b, node), _site(b, node, callee, node.position)
+
+
+def _arguments(b: Builder, node: nodes.Call) -> tuple[Op, ...]:
+    if nodes.Spread in map(type, node.arguments):
+        return (("spread", item_list(b, node.arguments, node)),)
+    return b.values(node.arguments)
 
 
 @expression(nodes.TaggedTemplate)

@@ -30,7 +30,7 @@ __stops__ = "anywhere"
 def _link(b: Builder, node: nodes.Function, name: str, fields: int = 0) -> tuple[str, Op]:
     inner = describe_closure(node, name, b.inferrer, fields)
     key = inner.literal[0]
-    b.linked_nodes.functions[key] = (node, name or inner.inferred_name)
+    b.linked_nodes.functions[key] = (node, inner)
     return f"function{key}", tuple(inner)
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.runtime.environments.global_environment import Access
+from shapeling.runtime.environments.global_environment import (
+    TYPEOF,
+)
 from shapeling.runtime.interpreter.activations import Op
 from shapeling.syntax import nodes
 
@@ -53,7 +55,7 @@ def unary(b: Builder, node: nodes.Unary) -> Op:
     if symbol == "delete":
         return b.nested(delete, argument)
     if symbol == "typeof" and type(argument) is nodes.Identifier:
-        return b.runtime("type_of", variables.load(b, argument, Access.TYPEOF))
+        return b.runtime("type_of", variables.load(b, argument, TYPEOF))
     operand = b.value(argument)
     if symbol == "typeof":
         return b.runtime("type_of", operand)

@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import Final
 
 from shapeling.objects.values import INFINITY, NAN
-from shapeling.runtime.environments.global_environment import Access
+from shapeling.runtime.environments.global_environment import (
+    LOAD,
+    STORE,
+    STRICT_STORE,
+    Access,
+    cell_name,
+)
 from shapeling.runtime.interpreter.activations import Op
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Scope, Variable
@@ -115,7 +121,7 @@ def _checked(b: Builder, node: nodes.Identifier, variable: Variable) -> Op:
 
 
 @expression(nodes.Identifier)
-def load(b: Builder, node: nodes.Identifier, access: Access = Access.LOAD) -> Op:
+def load(b: Builder, node: nodes.Identifier, access: Access = LOAD) -> Op:
     if node.dynamic:
         raise NeedsCompiling
     first, statement_start = b.first_read
@@ -127,7 +133,7 @@ def load(b: Builder, node: nodes.Identifier, access: Access = Access.LOAD) -> Op
         return UNDEFINED if frames.is_in_module(b.scope) else ("attribute", REALM, "global_object")
     if name in _GLOBAL_CONSTANTS:
         return _GLOBAL_CONSTANTS[name]
-    return "global", access.cell_name(name), name, access.value, b.position
+    return "global", cell_name(name, access), name, access, b.position
 
 
 @expression(nodes.This)
@@ -142,8 +148,8 @@ def store(b: Builder, node: nodes.Identifier, value: Op) -> Op:
         raise NeedsCompiling
     variable = node.variable
     if variable is None:
-        access = Access.STRICT_STORE if b.scope.strict else Access.STORE
-        return "set_global", access.cell_name(node.name), node.name, access.value, value, b.position
+        access: Access = STRICT_STORE if b.scope.strict else STORE
+        return "set_global", cell_name(node.name, access), node.name, access, value, b.position
     if variable.mode not in _READ_ONLY and not node.needs_hole_check:
         return initialize(b, variable, value)
     evaluate, value = b.save(value)

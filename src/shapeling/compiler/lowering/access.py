@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import NONE, Code, all_of, assign, literal, otherwise, py, when
+from shapeling.codegen.code import (
+    NONE,
+    Code,
+    all_of,
+    assign,
+    grouped,
+    literal,
+    otherwise,
+    py,
+    ungrouped,
+    when,
+)
 from shapeling.codegen.lines import Lines
 from shapeling.objects import feedback as seen
 from shapeling.objects.caches import python_name
@@ -16,6 +27,7 @@ from shapeling.runtime.sites.properties import (
     KeyedStoreSite,
     LoadSite,
     StoreSite,
+    TransitionSite,
 )
 
 from ..analysis.inference import BOOL, INT, STR, Type
@@ -96,12 +108,30 @@ def _follows(g: Lowering, earlier: Lines) -> bool:
     return bool(g.lines) and g.lines[-1] is earlier
 
 
-def store_named(g: Lowering, base: Operand, name: str, value: Operand, offset: int) -> None:
+def transition_site(g: Lowering, names: tuple[str, ...], offset: int) -> tuple[str, str]:
+    """The site's name, and the attribute that has the class which stores to `names` end in."""
+    attribute = "t_" + "_x".join(map(python_name, names))
+    return g.site("transition", offset, TransitionSite, names, attribute).name, attribute
+
+
+def take_transitions(g: Lowering, holder: Operand, names: tuple[str, ...], offset: int) -> None:
+    """Move to the map that stores will end with. No call may come before the last of them."""
+    site, attribute = transition_site(g, names, offset)
+    fast = py("{0}.__class__ = {0}.{1}", holder, attribute)
+    g.guard(fast, "AttributeError", py("{}.prepare({})", site, holder))
+
+
+def store_named(
+    g: Lowering, base: Operand, name: str, value: Operand, offset: int, is_in_run: bool = False
+) -> None:
     site = g.site("store", offset, StoreSite, name, g.strict)
     if not site.speculate or site.hint == seen.OTHER:
         g.emit("{}.store({}, {})", site.name, base, value)
         return
     holder = g.named(base)
+    if site.hint == seen.NEW_FIELD and not is_in_run:
+        value = g.atom(value)
+        take_transitions(g, holder, (name,), offset)
     fast = py("{}.w_{} = {}", holder, python_name(name), value)
     g.guard(fast, "AttributeError", py("{}.store({}, {})", site.name, holder, value))
 
@@ -118,7 +148,7 @@ def define_named(g: Lowering, target: Operand, name: str, value: Operand, offset
 def _index_tests(key: Operand) -> list[Code]:
     """Python would take a bool for an index, and count a negative one from the end."""
     if key.type.may_be(BOOL):
-        return [py("({0} > 1 or type({0}) is int and {0} >= 0)", key)]
+        return [grouped("{0} > 1 or type({0}) is int and {0} >= 0", key)]
     return [py("{} >= 0", key)] if key.type.low < 0 and key.type.may_be(INT) else []
 
 
@@ -156,7 +186,11 @@ def load_keyed(g: Lowering, base: Operand, key: Operand, offset: int) -> Operand
     else:
         tests = _index_tests(index)
     element = py("{}.elements[{}]", holder, index)
-    fast = py("{} if {} else None", element, all_of(tests)) if tests else element
+    fast = (
+        py("{} if {} else None", element, ungrouped(tests[0] if len(tests) == 1 else all_of(tests)))
+        if tests
+        else element
+    )
     g.guard(assign(result, fast), ELEMENT_ERRORS, assign(result, NONE))
     fill_if_none(g, result, slow)
     return Operand(result)

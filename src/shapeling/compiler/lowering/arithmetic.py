@@ -37,7 +37,7 @@ __stops__ = "anywhere"
 
 PYTHON_NUMBER: Final = INT | FLOAT | BOOL
 # Feedback that a number template would pay an exception for.
-NOT_A_NUMBER: Final = seen.STRING | seen.ROPE | seen.OBJECT | seen.OTHER
+NOT_A_NUMBER: Final = seen.STRING | seen.ROPE | seen.OBJECT | seen.OTHER | seen.UNDEFINED
 
 
 class Operation:

@@ -22,6 +22,7 @@ from ..analysis.inference import (
     INT32_MAX,
     INT32_MIN,
     OBJECT,
+    ODDBALL,
     UINT32_MAX,
     Type,
 )
@@ -101,6 +102,13 @@ def _combine(symbol: str, a: _Bits, b: _Bits, wraps_first: bool = True) -> _Bits
     return _Bits(grouped("{} >> {}", a.code, b.code), min(shifted), max(shifted))
 
 
+def _zero_for_undefined(g: Lowering, operand: Operand) -> Operand:
+    if not operand.type.may_be(ODDBALL):
+        return operand
+    known = operand.type.join(Type(INT, 0, 0))
+    return g.compute("0 if {0} is undefined else {0}", operand, known=known)
+
+
 def bitwise(
     g: Lowering, symbol: str, a: Operand, b: Operand, offset: int, may_skip_wrap: bool = False
 ) -> Operand:
@@ -113,6 +121,9 @@ def bitwise(
         return g.pure(bits.code, Type(INT, bits.low, bits.high), a, b)
 
     op.open()
+    if op.hint & seen.UNDEFINED:  # As in `words[i] |= x` on a hole, or a missing `flags`.
+        op.a, op.b = _zero_for_undefined(g, op.a), _zero_for_undefined(g, op.b)
+        op.hint = op.hint & ~seen.UNDEFINED | seen.SMALL_INTEGER
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT) or b.type.only(FLOAT)
     left, right = _bits(op.a, truncates), _bits(op.b, truncates)
     truncated = truncates and (a.type.may_be(FLOAT) or b.type.may_be(FLOAT))

@@ -22,7 +22,7 @@ __stops__ = "anywhere"
 def _shared(g: Lowering, node: nodes.Function, name: str, fields: int = 0) -> str:
     inner = describe_closure(node, name, g.inferrer, fields)
     key = inner.literal[0]
-    g.linked_nodes.functions[key] = (node, name or inner.inferred_name)
+    g.linked_nodes.functions[key] = (node, inner)
     return g.link(f"function{key}", links.inner_function, *inner)
 
 

@@ -44,7 +44,7 @@ def compare(g: Lowering, symbol: str, a: Operand, b: Operand, offset: int) -> Te
     if symbol == "instanceof":
         return _instance_of(g, a, b, offset)
     test = strictly_equal(g, a, b) if len(symbol) == 3 else _loosely_equal(g, a, b, offset)
-    return py("(not {})", g.settle(test)) if symbol[0] == "!" else test
+    return grouped("not {}", g.settle(test)) if symbol[0] == "!" else test
 
 
 def _instance_of(g: Lowering, a: Operand, b: Operand, offset: int) -> Code:
@@ -54,7 +54,7 @@ def _instance_of(g: Lowering, a: Operand, b: Operand, offset: int) -> Code:
     value, target, result = g.named(a), g.named(b), g.temporary()
     ancestors = py("{}.ancestors", value)
     if site.hint & seen.OTHER:
-        ancestors = py("({} if isinstance({}, JSObject) else ())", ancestors, value)
+        ancestors = grouped("{} if isinstance({}, JSObject) else ()", ancestors, value)
     fast = assign(result, "{}.instance_prototype in {}", target, ancestors)
     g.guard(fast, "AttributeError", assign(result, "{}.test({}, {})", site.name, value, target))
     return result
@@ -68,7 +68,7 @@ def typeof_is(g: Lowering, operand: Operand, name: str) -> Code:
 def _relational(g: Lowering, symbol: str, a: Operand, b: Operand, offset: int) -> Test:
     op = Operation(g, _RELATIONAL[symbol], a, b, offset)
     if op.are_numbers or (a.type.only(STR) and b.type.only(STR)):
-        return py("({} {} {})", a, symbol, b)
+        return grouped("{} {} {}", a, symbol, b)
     if op.hint & seen.STRING and not op.hint & seen.NUMBER:
         op.hint = op.hint & ~seen.STRING | seen.SMALL_INTEGER  # Two strings compare rightly too.
     op.other_kinds = 0
@@ -82,7 +82,7 @@ def _relational(g: Lowering, symbol: str, a: Operand, b: Operand, offset: int) -
 def strictly_equal(g: Lowering, a: Operand, b: Operand) -> Code:
     unique = BOOL | ODDBALL | OBJECT | SYMBOL
     if a.type.only(unique) or b.type.only(unique):
-        return py("({} is {})", g.named(a), g.named(b))
+        return grouped("{} is {}", g.named(a), g.named(b))
     # Python's `==` is right, but for a bool being equal to 0 or 1.
     suspects = [
         x
@@ -91,30 +91,30 @@ def strictly_equal(g: Lowering, a: Operand, b: Operand) -> Code:
         and (y.type.may_be(FLOAT) or (y.type.may_be(INT) and y.type.low <= 1 and y.type.high >= 0))
     ]
     if not suspects:
-        return py("({} == {})", a, b)
+        return grouped("{} == {}", a, b)
     if len(suspects) == 2 or (a.type.may_be(BOOL) and b.type.may_be(BOOL)):
-        template = "({0} == {1} and ({0} is {1} or type({0}) is not bool is not type({1})))"
-        return py(template, g.named(a), g.named(b))
+        template = "{0} == {1} and ({0} is {1} or type({0}) is not bool is not type({1}))"
+        return grouped(template, g.named(a), g.named(b))
     other = b if suspects[0] is a else a
     suspect = g.named(suspects[0])
     if other.integer in (0, 1):
-        return py("({0} == {1} and {0} is not {2})", suspect, other, other.integer == 1)
-    return py("({0} == {1} and type({0}) is not bool)", suspect, other)
+        return grouped("{0} == {1} and {0} is not {2}", suspect, other, other.integer == 1)
+    return grouped("{0} == {1} and type({0}) is not bool", suspect, other)
 
 
 def is_nullish(g: Lowering, operand: Operand) -> Code:
-    return py("({0} is null or {0} is undefined)", g.named(operand))
+    return grouped("{0} is null or {0} is undefined", g.named(operand))
 
 
 def _loosely_equal(g: Lowering, a: Operand, b: Operand, offset: int) -> Test:
     if a.type.only(ODDBALL) or b.type.only(ODDBALL):
         return is_nullish(g, b if a.type.only(ODDBALL) else a)
     if any(a.type.only(kinds) and b.type.only(kinds) for kinds in (PYTHON_NUMBER, STR | ROPE)):
-        return py("({} == {})", a, b)
+        return grouped("{} == {}", a, b)
     op = Operation(g, operators.is_loosely_equal, a, b, offset)
     if not op.open().speculate:
         return op.site_call
-    if op.hint and not op.hint & (seen.OBJECT | seen.OTHER | seen.ROPE):
+    if op.hint and not op.hint & (seen.OBJECT | seen.OTHER | seen.UNDEFINED | seen.ROPE):
         if not (op.hint & seen.STRING and op.hint & ~seen.STRING):
             # Python orders only what loose equality needs no conversion for.
             return GuardedTest(py("{0} <= {1} and {0} >= {1}", op.a, op.b), op.site_call, op.result)
@@ -125,4 +125,4 @@ def _loosely_equal(g: Lowering, a: Operand, b: Operand, offset: int) -> Test:
     elif op.hint & seen.STRING or a.type.only(STR) or b.type.only(STR):
         template, kinds = "type({}) is str", STR
     tests = [py(template, each) for each in (op.a, op.b) if not each.type.only(kinds)]
-    return py("({} == {} or not ({}) and {})", op.a, op.b, all_of(tests), op.site_call)
+    return grouped("{} == {} or not ({}) and {}", op.a, op.b, all_of(tests), op.site_call)

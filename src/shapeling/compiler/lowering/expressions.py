@@ -6,9 +6,9 @@ from functools import reduce
 from typing import Final
 
 from shapeling.codegen import bounds
-from shapeling.codegen.code import Code, assign, literal, otherwise, py
+from shapeling.codegen.code import Code, assign, grouped, literal, otherwise, py
 from shapeling.codegen.lines import Lines
-from shapeling.runtime.environments.global_environment import Access
+from shapeling.runtime.environments.global_environment import TYPEOF
 from shapeling.syntax import nodes
 
 from ..analysis.inference import BOOLEAN, FLAT_STRING, Flow, Type, merge
@@ -81,7 +81,7 @@ def comparison(g: Lowering, node: nodes.Binary) -> Test | None:
             if _is_typeof(one) and isinstance(other, nodes.Constant) and type(other.value) is str:
                 assert isinstance(one, nodes.Unary)
                 test = comparisons.typeof_is(g, _typeof_operand(g, one.argument), other.value)
-                return py("(not {})", test) if node.operator[0] == "!" else test
+                return grouped("not {}", test) if node.operator[0] == "!" else test
     a, b = g.value_before(node.left, node.end), g.value(node.right)
     g.position = node.position
     return comparisons.compare(g, node.operator, a, b, node.right.start)
@@ -93,13 +93,15 @@ def _is_typeof(node: nodes.Expression) -> bool:
 
 def _typeof_operand(g: Lowering, node: nodes.Expression) -> Operand:
     if isinstance(node, nodes.Identifier):
-        return variables.load(g, node, variables.find_holder(g, node), Access.TYPEOF)
+        return variables.load(g, node, variables.find_holder(g, node), TYPEOF)
     return g.value(node)
 
 
 @condition(nodes.Unary)
 def negation(g: Lowering, node: nodes.Unary) -> Code | None:
-    return _short(g, py("(not {})", g.condition(node.argument))) if node.operator == "!" else None
+    return (
+        _short(g, grouped("not {}", g.condition(node.argument))) if node.operator == "!" else None
+    )
 
 
 def _short(g: Lowering, test: Code) -> Code:
@@ -154,7 +156,7 @@ def call_test(g: Lowering, node: nodes.Call) -> Code:
     What is called for a test mostly gives a boolean, which need not be checked for NaN.
     """
     result = g.named(g.value(node))
-    return py("({} is True or {})", result, g.truthy(result))
+    return grouped("{} is True or {}", result, g.truthy(result))
 
 
 def continues_after(g: Lowering, symbol: str, operand: Operand) -> Code:
@@ -205,7 +207,7 @@ def logical_test(g: Lowering, node: nodes.Logical) -> Code | None:
             g.emit(otherwise(assign(result, literal(not is_and))))
             test = result
         else:
-            test = _short(g, py("({} and {})" if is_and else "({} or {})", test, right))
+            test = _short(g, grouped("{} and {}" if is_and else "{} or {}", test, right))
         g.flow = merge(skipped, g.flow)
     return test
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from shapeling.codegen.code import py
+from shapeling.codegen.code import Code, assign, join, py
 from shapeling.objects import feedback as seen
-from shapeling.objects.caches import python_name
 from shapeling.objects.feedback import site_name
 from shapeling.objects.layouts import MAX_IN_OBJECT_PROPERTIES
-from shapeling.runtime.sites.properties import TransitionSite
 from shapeling.syntax import nodes
 
-from .references import put_value, reference
+from .access import store_named, take_transitions, transition_site
+from .operands import NEW_TARGET, THIS
 from .state import Lowering
 
 __stops__ = "anywhere"
@@ -77,14 +76,34 @@ def lower_field_run(g: Lowering, body: Sequence[nodes.Node], start: int) -> int:
     # Testing a rope or a BigInt for truth is a call.
     values = [each.value for _, each in run.values()]
     defaults = {value: g.atom(g.value(value)) for value in values if _choices(value)[1:]}
-    attribute = "t_" + "_x".join(map(python_name, run))
-    site = g.site("transition", first.start, TransitionSite, tuple(run), attribute)
-    slow = py("{}.prepare({})", site.name, this)
-    g.guard(py("{0}.__class__ = {0}.{1}", this, attribute), "AttributeError", slow)
+    if not _allocate_for(g, body, start, tuple(run), first.start):
+        take_transitions(g, this, tuple(run), first.start)
     for target, assignment in run.values():
-        place = reference(g, target, assignment.end, is_target=True)
-        value = defaults.get(assignment.value) or g.value(assignment.value)
+        value = defaults.get(assignment.value) or g.atom(g.value(assignment.value))
         g.position = assignment.position
-        put_value(g, place, value)
+        store_named(g, this, target.name, value, target.end, is_in_run=True)
     g.temporaries = temporaries
     return len(run)
+
+
+def _allocate_for(
+    g: Lowering, body: Sequence[nodes.Node], start: int, names: tuple[str, ...], offset: int
+) -> bool:
+    """If the run is the first that can see `this`, have that born with the map that it ends in."""
+    node = g.node
+    if g.allocation is None or body is not node.body or start:
+        return False
+    g.allocation.clear()
+    site, attribute = transition_site(g, names, offset)
+    position, g.position = g.position, node.start
+    with g.writing_to(g.allocation):
+        allocate_receiver(g, f"instance_class.{attribute}", py("{}.prepare({})", site, THIS))
+    g.position = position
+    return True
+
+
+def allocate_receiver(g: Lowering, path: str, *on_miss: Code) -> None:
+    """A constructor's `this`. `path` leads from `new.target` to its class."""
+    fast = (assign(THIS, "{}.{}", NEW_TARGET, path), assign(THIS, "{}()", THIS))
+    slow = (assign(THIS, "allocate_receiver({})", NEW_TARGET), *on_miss)
+    g.guard(join("; ", fast), "AttributeError", join("; ", slow))

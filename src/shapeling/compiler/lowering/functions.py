@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Final
 
-from shapeling.codegen.code import NONE, Code, assign, join, literal, local, parameter, py, when
+from shapeling.codegen.code import NONE, Code, assign, literal, local, parameter, py, when
 from shapeling.objects import feedback as seen
 from shapeling.runtime.sites.calls import ReceiverSite
 from shapeling.syntax import nodes
@@ -21,6 +21,7 @@ from . import variables
 from .calls import initialize_instance
 from .closures import instantiate_functions
 from .control import END_JUMP, RETURN, Jump, JumpTarget, breakable, dispatch, emit_jump, inside
+from .field_runs import allocate_receiver
 from .loops import FUEL, iterate, shared_locals, take_locals
 from .operands import (
     ARGUMENTS,
@@ -94,9 +95,12 @@ def _bind_receiver(g: Lowering, node: nodes.Function) -> None:
     if node.kind is FunctionKind.DERIVED_CONSTRUCTOR:
         g.assign(THIS, NONE)
     elif g.is_construct:
-        fast = (assign(THIS, "{}.instance_class", NEW_TARGET), assign(THIS, "{}()", THIS))
-        slow = assign(THIS, "allocate_receiver({})", NEW_TARGET)
-        g.guard(join("; ", fast), "AttributeError", slow)
+        with g.writing_to(g.placeholder()) as allocation:
+            allocate_receiver(g, "instance_class")
+        # A class's fields, and a parameter's default or pattern, run code before the body does.
+        is_plain = all(type(each.target) is nodes.Identifier for each in node.params)
+        if is_plain and not node.scope.has_parameter_expressions and not node.rest:
+            g.allocation = None if node.kind is FunctionKind.BASE_CONSTRUCTOR else allocation
         g.emit("{}.elements = ()", THIS)
         this = THIS.known_as(AN_OBJECT)
     elif "this" in hidden and not node.scope.strict:
@@ -161,7 +165,8 @@ def _lower_body(g: Lowering, node: nodes.Function) -> None:
     if node.kind is not FunctionKind.DERIVED_CONSTRUCTOR:
         statement_list(g, node.body)
         g.position = node.end - 1
-        g.emit("return {}", THIS if g.is_construct else UNDEFINED)
+        if g.flow is not None:
+            g.emit("return {}", THIS if g.is_construct else UNDEFINED)
         if node.is_async:
             g.emit("yield")  # To Python, only this makes it a generator.
         return

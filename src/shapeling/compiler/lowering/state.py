@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from shapeling.codegen import bounds
-from shapeling.codegen.code import Code, Part, assign, grouped, py
+from shapeling.codegen.code import Code, Part, assign, grouped
 from shapeling.codegen.emitter import Emitter
 from shapeling.codegen.lines import Lines
 from shapeling.objects.feedback import site_name
@@ -107,6 +107,8 @@ class Lowering(Emitter):
         self.labels: dict[nodes.Node, tuple[str, ...]] = {}  # Of loops.
         # A sloppy function's test that `this` is an object, and what to do if it is not.
         self.receiver_check: tuple[Lines, Code] | None = None
+        # Where a constructor makes `this`, if nothing can see that before its first statement.
+        self.allocation: Lines | None = None
         self.bases: dict[nodes.Expression, Operand] = {}  # Links of a chain, lowered ahead.
         self.function_name = name
         self.inferrer = NameInferrer(name)
@@ -204,7 +206,7 @@ class Lowering(Emitter):
     def truthy(self, operand: Operand) -> Code:
         if not operand.type.may_be(FLOAT):
             return operand
-        return py("({0} and {0} == {0})", self.atom(operand))  # NaN is true to Python.
+        return grouped("{0} and {0} == {0}", self.atom(operand))  # NaN is true to Python.
 
     def boolean(self, test: Test) -> Operand:
         return self.compute("True if {} else False", self.settle(test), known=BOOLEAN)

@@ -20,7 +20,13 @@ from shapeling.codegen.code import (
     when,
 )
 from shapeling.objects.values import INFINITY, NAN
-from shapeling.runtime.environments.global_environment import Access
+from shapeling.runtime.environments.global_environment import (
+    LOAD,
+    STORE,
+    STRICT_STORE,
+    Access,
+    cell_name,
+)
 from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Mode, Scope, ScopeKind, Variable
@@ -130,8 +136,8 @@ def in_scope(g: Lowering, scope: Scope | None) -> Iterator[None]:
 
 
 def _cell(g: Lowering, name: str, access: Access) -> Code:
-    cell = access.cell_name(name)
-    g.link(f"cell_{cell}", links.global_cell, name, access.value)
+    cell = cell_name(name, access)
+    g.link(f"cell_{cell}", links.global_cell, name, access)
     return py("{}.value", cell)
 
 
@@ -172,7 +178,7 @@ def _check_hole(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
     g.emit("if {} is None: raise not_initialized({})", value, literal(node.name))
 
 
-def load_static(g: Lowering, node: nodes.Identifier, access: Access = Access.LOAD) -> Operand:
+def load_static(g: Lowering, node: nodes.Identifier, access: Access = LOAD) -> Operand:
     first, statement_start = g.first_read
     g.position = statement_start if node.start == first else node.start
     if node.variable is not None:
@@ -197,7 +203,7 @@ def find_holder(g: Lowering, node: nodes.Identifier) -> Code | None:
 
 
 def load(
-    g: Lowering, node: nodes.Identifier, holder: Code | None, access: Access = Access.LOAD
+    g: Lowering, node: nodes.Identifier, holder: Code | None, access: Access = LOAD
 ) -> Operand:
     if holder is None:
         return load_static(g, node, access)
@@ -224,7 +230,7 @@ def store(g: Lowering, node: nodes.Identifier, holder: Code | None, value: Opera
 def _store_static(g: Lowering, node: nodes.Identifier, value: Operand) -> None:
     variable = node.variable
     if variable is None:
-        access = Access.STRICT_STORE if g.strict else Access.STORE
+        access: Access = STRICT_STORE if g.strict else STORE
         g.assign(_cell(g, node.name, access), value)
         return
     if node.needs_hole_check and variable.mode is not Mode.IMPORT:

@@ -7,9 +7,8 @@ entry that stores it. Otherwise the cell is a stand-in whose `value` takes the g
 
 from __future__ import annotations
 
-from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
 from shapeling.objects.caches import python_name
 from shapeling.objects.named import prototype_info_of
@@ -57,16 +56,16 @@ def _already_declared(name: str) -> PendingError:
     return syntax_error(f"Identifier '{name}' has already been declared")
 
 
-class Access(Enum):
-    """The ways to use a global, by the prefix of their cells."""
+# The ways to use a global, as the prefixes of their cells.
+Access: TypeAlias = Literal["g", "gt", "w", "ws"]
+LOAD: Final = "g"
+TYPEOF: Final = "gt"
+STORE: Final = "w"
+STRICT_STORE: Final = "ws"
 
-    LOAD = "g"
-    TYPEOF = "gt"
-    STORE = "w"
-    STRICT_STORE = "ws"
 
-    def cell_name(self, name: str) -> str:
-        return f"{self.value}_{python_name(name)}"
+def cell_name(name: str, access: Access) -> str:
+    return f"{access}_{python_name(name)}"
 
 
 class _SlowCell:
@@ -79,13 +78,13 @@ class _SlowCell:
 
     @property
     def value(self) -> Value:
-        value = self.environment.load(self.name, self.access is Access.TYPEOF)
+        value = self.environment.load(self.name, self.access == TYPEOF)
         self.environment.bind(self.name, self.access)
         return value
 
     @value.setter
     def value(self, value: Value) -> None:
-        self.environment.store(self.name, value, self.access is Access.STRICT_STORE)
+        self.environment.store(self.name, value, self.access == STRICT_STORE)
         self.environment.bind(self.name, self.access)
 
 
@@ -99,7 +98,7 @@ class GlobalEnvironment:
         self.cells: dict[str, object] = {}
 
     def require_cell(self, name: str, access: Access) -> object:
-        return self.cells.setdefault(access.cell_name(name), _SlowCell(self, name, access))
+        return self.cells.setdefault(cell_name(name, access), _SlowCell(self, name, access))
 
     def bind(self, name: str, access: Access) -> None:
         """Point a cell straight at the name's entry, if that is now enough."""
@@ -108,12 +107,12 @@ class GlobalEnvironment:
             entry = self.object.find_own(name)
         if entry is None or type(entry.value) in ACCESSOR_TYPES:
             return
-        if access in (Access.LOAD, Access.TYPEOF) or not entry.attributes & READ_ONLY:
+        if access in (LOAD, TYPEOF) or not entry.attributes & READ_ONLY:
             self._info.watch(name, partial(self._unbind, name, access))
-            self.cells[access.cell_name(name)] = entry
+            self.cells[cell_name(name, access)] = entry
 
     def _unbind(self, name: str, access: Access) -> None:
-        self.cells[access.cell_name(name)] = _SlowCell(self, name, access)
+        self.cells[cell_name(name, access)] = _SlowCell(self, name, access)
 
     def _lexical(self, name: str) -> Property | None:
         if name in self._uninitialized:

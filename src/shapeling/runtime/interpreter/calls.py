@@ -6,7 +6,7 @@ from typing import Any
 
 from shapeling.objects import feedback as seen
 from shapeling.objects.function import JSCallable, is_constructor
-from shapeling.objects.values import Value
+from shapeling.objects.values import Value, undefined
 
 from ..functions.function_objects import Builtin
 from ..helpers import helper, library_helper
@@ -20,35 +20,33 @@ __stops__ = "anywhere"
 
 
 @instruction
-def call(op: Op, frame: Activation) -> Value:
+def call(op: Op, frame: Activation) -> Any:
     _, callee, receiver, operands, site = op
-    function, this = RUN[callee[0]](callee, frame), RUN[receiver[0]](receiver, frame)
-    arguments = frame.evaluate_all(operands)
-    return _behavior(frame, function, site)(function, this, *arguments)  # type: ignore[no-any-return]
+    function = RUN[callee[0]](callee, frame)
+    this = undefined if receiver is None else RUN[receiver[0]](receiver, frame)
+    return _call(frame, function, this, operands, site)
 
 
 @instruction
-def call_method(op: Op, frame: Activation) -> Value:
+def call_method(op: Op, frame: Activation) -> Any:
     _, receiver, name, slot, position, operands, site = op
     this = RUN[receiver[0]](receiver, frame)
     frame.position = position
-    function = get_named(frame, this, name, slot)
-    arguments = frame.evaluate_all(operands)
-    return _behavior(frame, function, site)(function, this, *arguments)  # type: ignore[no-any-return]
+    return _call(frame, get_named(frame, this, name, slot), this, operands, site)
 
 
-@instruction
-def call_with_list(op: Op, frame: Activation) -> Value:
-    function, this, arguments = frame.evaluate_all(op[1:4])
-    return _behavior(frame, function, op[4])(function, this, *arguments)  # type: ignore[no-any-return]
-
-
-def _behavior(frame: Activation, function: Value, site: tuple[int, ...]) -> Any:
+def _call(frame: Activation, function: Value, this: Value, operands: Op, site: Op) -> Value:
+    arguments = [function, this]
+    for operand in operands:
+        if operand[0] == "spread":
+            arguments += RUN[operand[1][0]](operand[1], frame)
+        else:
+            arguments.append(RUN[operand[0]](operand, frame))
     slot, frame.position, start, end = site
     if not isinstance(function, JSCallable):
         raise refuse_callee(start, end)
     frame.seen[slot] |= seen.OTHER if isinstance(function, Builtin) else seen.OBJECT
-    return function.call
+    return function.call(*arguments)
 
 
 @instruction

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -39,12 +40,32 @@ OPERATORS: Final[dict[str, Callable[[Any, Any], Value]]] = {
     "numeric": operators.unary_numeric,
     "increment": operators.increment,
 }
+# Python's own operator is right for two integers in this range, and gives a small one.
+_LOW, _HIGH = -(2**29), 2**29
+_ON_SMALL_INTEGERS: Final[dict[str, Callable[[int, int], Value]]] = {
+    "+": operator.add,
+    "increment": operator.add,
+    "-": operator.sub,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+}
 
 
 @instruction
 def operate(op: Op, frame: Activation) -> Value:
     _, symbol, left, right, slot, position = op
     a, b = RUN[left[0]](left, frame), RUN[right[0]](right, frame)
+    if type(a) is int and type(b) is int and symbol in _ON_SMALL_INTEGERS:
+        if _LOW < a < _HIGH and _LOW < b < _HIGH:
+            frame.seen[slot] |= seen.SMALL_INTEGER
+            frame.routine.doubles[slot] -= 1
+            return _ON_SMALL_INTEGERS[symbol](a, b)
     frame.position = position
     result = OPERATORS[symbol](a, b)
     frame.seen[slot] |= classify_operation(a, b, result)

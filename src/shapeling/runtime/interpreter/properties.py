@@ -13,7 +13,13 @@ from shapeling.objects.values import Value
 
 from ..operations import keyed_access
 from ..operations.objects import create_data_property_or_throw, get_v
-from ..sites.properties import classify_access, classify_primitive, classify_store, store_by_cache
+from ..sites.properties import (
+    classify_access,
+    classify_primitive,
+    classify_store,
+    classify_transition,
+    store_by_cache,
+)
 from .activations import RUN, Activation, Op, instruction
 
 __stops__ = "anywhere"
@@ -33,14 +39,15 @@ def get_named(frame: Activation, base: Value, name: str, slot: int) -> Any:
     if not isinstance(base, JSObject):
         frame.seen[slot] |= classify_primitive(base)
         return get_v(frame.realm, base, name)
-    kind = seen.OBJECT
     if base.exotic and base.intercepts(name):
-        kind = seen.OTHER
-    elif base.map.is_dictionary:
+        frame.seen[slot] |= seen.OTHER
+        return base.get(name)
+    if base.map.is_dictionary:
         entry = base.properties.get(name)
         if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
-            kind = seen.DICTIONARY_ENTRY
-    frame.seen[slot] |= kind
+            frame.seen[slot] |= seen.DICTIONARY_ENTRY
+            return entry.value
+    frame.seen[slot] |= seen.OBJECT
     return base.get(name)
 
 
@@ -56,9 +63,9 @@ def store_named(op: Op, frame: Activation) -> Any:
     _, holder, name, operand, is_strict, slot, position = op
     base, value = RUN[holder[0]](holder, frame), RUN[operand[0]](operand, frame)
     frame.position = position
-    is_ordinary = isinstance(base, JSObject) and not base.exotic
-    if is_ordinary and keyed_access.store_plain(base, name, value, keyed=False):
-        frame.seen[slot] |= seen.OBJECT
+    map = base.map if isinstance(base, JSObject) and not base.exotic else None
+    if map is not None and keyed_access.store_plain(base, name, value, keyed=False):
+        frame.seen[slot] |= classify_transition(map, base.map)
     else:
         attribute = f"w_{python_name(name)}"
         frame.seen[slot] |= store_by_cache(frame.realm, base, name, attribute, value, is_strict)

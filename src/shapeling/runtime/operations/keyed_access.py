@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shapeling.objects.named import add_named, find_named, replace_named
+from shapeling.objects.named import add_named, replace_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import ACCESSOR_TYPES, NONE
-from shapeling.objects.values import MAX_ARRAY_INDEX, Key, Oddball, Value, undefined
+from shapeling.objects.values import MAX_ARRAY_INDEX, Key, Oddball, Value, string_key, undefined
 
 from ..errors.messages import cannot_delete, cannot_read, cannot_set, store_refused
 from .conversions import to_object, to_property_key
@@ -26,19 +26,27 @@ __stops__ = "anywhere"
 
 def load_keyed(realm: Realm, base: Value, key: Value) -> Value:
     if isinstance(base, JSObject):
-        if type(key) is str and key >= ":":
-            map = base.map
-            if map.is_dictionary:
-                entry = base.properties.get(key)
-                if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
-                    return entry.value  # type: ignore[no-any-return]
-                if entry is None and map.prototype is None and not base.exotic:
+        if type(key) is str:
+            holder = base
+            while True:  # `JSObject.get`, as far as it finds data. No index is among these keys.
+                map = holder.map
+                if map.is_dictionary:
+                    if (entry := holder.properties.get(key)) is not None:
+                        if type(entry.value) in ACCESSOR_TYPES:
+                            break
+                        return entry.value  # type: ignore[no-any-return]
+                elif (descriptor := map.descriptors.get(key)) and descriptor.number < map.count:
+                    if (field := descriptor.field) is None:
+                        break
+                    return field.read(holder) if field.slot else holder.properties[field.index]
+                if holder.exotic or key < ":":
+                    break
+                if map.prototype is None:
                     return undefined
-            else:
-                descriptor = map.descriptors.get(key)
-                if descriptor is not None and descriptor.number < map.count and descriptor.field:
-                    return descriptor.field.read(base)
-            return base.get(key)
+                holder = map.prototype
+                if holder.exotic:
+                    break
+            return base.get(key if key >= ":" else string_key(key))
         if type(key) is not int or not 0 <= key <= MAX_ARRAY_INDEX:
             return base.get(to_property_key(key))
         if type(base) is realm.array_class and key >= base.length and realm.protectors.no_elements:
@@ -84,18 +92,23 @@ def store_plain(base: JSObject, name: str, value: Value, keyed: bool = True) -> 
                 return False
             entry.value = value
             return True
-    else:
-        descriptor = map.descriptors.get(name)
-        if descriptor is not None and descriptor.number < map.count:
-            if descriptor.attributes or descriptor.field is None:
-                return False
+    elif (descriptor := map.descriptors.get(name)) and descriptor.number < map.count:
+        if descriptor.attributes or (field := descriptor.field) is None:
+            return False
+        if map.own_info is not None or map.heap.is_tracking:
             replace_named(base, name, value, NONE)
-            return True
+        elif field.slot:
+            setattr(base, field.slot, value)
+        else:
+            base.properties[field.index] = value
+        return True
     prototype = map.prototype
     while prototype is not None:
-        if prototype.exotic or find_named(prototype, name) is not None:
+        holder = prototype.map
+        names = prototype.properties if holder.is_dictionary else holder.descriptors
+        if prototype.exotic or name in names:
             return False
-        prototype = prototype.map.prototype
+        prototype = holder.prototype
     if map.extensible:
         add_named(base, name, value, NONE, keyed)
     return map.extensible

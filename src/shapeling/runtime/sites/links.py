@@ -26,8 +26,8 @@ def inner_function(
     return SharedFunctionInfo(outer.realm, outer.script, outline, name, inferred_name, fields)
 
 
-def global_cell(shared: SharedFunctionInfo, name: str, access: str) -> object:
-    return shared.script.environment.require_cell(name, Access(access))
+def global_cell(shared: SharedFunctionInfo, name: str, access: Access) -> object:
+    return shared.script.environment.require_cell(name, access)
 
 
 def intrinsic(shared: SharedFunctionInfo, name: str) -> object:

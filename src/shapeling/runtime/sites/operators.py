@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import MAX_SMALL_INTEGER, Site
-from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol, Value
+from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol, Value, undefined
 
 if TYPE_CHECKING:
     from ..functions.closures import SharedFunctionInfo
@@ -29,7 +29,7 @@ def classify_operation(a: Value, b: Value, result: Value) -> int:
     kinds = 0
     for value in (a, b, result) if type(result) is int else (a, b):
         if type(value) is not int:
-            kinds |= _KINDS.get(type(value), seen.OBJECT)
+            kinds |= seen.UNDEFINED if value is undefined else _KINDS.get(type(value), seen.OBJECT)
         elif -MAX_SMALL_INTEGER <= value <= MAX_SMALL_INTEGER:
             kinds |= seen.SMALL_INTEGER
         else:

@@ -13,6 +13,7 @@ from shapeling.objects.caches import (
     python_name,
 )
 from shapeling.objects.feedback import Site
+from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import ACCESSOR_TYPES
 from shapeling.objects.values import ConsString, Value
@@ -109,12 +110,19 @@ def store_by_cache(
         return seen.OTHER
     # The general path would take it for a keyed store, and might give up on fast properties.
     cached = attribute in type(base).__dict__ or cache_store(base, name, attribute)
-    if cached and not base.map.is_dictionary:
+    if cached and not (map := base.map).is_dictionary:
         setattr(base, attribute, value)
-        return seen.OBJECT
+        return classify_transition(map, base.map)
     if not base.set(name, value) and strict:
         raise store_refused(base, name, base)
     return seen.OTHER if base.exotic or name == "length" else seen.OBJECT
+
+
+def classify_transition(before: Map, after: Map) -> int:
+    adds = (
+        after.back_pointer is before and before.field_count < after.field_count <= after.in_object
+    )
+    return seen.NEW_FIELD if adds else seen.OBJECT
 
 
 class DefineSite(_NamedSite):
