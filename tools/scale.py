@@ -1,24 +1,37 @@
-"""Runs each scale case at its size N and at ten times that, and prints how its costs grow."""
+"""Runs each scale case at a size N and at ten times that, and prints how its costs grow.
+
+What a tenth of N costs is taken off, so start-up does not count: 10 is linear, and 100 quadratic.
+"""
 
 from __future__ import annotations
 
+import argparse
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
 CASES: Final = Path(__file__).parent.parent / "tests" / "cases" / "scale"
-MAX_GROWTH: Final = 15
-_SHAPELING: Final = (sys.executable, "-m", "shapeling", "run", "--script", "--no-cache", "-")
+MAX_GROWTH: Final = 20
+# Less than these is lost in the noise of a process's start, so N is doubled for more time.
+MIN_SECONDS: Final = 0.2
+MIN_PEAK: Final = 4 << (20 if sys.platform == "darwin" else 10)
+_MAX_DOUBLINGS: Final = 6
+_SIZE: Final = re.compile(r"^(?:var )?N = (\d+)", re.MULTILINE)
+_COMMANDS: Final = {
+    ".js": (sys.executable, "-m", "shapeling", "run", "--script", "--no-cache", "-"),
+    ".py": (sys.executable, "-"),
+}
 
 
 class Run(NamedTuple):
     output: bytes | None  # None if it failed.
     cpu_seconds: float
-    peak: int
+    peak: int  # In the system's unit.
 
 
 def run(command: tuple[str, ...], source: str) -> Run:
@@ -32,20 +45,63 @@ def run(command: tuple[str, ...], source: str) -> Run:
     return Run(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def main() -> int:
+def resized(case: Path, size: int) -> str:
+    source = case.read_text(encoding="utf-8")
+    return _SIZE.sub(lambda found: found[0].removesuffix(found[1]) + str(size), source, count=1)
+
+
+def expected_output(case: Path, size: int) -> bytes | None:
+    """Node's. A Python program checks itself, and prints nothing."""
+    return run(("node", "-"), resized(case, size)).output if case.suffix == ".js" else b""
+
+
+def growth(tenth: float, whole: float, tenfold: float, least: float) -> float:
+    return max(tenfold - whole, 0) / max(whole - tenth, least)
+
+
+def check(case: Path) -> tuple[str, bool]:
+    """A line about it, and whether it has failed."""
+
+    def run_at(size: int) -> Run:
+        return run(_COMMANDS[case.suffix], resized(case, size))
+
+    if (found := _SIZE.search(case.read_text(encoding="utf-8"))) is None:
+        return "has no N", False
+    size = int(found[1])
+    if (expected := expected_output(case, 10 * size)) is None:
+        return "Node fails at 10 N", False
+    tenth, whole = run_at(size // 10), run_at(size)
+    for _ in range(_MAX_DOUBLINGS):
+        is_enough = whole.cpu_seconds - tenth.cpu_seconds >= MIN_SECONDS
+        if is_enough or (larger := expected_output(case, 20 * size)) is None:
+            break
+        size, expected = 2 * size, larger
+        tenth, whole = run_at(size // 10), run_at(size)
+    runs = tenth, whole, run_at(10 * size)
+    time = growth(*(each.cpu_seconds for each in runs), least=MIN_SECONDS)  # type: ignore[misc]
+    memory = growth(*(each.peak for each in runs), least=MIN_PEAK)  # type: ignore[misc]
+    line = (
+        f"time x{time:4.1f}, memory x{memory:4.1f} ({runs[2].cpu_seconds:.1f} s at {10 * size:,})"
+    )
+    if runs[2].output != expected:
+        return f"{line}, with the wrong output", True
+    return line, max(time, memory) > MAX_GROWTH
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    cases = {each.stem: each for each in sorted(CASES.iterdir()) if each.suffix in _COMMANDS}
+    parser = argparse.ArgumentParser(prog="python -m tools.scale", description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="CASE", help="such as queue-shift (default: all)"
+    )
+    names = parser.parse_args(arguments).names or cases
+    if unknown := [name for name in names if name not in cases]:
+        parser.error(f"there is no case {unknown[0]!r}; choose from {', '.join(cases)}")
     failures = 0
-    for case in sorted(CASES.glob("*.js")):
-        source = case.read_text(encoding="utf-8")
-        larger, count = re.subn(r"\Avar N = (\d+)", r"var N = \g<1>0", source)
-        if not count or (expected := run(("node", "-"), larger).output) is None:
-            print(f"{case.stem:24} {'Node fails at 10 N' if count else 'has no N'}")
-            continue
-        small, large = run(_SHAPELING, source), run(_SHAPELING, larger)
-        time, memory = large.cpu_seconds / small.cpu_seconds, large.peak / small.peak
-        failed = large.output != expected or max(time, memory) > MAX_GROWTH
+    for name in names:
+        line, failed = check(cases[name])
         failures += failed
-        growth = f"time x{time:4.1f}, memory x{memory:4.1f} ({large.cpu_seconds:.1f} s)"
-        print(f"{case.stem:24} {growth}{'  FAILED' * failed}", flush=True)
+        print(f"{name:24} {line}{'  FAILED' * failed}", flush=True)
     return int(failures > 0)
 
 

@@ -1,5 +1,8 @@
 """Array: V8's messages, and its fast paths against the general ones."""
 
+import json
+import random
+
 import pytest
 
 import shapeling
@@ -188,6 +191,9 @@ def test_sort_is_stable(count):
         "a.extra = 1; [a.shift(), a.push(1)]",
         "Array.prototype[5] = 'inherited'; [a.shift(), a.push(1), a[4]]",
         "Object.create(a)[1]",
+        "[a.splice(2, 9, 'x'), a.splice(0, 0, 1, 2), a.splice(3, 1), a.splice(1, 250)]",
+        "[a.unshift(...a.slice(0, 6000)), a.unshift(1), a.unshift(...Array(9000).keys()), a.pop()]",
+        "a.splice(0, { valueOf() { a.length -= 2; return 3 } })",
     ],
 )
 def test_a_long_queue_acts_as_the_same_array_made_afresh(use):
@@ -199,3 +205,35 @@ def test_a_long_queue_acts_as_the_same_array_made_afresh(use):
     assert run("a.shift(); a.shift(); a.push(1, 2); a.shift()") == run(
         "a = a.slice(3).concat(1, 2)"
     )
+
+
+def test_changes_at_the_ends_of_a_long_array_agree_with_a_list():
+    choices, model = random.Random(1), list(range(9000))
+    context = shapeling.Context()
+    array = context.eval("Array.from({ length: 9000 }, (_, i) => i)")
+    apply = context.eval("(a, method, ...items) => JSON.stringify(a[method](...items))")
+    for step in range(3000):
+        items = [step] * choices.choice([0, 1, 1, 3, 40])
+        start, count = choices.randrange(20), choices.randrange(20)
+        match method := choices.choice(["shift", "unshift", "push", "pop", "splice"]):
+            case "shift" | "pop":
+                expected, items = model.pop(0 if method == "shift" else -1), []
+            case "splice":
+                expected, model[start : start + count] = model[start : start + count], items
+                items = [start, count, *items]
+            case _:
+                model = model + items if method == "push" else items + model
+                expected = len(model)
+        assert json.loads(apply(array, method, *items)) == expected
+    assert array.to_python() == model
+
+
+@pytest.mark.parametrize("close", ["", "Object.freeze", "Object.seal", "Object.preventExtensions"])
+def test_a_search_finds_what_is_at_any_distance(close):
+    assert shapeling.eval(f"""
+        const a = Array.from({{ length: 700 }}, (_, i) => i); delete a[650]; a[600] = true;
+        {close}(a);
+        [a.every((x, i) => a.indexOf(x, 0) === i && a.lastIndexOf(x) === i && a.includes(x, -700)),
+         a.indexOf(1, 2), a.lastIndexOf(5, 4), a.lastIndexOf(0, -701), a.indexOf(undefined),
+         a.includes(undefined), a.includes(undefined, 651), 1 in a.slice(649, 652)]
+    """) == [True, -1, -1, -1, -1, True, False, False]

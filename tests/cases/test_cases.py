@@ -14,7 +14,7 @@ from tests.processes import run_python
 
 HERE = Path(__file__).parent
 CASES = sorted(HERE.glob("*/*.js"))
-FAULTS = sorted(HERE.glob("faults/*/*.py"))
+PROGRAMS = sorted([*HERE.glob("faults/*/*.py"), *HERE.glob("scale/*.py")])
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
@@ -33,6 +33,6 @@ def test_case_prints_what_node_does(case):
     assert done.returncode == 0
 
 
-@pytest.mark.parametrize("case", FAULTS, ids=lambda case: f"{case.parent.name}/{case.stem}")
+@pytest.mark.parametrize("case", PROGRAMS, ids=lambda case: f"{case.parent.name}/{case.stem}")
 def test_host_program_succeeds(case):
     assert "Traceback" not in run_python(case)

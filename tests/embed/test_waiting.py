@@ -11,6 +11,7 @@ import pytest
 
 import shapeling
 from shapeling import Context, JSError
+from shapeling.embed.event_loop import EventLoop
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -242,3 +243,43 @@ def test_a_dropped_context_is_freed_whatever_is_pending():
 
 def test_one_shot_eval_waits_for_timers():
     assert shapeling.eval(f"{SLEEP}; sleep(1, [1])") == [1]
+
+
+def test_a_task_wakes_few_of_the_many_that_await(context, monkeypatch):
+    advances = []
+    advance = EventLoop._advance
+    monkeypatch.setattr(EventLoop, "_advance", lambda *each: advances.append(0) or advance(*each))
+
+    async def query(x):
+        for _ in range(200 - x):
+            await asyncio.sleep(0)
+        return x
+
+    async def main():
+        context.globals["query"] = query
+        handle = context.eval("async x => await query(x)")
+        return await asyncio.gather(*(handle(x).result_async() for x in range(200)))
+
+    assert asyncio.run(main()) == list(range(200))
+    assert len(advances) < 10 * 200
+
+
+def test_the_others_go_on_when_the_first_to_await_is_cancelled(context):
+    async def main():
+        later = context.eval("ms => new Promise(resolve => setTimeout(resolve, ms, ms))")
+        waits = [asyncio.ensure_future(later(ms).result_async()) for ms in (60_000, 30, 20)]
+        await asyncio.sleep(0)
+        waits[0].cancel()
+        return await asyncio.wait_for(asyncio.gather(*waits[1:]), 30)
+
+    assert asyncio.run(main()) == [30, 20]
+    assert not context._bridge.realm.agent.watched_promises
+
+
+def test_a_later_await_with_less_time_limits_the_tasks(context):
+    async def main():
+        promise = context.eval("new Promise(() => setTimeout(() => { for (;;); }, 20))")
+        waits = promise.result_async(), promise.result_async(time_limit=0.2)
+        return await asyncio.gather(*waits, return_exceptions=True)
+
+    assert [type(each) for each in asyncio.run(main())] == [shapeling.TimeLimitError] * 2

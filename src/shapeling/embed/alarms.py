@@ -21,9 +21,12 @@ class AsyncAlarm:
         """Wait until it is rung, or for at most this long. It may end early."""
         timer = self._loop.call_later(min(seconds, threads.Alarm.LONGEST_SLEEP), self._rung.set)
         try:
-            await self._rung.wait()
+            await self.wait()
         finally:
             timer.cancel()
+
+    async def wait(self) -> None:
+        await self._rung.wait()
         self._rung.clear()
 
     def ring(self) -> None:

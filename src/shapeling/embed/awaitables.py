@@ -21,7 +21,7 @@ from shapeling.limits.cpython import threads
 from shapeling.runtime.coroutines.promises import JSPromise, new_promise
 
 from .callbacks import error_from_exception
-from .event_loop import Wait, running_loop
+from .waits import Wait, running_loop
 
 if TYPE_CHECKING:
     from .bridge import Bridge

@@ -156,7 +156,7 @@ class Bridge:
             if self.turns.take_if_free(work, self.usual_limits):
                 return
         self.realm.agent.ticks.append((lambda _: function(), None, None))
-        self.loop.wake_all()
+        self.loop.waits.wake_leaders()
 
     def _run_in_turn(
         self, function: Callable[..., T], arguments: tuple[Any, ...], limits: CallLimits
@@ -204,7 +204,8 @@ class Bridge:
         finally:
             caller.leave()
             agent.set_caller(None)
-            self.loop.wake_settled()
+            if agent.settled_promises:
+                self.loop.waits.wake_settled()
         raise error
 
     def _run_limited(self, function: Callable[[], T]) -> T:

@@ -5,23 +5,19 @@ A wait runs one task at a time, and sleeps outside the context, which others may
 
 from __future__ import annotations
 
-import sys
 import time
-from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Final
 
-from shapeling.limits.cpython import threads
 from shapeling.runtime.coroutines.promises import JSPromise
 
 from .errors import ExitError, LimitError, exit_error, interrupt_error, time_limit_error
 from .tracebacks import trimmed, trimmed_async
 from .turns import NO_LIMITS, CallLimits
+from .waits import Wait, Waits
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
-
     from .awaitables import Awaitables
     from .bridge import Bridge
 
@@ -31,67 +27,13 @@ __stops__ = "in calls"
 _LONGEST_SLEEP: Final = 0.25
 
 
-def running_loop() -> AbstractEventLoop | None:
-    asyncio = sys.modules.get("asyncio")  # Importing it takes longer than most scripts.
-    return None if asyncio is None else asyncio._get_running_loop()
-
-
-class Wait:
-    """For a promise to settle or, without one, for all work to end."""
-
-    def __init__(self, promise: JSPromise | None, limits: CallLimits) -> None:
-        self.promise = promise
-        self.limits = limits
-        self.started = time.monotonic()
-        self.deadline = limits.deadline(self.started)
-        self.stopped_by: LimitError | ExitError | None = None
-        self.thread = threads.current.thread
-        self.loop = running_loop()
-        self.is_blocking = True
-        self._is_woken = False
-        self._rouse: Callable[[], object] | None = None
-
-    @property
-    def is_settled(self) -> bool:
-        return self.promise is not None and self.promise.state != "pending"
-
-    def limits_left(self) -> CallLimits:
-        return self.limits.since(self.started)
-
-    def wake(self) -> None:
-        """From any thread. It takes no lock, since the garbage collector posts tasks too."""
-        if not self._is_woken and not self.thread.is_lost:
-            self._is_woken = True
-            if (rouse := self._rouse) is not None:
-                rouse()
-
-    def rearm(self) -> None:
-        self._is_woken = False
-
-    def sleep(self, delay: float) -> None:
-        alarm = threads.Alarm()
-        self._rouse = alarm.ring
-        if delay and not self._is_woken:
-            alarm.sleep(delay)
-
-    async def sleep_async(self, delay: float) -> None:
-        """It always gives the loop a turn."""
-        import asyncio
-
-        from .alarms import AsyncAlarm
-
-        alarm = AsyncAlarm()
-        self._rouse = alarm.ring
-        await (alarm.sleep(delay) if delay and not self._is_woken else asyncio.sleep(0))
-
-
 class EventLoop:
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
         self._agent = bridge.realm.agent
-        self._agent.on_tasks_changed = self.wake_all
         self._awaitables: Awaitables | None = None
-        self._waits: set[Wait] = set()
+        self.waits = Waits(self._agent)
+        self._agent.on_tasks_changed = self.waits.wake_leaders
         self._is_interrupted = False
 
     def adopt(self, awaitable: object) -> JSPromise:
@@ -100,31 +42,34 @@ class EventLoop:
             from .awaitables import Awaitables
 
             self._awaitables = Awaitables(self._bridge)
-        self.wake_all()
+        self.waits.wake_leaders()
         return self._awaitables.add(awaitable)
 
     @trimmed
     def wait(self, promise: JSPromise | None, limits: CallLimits) -> None:
-        wait = self._begin(promise, limits)
+        self._refuse_in_callback()
+        wait = Wait(promise, limits, is_blocking=True)
         try:
+            self._begin(wait)
             turns, advance = self._bridge.turns, partial(self._advance, wait)
             while (delay := turns.take(advance, wait.limits_left())) is not None:
                 awaitables = self._awaitables
                 if wait.loop or awaitables is None or not awaitables.run_own_loop(wait, delay):
                     wait.sleep(delay)
         finally:
-            self._waits.discard(wait)
+            self.waits.remove(wait)
 
     @trimmed_async
     async def wait_async(self, promise: JSPromise | None, limits: CallLimits) -> None:
-        wait = self._begin(promise, limits)
-        wait.is_blocking = False
+        self._refuse_in_callback()
+        wait = Wait(promise, limits, is_blocking=False)
         try:
+            self._begin(wait)
             turns, advance = self._bridge.turns, partial(self._advance, wait)
             while (delay := await turns.take_async(advance, wait.limits_left())) is not None:
                 await wait.sleep_async(delay)
         finally:
-            self._waits.discard(wait)
+            self.waits.remove(wait)
 
     @trimmed
     def run_pending(self, limits: CallLimits | None = None) -> float | None:
@@ -140,19 +85,9 @@ class EventLoop:
         while self._agent.next_time() <= now:
             self._bridge.unhandled.run_task()
 
-    def wake_all(self) -> None:
-        for wait in self._waits.copy():
-            wait.wake()
-
-    def wake_settled(self) -> None:
-        if self._waits:
-            for wait in self._waits.copy():
-                if wait.is_settled:
-                    wait.wake()
-
     def interrupt(self) -> None:
         """Another thread may have the context, so the work is dropped by whoever next wakes."""
-        self._is_interrupted = bool(self._waits)
+        self._is_interrupted = bool(self.waits)
         self._stop_waits(interrupt_error())
 
     def stop(self, error: LimitError | ExitError) -> None:
@@ -161,7 +96,7 @@ class EventLoop:
         self._stop_waits(error)
 
     def _stop_waits(self, error: LimitError | ExitError) -> None:
-        for wait in self._waits.copy():
+        for wait in self.waits.all():
             wait.stopped_by = error
             wait.wake()
 
@@ -193,14 +128,11 @@ class EventLoop:
                 " (make the callback async, and await it)"
             )
 
-    def _begin(self, promise: JSPromise | None, limits: CallLimits) -> Wait:
-        self._refuse_in_callback()
-        self._waits -= {each for each in self._waits.copy() if each.thread.is_lost}
-        if not self._waits:
+    def _begin(self, wait: Wait) -> None:
+        self.waits.forget_lost()
+        if not self.waits:
             self._is_interrupted = False  # It came as the last wait was ending.
-        wait = Wait(promise, limits)
-        self._waits.add(wait)
-        return wait
+        self.waits.add(wait)
 
     def _advance(self, wait: Wait, limits: CallLimits) -> float | None:
         """Run a task if one is due. Gives the seconds to sleep, or None if the wait is over."""
@@ -228,8 +160,8 @@ class EventLoop:
         if delay == 0 or bridge.unhandled.is_checkpoint_due:
             bridge.run(bridge.unhandled.run_task, wait.promise, limits=limits)
             return None if wait.is_settled else 0
-        if delay is None and not (awaitables and awaitables.are_pending(self._waits.copy())):
+        if delay is None and not (awaitables and awaitables.are_pending(self.waits.leaders())):
             if wait.promise is None:
                 return None
             raise RuntimeError("the promise is pending, and nothing is left that could settle it")
-        return min(delay or inf, time_left, _LONGEST_SLEEP)
+        return min(delay or inf, time_left, _LONGEST_SLEEP) if self.waits.leads(wait) else inf

@@ -276,7 +276,8 @@ def elements_are_closed(holder: JSObject, level: int) -> bool:
     """Whether every element already has the attributes of an integrity level."""
     elements = flattened(holder)
     if not isinstance(elements, NumberDictionary):
-        return _ATTRIBUTES[type(elements)] & level == level or not _used(elements)
+        is_closed = _ATTRIBUTES[type(elements)] & level == level
+        return is_closed or all(each is None for each in elements)
     return all(
         restricted_attributes(key, each.value, each.attributes, level) == each.attributes
         for key, each in elements.entries.items()

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final
+
+from shapeling.limits.quota import reserve_list
 
 from .values import Value
 
@@ -16,9 +19,9 @@ MIN_SHIFTED_LENGTH: Final = 8192
 
 
 class ShiftedElements:
-    """A list whose first items have gone. It cannot be indexed, so it fails every fast path.
+    """A list with a gap before its first item. It cannot be indexed, so it fails every fast path.
 
-    It lasts through `shift`, `push` and a few reads. Anything else gets a list from `flattened`.
+    It lasts through changes at either end and a few reads. All else gets a list from `flattened`.
     """
 
     __slots__ = ("items", "reads", "start")
@@ -26,7 +29,7 @@ class ShiftedElements:
     def __init__(self, items: list[Value | None]) -> None:
         self.items = items
         self.start = 0
-        self.reads = 0  # Since the last shift.
+        self.reads = 0  # Since the last change at the front.
 
     def shift(self, array: Any) -> Value | None:
         items, start = self.items, self.start
@@ -36,6 +39,34 @@ class ShiftedElements:
         if 2 * start > len(items):
             flattened(array)
         return first
+
+    def pop(self, array: Any) -> Value | None:
+        items = self.items
+        last = items[-1]
+        del items[-1]
+        array.length -= 1
+        if 2 * self.start > len(items):
+            flattened(array)
+        return last
+
+    def head(self, count: int) -> list[Value | None]:
+        return self.items[self.start : self.start + count]
+
+    def replace_head(self, array: Any, count: int, head: Sequence[Value | None]) -> None:
+        """Put `head` in place of the first `count` items."""
+        items, growth = self.items, len(head) - count
+        if growth > self.start:
+            room = growth + len(items) // 4
+            reserve_list(2 * room)
+            items[:0] = [None] * room
+            self.start += room
+        start, end = self.start - growth, self.start + count
+        padded = [None] * -growth + [*head]
+        items[end - len(padded) : end] = padded
+        self.start, self.reads = start, 0
+        array.length += growth
+        if 2 * start > len(items):
+            flattened(array)
 
     def read(self, holder: JSObject, index: int) -> Value | None:
         items, position = self.items, self.start + index

@@ -78,6 +78,9 @@ class Agent:
         self.caller: Any = None
         self.unhandled_rejections: dict[JSObject, Any] = {}  # With the caller of each.
         self.on_rejection_handled: Callable[[JSObject], object] | None = None
+        # The promises that the host waits for, with its waits, and those that have just settled.
+        self.watched_promises: dict[JSObject | None, dict[Any, None]] = {}
+        self.settled_promises: list[JSObject] = []
         self.stop_count = 0  # How often work has been cut off or dropped.
         self.can_block = True  # Whether `Atomics.wait` is allowed.
         self.limits = Limits()

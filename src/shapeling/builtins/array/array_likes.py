@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.limits.quota import SIZABLE, collect, reserve_list
 from shapeling.objects import symbols
+from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.elements import MAX_FAST_LENGTH
 from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.object import JSObject
-from shapeling.objects.shifted import flattened
+from shapeling.objects.shifted import MIN_SHIFTED_LENGTH, ShiftedElements, flattened
 from shapeling.objects.values import (
     MAX_ARRAY_INDEX,
     MAX_SAFE_INTEGER,
@@ -67,14 +68,47 @@ def fast_elements(realm: Realm, value: Value) -> list[Value | None] | None:
         elements = value.elements
         if type(elements) is list:
             return elements
-    if not isinstance(value, JSArray) or type(flattened(value)) is not list:
+    if (
+        isinstance(value, JSArray)
+        and type(flattened(value)) is list
+        and _inherits_no_element(value)
+    ):
+        return value.elements  # type: ignore[return-value]
+    return None
+
+
+def readable_elements(realm: Realm, value: Value) -> Sequence[Value | None] | None:
+    """`fast_elements` for a method that only reads, and so can take a frozen or sealed array."""
+    if type(value) is realm.array_class and realm.protectors.no_elements:
+        elements = value.elements
+        if type(elements) is list:
+            return elements
+    if isinstance(value, JSArray) and isinstance(stored := flattened(value), list | tuple):
+        if len(stored) == value.length and _inherits_no_element(value):
+            return stored
+    return None
+
+
+def as_queue(realm: Realm, value: Value) -> ShiftedElements | None:
+    """`fast_elements` for a change at the front of an array that is too long to move."""
+    if not isinstance(value, JSArray) or value.length <= MIN_SHIFTED_LENGTH:
         return None
-    prototype = value.map.prototype
+    is_plain = type(value) is realm.array_class and realm.protectors.no_elements
+    if realm.heap.is_tracking or not (is_plain or _inherits_no_element(value)):
+        return None
+    queue: Any = value.elements
+    if type(queue) is list:
+        value.elements = queue = ShiftedElements(queue)  # type: ignore[assignment]
+    return queue if type(queue) is ShiftedElements else None
+
+
+def _inherits_no_element(array: JSArray) -> bool:
+    prototype = array.map.prototype
     while prototype is not None:
         if prototype.exotic or prototype.elements or isinstance(prototype, JSStringWrapper):
-            return None
+            return False
         prototype = prototype.map.prototype
-    return value.elements  # type: ignore[return-value]
+    return True
 
 
 def element_if_present(target: JSObject, index: int) -> Value | None:
@@ -89,7 +123,7 @@ def occupied(
     An element at `i` also keeps the index `partner(i)` in.
     """
     elements = target.elements
-    if type(elements) is list and indices.start <= len(elements) >= indices.stop:
+    if isinstance(elements, list | tuple) and indices.start <= len(elements) >= indices.stop:
         return indices
     # As in V8, a range that no array could hold is walked in full.
     is_worthwhile = indices[_SHORT_RUN:] and not indices[MAX_ARRAY_INDEX + 1 :]
@@ -99,18 +133,29 @@ def occupied(
 def _skip_gaps(
     target: JSObject, indices: range, partner: Callable[[int], int] | None
 ) -> Iterator[int]:
-    # No script code runs within a gap, so one look at the keys tells where it ends.
-    while indices and (present := _present_indices(target)) is not None:
+    # A look at the keys is paid for by the run before it, in which a search may also end.
+    run = _stored_count(target)
+    while True:
+        run = max(_SHORT_RUN, run)
+        yield from indices[:run]
+        indices = indices[run:]
+        # No script code runs within a gap, so one look tells where it ends.
+        if not indices or (present := _present_indices(target)) is None:
+            break
         if partner is not None:
             present += [partner(index) for index in present]
         gaps = [indices.index(index) for index in present if index in indices]
         if not gaps:
             return
-        start = min(gaps)
-        end = start + max(_SHORT_RUN, len(present) // 2)
-        yield from indices[start:end]
-        indices = indices[end:]
+        indices, run = indices[min(gaps) :], len(present) // 2
     yield from indices
+
+
+def _stored_count(target: JSObject) -> int:
+    elements: Any = target.elements
+    if type(elements) is ShiftedElements:
+        return len(elements.items)
+    return len(elements.entries if type(elements) is NumberDictionary else elements)
 
 
 def _present_indices(target: JSObject) -> list[int] | None:
@@ -210,7 +255,7 @@ def copy_elements(source: JSObject, indices: range, target: JSObject, start: int
 def read_elements(realm: Realm, source: JSObject, indices: range) -> list[Value]:
     """[[Get]] at each index, so that a hole becomes undefined."""
     reserve_list(len(indices))
-    elements = fast_elements(realm, source)
+    elements = readable_elements(realm, source)
     if elements is not None and indices.step == 1 and indices.stop <= len(elements):
         return [undefined if v is None else v for v in elements[indices.start : indices.stop]]
     return collect(source.get(index_key(index)) for index in indices)

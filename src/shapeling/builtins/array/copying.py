@@ -30,6 +30,7 @@ from .array_likes import (
     fast_elements,
     occupied,
     read_elements,
+    readable_elements,
     require_array_length,
     require_safe_length,
     this_array_like,
@@ -63,11 +64,10 @@ def slice_(
     first = relative_index(start, length)
     final = max(first, relative_index(end, length, length))
     species = array_species(realm, source)
-    stored = source.elements
-    if species is None and type(stored) is list and final <= len(stored):
-        part = stored[first:final]
-        if None not in part:
-            return realm.create_array(part)
+    stored = readable_elements(realm, source) if species is None else None
+    if stored is not None and final <= len(stored):
+        reserve_list(final - first)
+        return realm.create_array([*stored[first:final]])
     result = create_with(realm, species, final - first)
     copy_elements(source, range(first, final), result, 0)
     if species is not None:
@@ -119,7 +119,7 @@ def concat(callee: Builtin, this: Value, *items: Value) -> Value:
             define_element(result, require_safe_length(count + 1) - 1, item)
             count += 1
             continue
-        elements = fast_elements(realm, item)
+        elements = readable_elements(realm, item)
         if elements is not None and gathered is not None:
             reserve_list(len(elements))
             gathered += elements

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Final
 
 from shapeling.limits.quota import LARGE
 from shapeling.objects.object import JSObject
-from shapeling.objects.shifted import MIN_SHIFTED_LENGTH, ShiftedElements
+from shapeling.objects.shifted import ShiftedElements
 from shapeling.objects.values import MAX_SAFE_INTEGER, Value, index_key, undefined
 from shapeling.runtime.errors.exceptions import type_error
 from shapeling.runtime.exotics.arrays import JSArray
@@ -16,6 +16,7 @@ from shapeling.runtime.operations.objects import delete_property_or_throw, set_o
 
 from .array_likes import (
     array_species,
+    as_queue,
     copy_elements,
     create_with,
     element_if_present,
@@ -26,7 +27,13 @@ from .array_likes import (
 )
 from .prototype import array_prototype
 
+if TYPE_CHECKING:
+    from shapeling.runtime.realm import Realm
+
 __stops__ = "anywhere"
+
+# A splice that ends within this many elements moves those before it, and not those after.
+_NEAR_FRONT: Final = 256
 
 
 def _store(target: JSObject, index: int, value: Value | None) -> None:
@@ -64,22 +71,27 @@ def _replace(
     return length + growth
 
 
+def _queue_in_use(realm: Realm, value: Value) -> ShiftedElements | None:
+    is_shifted = isinstance(value, JSArray) and type(value.elements) is ShiftedElements
+    return as_queue(realm, value) if is_shifted else None
+
+
 @array_prototype.method("push", length=1)
 def push(callee: Builtin, this: Value, *items: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.push"""
     realm = callee.realm
     if type(this) is realm.array_class and realm.protectors.no_elements:
         elements: object = this.elements
-        if type(elements) is ShiftedElements:
-            length = this.length + len(items)
-            elements.items += items
-            this.length = length
-            return length
     else:
-        elements = fast_elements(realm, this)
+        elements = _queue_in_use(realm, this) or fast_elements(realm, this)
     if type(elements) is list:
         length = len(elements) + len(items)
         elements += items
+        this.length = length  # type: ignore[union-attr]
+        return length
+    if type(elements) is ShiftedElements:
+        length = this.length + len(items)  # type: ignore[union-attr]
+        elements.items += items
         this.length = length  # type: ignore[union-attr]
         return length
     target, length = this_array_like(callee, this)
@@ -101,6 +113,9 @@ def pop(callee: Builtin, this: Value, *_: Value) -> Value:
             del elements[-1]
             this.length -= 1
             return last
+    elif (queue := _queue_in_use(callee.realm, this)) is not None:
+        last = queue.pop(this)
+        return undefined if last is None else last
     target, length = this_array_like(callee, this)
     if not length:
         set_or_throw(target, "length", 0)
@@ -114,14 +129,9 @@ def pop(callee: Builtin, this: Value, *_: Value) -> Value:
 def shift(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.shift"""
     realm = callee.realm
-    if type(this) is realm.array_class and this.length > MIN_SHIFTED_LENGTH:
-        if realm.protectors.no_elements and not realm.heap.is_tracking:
-            queue: Any = this.elements
-            if type(queue) is list:
-                this.elements = queue = ShiftedElements(queue)  # type: ignore[assignment]
-            if type(queue) is ShiftedElements:
-                first = queue.shift(this)
-                return undefined if first is None else first
+    if (queue := as_queue(realm, this)) is not None:
+        first = queue.shift(this)
+        return undefined if first is None else first
     if elements := fast_elements(realm, this):
         first = elements[0]
         del elements[0]
@@ -138,6 +148,9 @@ def shift(callee: Builtin, this: Value, *_: Value) -> Value:
 @array_prototype.method("unshift", length=1)
 def unshift(callee: Builtin, this: Value, *items: Value) -> Value:
     """https://tc39.es/ecma262/#sec-array.prototype.unshift"""
+    if (queue := as_queue(callee.realm, this)) is not None:
+        queue.replace_head(this, 0, items)
+        return this.length  # type: ignore[union-attr]
     elements = fast_elements(callee.realm, this)
     if elements is not None:
         length = len(elements) + len(items)
@@ -177,6 +190,11 @@ def splice(
         first, end = doomed.start, doomed.stop
     require_safe_length(length + len(items) - (end - first))
     species = array_species(realm, target)
+    if species is None and end <= _NEAR_FRONT and (queue := as_queue(realm, target)) is not None:
+        head = queue.head(end)
+        if target.length == length:  # type: ignore[attr-defined]
+            queue.replace_head(target, end, [*head[:first], *items])
+            return realm.create_array(head[first:])
     elements = fast_elements(realm, target)
     if species is None and elements is not None and len(elements) == length:
         taken = elements[first:end]

@@ -77,10 +77,12 @@ class JSPromise(JSObject, AsyncLink):
             return
         self.state = "fulfilled"
         self.result = value
+        agent = self.realm.agent
+        if self in agent.watched_promises:
+            agent.settled_promises += (self,)
         reactions = self.reactions
         if reactions is not None:
             self.reactions = None
-            agent = self.realm.agent
             for reaction, caller in reactions:
                 if caller is agent.caller:
                     agent.jobs.append((reaction.on_fulfilled, value))
@@ -97,6 +99,8 @@ class JSPromise(JSObject, AsyncLink):
         self.state = "rejected"
         self.result = reason
         agent = self.realm.agent
+        if self in agent.watched_promises:
+            agent.settled_promises += (self,)
         reactions = self.reactions
         if reactions is None:
             agent.unhandled_rejections[self] = agent.caller

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from shapeling.objects.elements import elements_are_closed
 from shapeling.objects.function import JSCallable
 from shapeling.objects.keys import chain_lacks, plain_entries
+from shapeling.objects.named import is_closed
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import FROZEN, PropertyDescriptor
 from shapeling.objects.values import Value, undefined
@@ -117,6 +119,8 @@ def has_integrity_level(target: JSObject, level: int) -> bool:
     """https://tc39.es/ecma262/#sec-testintegritylevel"""
     if target.is_extensible():
         return False
+    if not target.exotic:
+        return elements_are_closed(target, level) and is_closed(target, level)
     for key in target.own_keys():
         current = target.get_own_property(key)
         if current is not None and (current.configurable or (level == FROZEN and current.writable)):
