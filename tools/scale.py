@@ -21,6 +21,8 @@ MAX_GROWTH: Final = 20
 MIN_SECONDS: Final = 0.2
 MIN_PEAK: Final = 4 << (20 if sys.platform == "darwin" else 10)
 _MAX_DOUBLINGS: Final = 6
+_PATIENCE: Final = 10  # Seconds for Node, in which some cases are quadratic.
+_UNKNOWN: Final = b"(Node took too long)"
 _SIZE: Final = re.compile(r"^(?:var )?N = (\d+)", re.MULTILINE)
 _COMMANDS: Final = {
     ".js": (sys.executable, "-m", "shapeling", "run", "--script", "--no-cache", "-"),
@@ -51,8 +53,15 @@ def resized(case: Path, size: int) -> str:
 
 
 def expected_output(case: Path, size: int) -> bytes | None:
-    """Node's. A Python program checks itself, and prints nothing."""
-    return run(("node", "-"), resized(case, size)).output if case.suffix == ".js" else b""
+    """Node's, or None if it fails. A Python program checks itself, and prints nothing."""
+    if case.suffix == ".py":
+        return b""
+    source = resized(case, size).encode()
+    try:
+        done = subprocess.run(["node", "-"], input=source, capture_output=True, timeout=_PATIENCE)
+    except subprocess.TimeoutExpired:
+        return _UNKNOWN
+    return None if done.returncode else done.stdout
 
 
 def growth(tenth: float, whole: float, tenfold: float, least: float) -> float:
@@ -72,28 +81,26 @@ def check(case: Path) -> tuple[str, bool]:
         return "Node fails at 10 N", False
     tenth, whole = run_at(size // 10), run_at(size)
     for _ in range(_MAX_DOUBLINGS):
-        is_enough = whole.cpu_seconds - tenth.cpu_seconds >= MIN_SECONDS
-        if is_enough or (larger := expected_output(case, 20 * size)) is None:
+        if whole.cpu_seconds - tenth.cpu_seconds >= MIN_SECONDS:
+            break
+        larger = expected if expected is _UNKNOWN else expected_output(case, 20 * size)
+        if larger is None:
             break
         size, expected = 2 * size, larger
         tenth, whole = run_at(size // 10), run_at(size)
-    runs = tenth, whole, run_at(10 * size)
+    runs = tenth, whole, (last := run_at(10 * size))
     time = growth(*(each.cpu_seconds for each in runs), least=MIN_SECONDS)  # type: ignore[misc]
     memory = growth(*(each.peak for each in runs), least=MIN_PEAK)  # type: ignore[misc]
-    line = (
-        f"time x{time:4.1f}, memory x{memory:4.1f} ({runs[2].cpu_seconds:.1f} s at {10 * size:,})"
-    )
-    if runs[2].output != expected:
+    line = f"time x{time:4.1f}, memory x{memory:4.1f} ({last.cpu_seconds:.1f} s at {10 * size:,})"
+    if last.output is None or expected not in (last.output, _UNKNOWN):
         return f"{line}, with the wrong output", True
-    return line, max(time, memory) > MAX_GROWTH
+    return line + ", output not compared" * (expected is _UNKNOWN), max(time, memory) > MAX_GROWTH
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     cases = {each.stem: each for each in sorted(CASES.iterdir()) if each.suffix in _COMMANDS}
     parser = argparse.ArgumentParser(prog="python -m tools.scale", description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", metavar="CASE", help="such as queue-shift (default: all)"
-    )
+    parser.add_argument("names", nargs="*", metavar="CASE", help="(default: all)")
     names = parser.parse_args(arguments).names or cases
     if unknown := [name for name in names if name not in cases]:
         parser.error(f"there is no case {unknown[0]!r}; choose from {', '.join(cases)}")

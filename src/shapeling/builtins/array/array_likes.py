@@ -68,13 +68,9 @@ def fast_elements(realm: Realm, value: Value) -> list[Value | None] | None:
         elements = value.elements
         if type(elements) is list:
             return elements
-    if (
-        isinstance(value, JSArray)
-        and type(flattened(value)) is list
-        and _inherits_no_element(value)
-    ):
-        return value.elements  # type: ignore[return-value]
-    return None
+    if not isinstance(value, JSArray) or type(stored := flattened(value)) is not list:
+        return None
+    return stored if _inherits_no_element(value) else None
 
 
 def readable_elements(realm: Realm, value: Value) -> Sequence[Value | None] | None:

@@ -72,7 +72,7 @@ def _replace(
 
 
 def _queue_in_use(realm: Realm, value: Value) -> ShiftedElements | None:
-    is_shifted = isinstance(value, JSArray) and type(value.elements) is ShiftedElements
+    is_shifted = isinstance(value, JSArray) and isinstance(value.elements, ShiftedElements)
     return as_queue(realm, value) if is_shifted else None
 
 
