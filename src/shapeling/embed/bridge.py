@@ -6,11 +6,12 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Final, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from shapeling.host.process import ProcessExit
 from shapeling.limits.cpython.entry import enter, has_small_stack
 from shapeling.limits.cpython.threads import current_stack
+from shapeling.limits.lazy import lazy_attribute
 from shapeling.limits.limits import Interrupted, MemoryLimitExceeded, Termination, TimeLimitExceeded
 from shapeling.limits.quota import running
 from shapeling.objects.object import JSObject
@@ -21,6 +22,7 @@ from shapeling.syntax.source import ParseError
 
 from .arguments import DefaultHook, Subject, argument
 from .callers import Caller, run_for
+from .copying.small import copy_small
 from .errors import (
     JSError,
     LimitError,
@@ -35,10 +37,13 @@ from .faults import describe_fault, is_the_hosts
 from .handles.kinds import create_handle
 from .primitives import primitive_to_python
 from .thrown import describe_abrupt, describe_stop, describe_syntax_error
-from .tracebacks import trimmed, trimmed_async
+from .tracebacks import trim, trimmed, trimmed_async
 from .turns import CallLimits, Turns
 from .twins import Twins
 from .unhandled import HookFailure, Unhandled, UnhandledHook
+
+if TYPE_CHECKING:
+    from .copying.inbound import InboundCopier
 
 __stops__ = "in calls"
 
@@ -87,6 +92,8 @@ class Bridge:
         self, time_limit: float | None = None, memory_limit: int | None = None
     ) -> CallLimits:
         """Those of one call. None stands for the context's own."""
+        if time_limit is None and memory_limit is None:
+            return self.usual_limits
         return self.usual_limits.unless_given(time_limit, memory_limit)
 
     def interrupt(self) -> None:
@@ -97,7 +104,6 @@ class Bridge:
         """Have the realm to oneself. `work` is given what the wait has left of the limits."""
         return self.turns.take(work, limits or self.usual_limits)
 
-    @trimmed
     def call(
         self,
         function: Callable[..., Value],
@@ -108,17 +114,29 @@ class Bridge:
         """`evaluate`, with arguments that are Python's."""
 
         def work(left: CallLimits) -> Any:
-            copies = self._copy_in(values, subject)
-            return self._run_in_turn(lambda: self.to_python(function(*copies)), (), left)
+            copies = self._copy_in(values, subject) if values else ()
+            roots = self._limits.roots
+            try:
+                self._limits.roots = [*roots, function]  # Perhaps only a handle has its closure.
+                return self._run_in_turn(self._evaluate, (function, copies), left)
+            finally:
+                self._limits.roots = roots
 
-        return self.in_turn(work, limits)
+        try:
+            return self.turns.take(work, limits or self.usual_limits)
+        except Exception as error:  # As `trimmed` would, but with no call through C.
+            trim(error)
+            raise
 
     @trimmed
     def evaluate(
         self, function: Callable[..., Value], *arguments: Any, limits: CallLimits | None = None
     ) -> Any:
         """`run`, with the result converted before the jobs run, so that a promise is claimed."""
-        return self.run(lambda: self.to_python(function(*arguments)), limits=limits)
+        return self.run(self._evaluate, function, arguments, limits=limits)
+
+    def _evaluate(self, function: Callable[..., Value], arguments: Sequence[Any]) -> Any:
+        return self.to_python(function(*arguments))
 
     @trimmed
     def run(
@@ -184,8 +202,8 @@ class Bridge:
         agent, caller = self.realm.agent, Caller()
         try:
             agent.set_caller(caller)
-            result: T = self._run_limited(lambda: enter(self._run_and_drain, function, arguments))
-            return result
+            # The limits come second, so that the memory meter does not see the entry's own pages.
+            return enter(self._run_limited, lambda: self._run_and_drain(function, arguments))
         except HookFailure as failure:
             error = failure.to_raise()
         except LimitError as limit:
@@ -226,7 +244,8 @@ class Bridge:
         except JSError as error:
             self._run(self.unhandled.checkpoint_after, (error,))
             raise
-        self._run(self.unhandled.checkpoint_after, (result,))
+        if self.unhandled.has_work:
+            self._run(self.unhandled.checkpoint_after, (result,))
         return result
 
     def _run(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
@@ -260,22 +279,28 @@ class Bridge:
 
     @trimmed
     def copy_to_python(self, value: Value, limits: CallLimits | None = None) -> Any:
-        from .copying.outbound import OutboundCopier
+        def work(left: CallLimits) -> Any:
+            if self.unhandled.has_work or (copy := copy_small(self.realm, value)) is None:
+                from .copying.outbound import OutboundCopier
 
-        return self.run(OutboundCopier(self).copy, value, limits=limits)
+                return self._run_in_turn(OutboundCopier(self).copy, (value,), left)
+            return copy
+
+        return self.turns.take(work, limits or self.usual_limits)
 
     @trimmed
     def from_python(self, value: object, subject: str = "the value") -> Value:
         """`subject` is what a refusal calls it."""
         return self.in_turn(lambda _: self._copy_in((value,), lambda _: subject))[0]
 
-    def _copy_in(self, values: Sequence[object], subject: Subject) -> list[Value]:
-        if not values:
-            return []
-
+    @lazy_attribute
+    def _inbound_copier(self) -> type[InboundCopier]:
         from .copying.inbound import InboundCopier
 
-        copier = InboundCopier(self)
+        return InboundCopier
+
+    def _copy_in(self, values: Sequence[object], subject: Subject) -> list[Value]:
+        copier = self._inbound_copier(self)
         copies = copier.copy(values, subject)
         self._limits.received += copier.size
         return copies

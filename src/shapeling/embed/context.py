@@ -180,7 +180,8 @@ class Context:
         memory_limit: int | None = None,
     ) -> Any:
         """Call a global function, or a method by a dotted name such as "JSON.stringify"."""
-        bridge, path = self._open_bridge(), _text("name", name)
+        bridge = self._open_bridge()
+        path = name if type(name) is str and name.isascii() else _text("name", name)
         limits = bridge.limits(time_limit, memory_limit)
         return bridge.call(partial(_call_named, bridge.realm, path), arguments, limits)
 
@@ -287,7 +288,7 @@ def call_for_plain_data(
     usual = bridge.usual_limits
     try:
         bridge.usual_limits = limits = limits or usual
-        result = _settle(call(), limits.since(started))
+        result = _settle(call(), limits, started)
         if isinstance(result, Handle):
             return bridge.copy_to_python(result._target, limits.since(started))
         return result
@@ -301,11 +302,11 @@ def _load(
 ) -> Any:
     """A module's code and the wait for it to end share one time limit."""
     started = time.monotonic()
-    return _settle(bridge.evaluate(load, bridge.realm, name, limits=limits), limits.since(started))
+    return _settle(bridge.evaluate(load, bridge.realm, name, limits=limits), limits, started)
 
 
-def _settle(result: object, limits: CallLimits) -> Any:
-    return result._wait(limits) if isinstance(result, JSPromise) else result
+def _settle(result: object, limits: CallLimits, started: float) -> Any:
+    return result._wait(limits.since(started)) if isinstance(result, JSPromise) else result
 
 
 def _text(parameter: str, value: object) -> str:

@@ -52,6 +52,7 @@ class Function:
         cache: bool = True,
     ) -> None:
         self._options = portable_options(locals())
+        self._limits = limits_in(self._options)
         self._source = check_text("source", source)
         self._setup = check_text("setup", setup)
         self._identity = os.urandom(16)
@@ -65,12 +66,12 @@ class Function:
         """A promise's result is waited for."""
         if self._turns.is_lost:  # Another thread was calling it as the process forked.
             self._turns, self._loaded = Turns(), None
-        limits = limits_in(self._options).unless_given(time_limit, memory_limit)
+        limits = self._limits.unless_given(time_limit, memory_limit)
         return self._turns.take(partial(self._call, arguments), limits)
 
     def _call(self, arguments: tuple[Any, ...], limits: CallLimits) -> Any:
         context, function = self._loaded = self._loaded or self._load(limits)
-        return call_for_plain_data(context, lambda: function(*arguments), limits)
+        return call_for_plain_data(context, partial(function, *arguments), limits)
 
     def _load(self, limits: CallLimits) -> tuple[Context, JSFunction]:
         context = Context(**self._options)

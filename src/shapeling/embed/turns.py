@@ -45,7 +45,8 @@ class CallLimits(NamedTuple):
         """What is left of these limits if their clock started then."""
         if self.time_limit is None:
             return self
-        return self._replace(time_left=max(self.deadline(started) - time.monotonic(), 1e-9))
+        left = started + (self.time_left or self.time_limit) - time.monotonic()
+        return CallLimits(self.time_limit, self.memory_limit, left if left > 0 else 1e-9)
 
 
 NO_LIMITS: Final = CallLimits(None)
@@ -95,7 +96,8 @@ class Turns:
     @property
     def is_lost(self) -> bool:
         """Whether this is a forked child, and the turn is with a thread of the parent."""
-        return any(each.thread.is_lost and each.alarm is None for each in self._queue[:1])
+        first = self._queue[:1]
+        return bool(first) and first[0].thread.is_lost and first[0].alarm is None
 
     def take(self, work: Callable[[CallLimits], T], limits: CallLimits) -> T:
         """Wait no longer than the time limit, and call `work` with what is left of the limits."""

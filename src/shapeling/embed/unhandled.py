@@ -87,6 +87,18 @@ class Unhandled:
     def is_checkpoint_due(self) -> bool:
         return bool(self._agent.jobs or self._agent.ticks or self._deferred)
 
+    @property
+    def has_work(self) -> bool:
+        """Whether a checkpoint would do anything at all."""
+        agent = self._agent
+        return bool(
+            agent.jobs
+            or agent.ticks
+            or agent.kept_alive
+            or agent.unhandled_rejections
+            or self._deferred
+        )
+
     def abandon(self) -> None:
         """After a limit: the script had no chance to handle what it has rejected."""
         rejections = self._agent.unhandled_rejections

@@ -62,7 +62,7 @@ class Limits:
     def __init__(self, time_limit: float | None = None, memory_limit: int | None = None) -> None:
         self.time_limit = time_limit
         self.memory_limit = memory_limit
-        self.roots: list[object] = []  # What the memory limit counts from: the realms.
+        self.roots: list[object] = []  # What the memory limit counts from, such as realms.
         self.entries: tuple[FrameType, ...] = ()  # The frame of each `run` that is under way.
         self.is_set = False  # Whether the latest call has either limit.
         self.may_be_stopped = False  # If not, it is known that nobody is there to interrupt it.
@@ -84,6 +84,12 @@ class Limits:
         from .memory_meter import MemoryMeter
 
         return MemoryMeter(self)
+
+    @lazy_attribute
+    def _find_watcher(self) -> Callable[[Limits], Watcher | None]:
+        from .watchdog import watch
+
+        return watch
 
     def run(self, function: Callable[[], T]) -> T:
         entries, host_frame, outer = self.entries, self.host_frame, running.limits
@@ -162,15 +168,14 @@ class Limits:
         return result
 
     def _watch(self) -> None:
-        from .watchdog import watch
-
-        self.watcher = watch(self)
+        self.watcher = self._find_watcher(self)
 
     def next_visit(self) -> float:
         """When the call next needs a look from its watcher, by `time.monotonic`."""
         if self.memory_limit is None:
             return self.deadline
-        return min(self.deadline, time.monotonic() + SAMPLE_INTERVAL)
+        sample = time.monotonic() + SAMPLE_INTERVAL
+        return sample if sample < self.deadline else self.deadline
 
     def interrupt(self) -> None:
         """End the call that is running, if one is. Any thread may ask."""

@@ -18,7 +18,7 @@ from .cpython.frames import depth, innermost_frames
 from .cpython.heap_size import heap_size, stack_roots
 from .cpython.signals import raise_if_from_handler
 from .limits import SAMPLE_INTERVAL, Interrupted, Limits, MemoryLimitExceeded
-from .process_size import IS_EXACT, process_size
+from .process_size import IS_EXACT, page_faults, process_size
 from .quota import running
 
 __stops__ = "never"
@@ -37,6 +37,9 @@ _PERIOD_FACTOR: Final = 40
 _UNSEEN_FACTOR: Final = 1.5
 _UNSEEN_ALLOWANCE: Final = 32 << 20
 _LITTLE_GARBAGE: Final = 100  # Objects.
+# Calls that take no new memory share one reading for this many seconds, in which the host can add
+# little to it.
+_READING_LIFETIME: Final = 0.002
 # The watchdog has other deadlines to keep, and leaves a longer measurement to another thread.
 _MAX_WATCHDOG_TIME: Final = 0.004
 # A deeper script may be at the end of its stack, where CPython fails to call back and prints that.
@@ -58,6 +61,10 @@ class MemoryMeter:
         self._fork_count = -1
         self._clock: int | None = None
         self._last = (0, 0.0, 0.0, 0)
+        self._thread_id = 0  # Whose clock it is.
+        self._read_at = -math.inf
+        self._page_faults = 0  # As this call began.
+        self._was_still = False  # Whether the last call had none.
 
     def notice_fork(self) -> None:
         """Start again with new locks and clocks.
@@ -70,6 +77,7 @@ class MemoryMeter:
         self._restart_clock()
 
     def _restart_clock(self) -> None:
+        self._thread_id, self._read_at = self._limits.thread_id, time.monotonic()
         if IS_EXACT and hasattr(time, "pthread_getcpuclockid"):
             self._clock = time.pthread_getcpuclockid(self._limits.thread_id)
         try:
@@ -80,21 +88,32 @@ class MemoryMeter:
             self._last = self._read()
 
     def resume(self) -> None:
+        limits, now = self._limits, time.monotonic()
         self._own_growth, self._makes_garbage = 0, False
+        is_fresh = now - self._read_at < _READING_LIFETIME and self._thread_id == limits.thread_id
         if self._fork_count != threads.fork_count:
             self.notice_fork()
+        elif is_fresh and self._was_still:
+            self._last = (self._last[0], now, self._last[2], limits.host_calls)
         else:
             self._restart_clock()
+        self._page_faults = page_faults()
+        if not self._stops:
+            return
         if self._stops >= _MAX_STOPS and self.size > self._limit:
-            self.size = heap_size(self._limits.roots, self._limit, lambda: False) or 0
+            self.size = heap_size(limits.roots, self._limit, lambda: False) or 0
             if self.size > self._limit:
-                self._limits.reason = MemoryLimitExceeded
+                limits.reason = MemoryLimitExceeded
                 raise MemoryLimitExceeded
         if self.size <= self._limit:
             self._stops = 0
 
     def pause(self, may_measure: bool) -> None:
-        self._sample()
+        self._was_still = 0 < self._page_faults == page_faults()
+        if self._was_still:
+            self._run_time += time.monotonic() - self._last[1]
+        else:
+            self._sample()
         with self._measuring:  # One that is under way has the last word.
             if may_measure and self._is_due():
                 self._judge()
@@ -167,8 +186,10 @@ class MemoryMeter:
 
     def _is_due(self) -> bool:
         # What the host passes in was allocated outside the call, and shows as no growth.
-        grown = max(self._growth, self._limits.received)
-        return grown > self._room() or self._run_time > self._period
+        grown, least = self._limits.received, self._limit * _STEP
+        if self._growth > grown:
+            grown = self._growth
+        return (grown > least and grown > self._room()) or self._run_time > self._period
 
     def _read(self) -> tuple[int, float, float, int]:
         """The size, the time, the CPU time of other threads, and the number of callbacks."""
@@ -187,7 +208,7 @@ class MemoryMeter:
                 self._note_growth()
             finally:
                 self._sampling.release()
-        if self._own_growth > self._limit * _UNSEEN_FACTOR + _UNSEEN_ALLOWANCE:
+        if self._own_growth and self._own_growth > self._limit * _UNSEEN_FACTOR + _UNSEEN_ALLOWANCE:
             self._limits.stop(MemoryLimitExceeded)
 
     def _note_growth(self) -> None:
@@ -197,17 +218,20 @@ class MemoryMeter:
             raise_if_from_handler(error)
             return
         before, self._last = self._last, now
-        grown, elapsed, others, host_calls = (a - b for a, b in zip(now, before, strict=True))
-        self._growth = max(0, self._growth + int(grown))
+        grown, elapsed = now[0] - before[0], now[1] - before[1]
+        others, host_calls = now[2] - before[2], now[3] - before[3]
         self._run_time += elapsed
         in_host = self._limits.host_frame is not None
         if in_host:
             self._last = (*now[:3], -1)  # The next interval starts in the callback too.
+        if not grown:
+            return
+        self._growth = max(0, self._growth + grown)
         was_alone = not (host_calls or in_host) and (
             others < elapsed / 10 or self._measuring.locked()
         )
         if was_alone or grown < 0:
-            self._own_growth = max(0, self._own_growth + int(grown))
+            self._own_growth = max(0, self._own_growth + grown)
 
     def _judge_aside(self) -> None:
         """Measure while the script runs. One that keeps making objects soon starts a collection,

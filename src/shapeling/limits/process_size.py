@@ -27,12 +27,13 @@ class _Linux:
         else:
             self._libc, self._text = ctypes.PyDLL(None), ctypes.c_char * 128
 
+    def page_faults(self) -> int:
+        return self._resource.getrusage(self._resource.RUSAGE_SELF).ru_minflt
+
     def __call__(self) -> int:
-        resource = self._resource
-        # Without a page fault it has not grown. gVisor counts none at all.
-        faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        faults = self.page_faults()
         if (not faults or faults != self._last[0]) and (fields := self._read().split()):
-            self._last = faults, int(fields[1]) * resource.getpagesize()
+            self._last = faults, int(fields[1]) * self._resource.getpagesize()
         return self._last[1]
 
     def _read(self) -> bytes:
@@ -106,3 +107,5 @@ def _exact_source() -> Callable[[], int] | None:
 _exact: Final = _exact_source()
 IS_EXACT: Final = _exact is not None
 process_size: Final = _exact or _estimate()
+# The process has not grown while this stays the same. It is 0 if none are counted, as on gVisor.
+page_faults: Final[Callable[[], int]] = getattr(_exact, "page_faults", int)

@@ -58,8 +58,9 @@ class _Watchdog:
                 self._is_alive = True
             elif due < self._wake_time:
                 self._wake()
-            self._wake_time = min(self._wake_time, due)
-            if host_watches_collections() and self._give_way not in gc.callbacks:
+            if due < self._wake_time:
+                self._wake_time = due
+            if gc.callbacks and host_watches_collections() and self._give_way not in gc.callbacks:
                 gc.callbacks.append(self._give_way)
         return self
 
@@ -83,7 +84,8 @@ class _Watchdog:
     def unwatch(self, limits: Limits) -> None:
         with self._lock:
             self._visits.pop(limits, None)
-            self._put_back()
+            if gc.callbacks or self._hurry.is_in_force:
+                self._put_back()
 
     def retire_before_fork(self) -> None:
         """End the thread if it is idle.

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
+from shapeling.objects.layouts import slots_filler
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import Value
+from shapeling.objects.values import MAX_SAFE_INTEGER, Value
 from shapeling.runtime.operations.objects import call, construct
 
 from ..arguments import Subject
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 _OBJECT_SIZE: Final = 200
+_VALUE_SIZE: Final = 56  # Besides a string's characters.
+_MAX_RECORD_SIZE: Final = 32  # A larger `dict` is more likely a table, whose keys do not repeat.
 
 
 class InboundCopier:
@@ -35,20 +38,38 @@ class InboundCopier:
         self._substitutes = Substitutes(bridge.default)
         # Holding the original keeps its id from being used again.
         self._copies: dict[int, tuple[object, JSObject]] = {}
-        self._unfilled: list[tuple[int, Any, Any]] = []
+        self._unfilled: list[tuple[int, Callable[[Any, Any], None], Any, JSObject]] = []
         self._depth = 0
         self.size = 0  # Roughly, the bytes that the realm could hold on to through the copies.
 
     def copy(self, values: Sequence[object], subject: Subject) -> list[Value]:
         try:
-            copies = [self._convert(value) for value in values]
+            copies = self._convert_all(values)
             while self._unfilled:
-                self._depth, original, created = self._unfilled.pop()
-                self._fill(original, created)
+                self._depth, fill, original, created = self._unfilled.pop()
+                fill(original, created)
             return copies
         except Refusal as refusal:
             error = self._substitutes.explain(refusal, values, subject)
         raise error
+
+    def _convert_all(self, values: Iterable[Any]) -> list[Value]:
+        """The commonest types are the same on both sides, and take no call."""
+        copies, size = [], 0
+        for value in values:
+            kind = type(value)
+            if kind is str and value.isascii():
+                size += len(value)
+            elif kind is dict or kind is list:
+                value = self._copy_object(value)
+            elif kind is int:
+                if not -MAX_SAFE_INTEGER <= value <= MAX_SAFE_INTEGER:
+                    value = self._convert(value)
+            elif kind is not float and kind is not bool:
+                value = self._convert(value)
+            copies.append(value)
+        self.size += size + _VALUE_SIZE * len(copies)
+        return copies
 
     def _convert(self, value: object) -> Value:
         converted = self._convert_plain(value)
@@ -69,36 +90,57 @@ class InboundCopier:
                 raise Refusal(value, ValueError(problem))
             target: JSObject = value._target
             return target
-        if id(value) not in self._copies:
-            if (created := self._create(value)) is None:
-                return None
-            self._copies[id(value)] = value, created
-            self.size += _OBJECT_SIZE
-        return self._copies[id(value)][1]
+        return self._copy_object(value)
 
-    def _create(self, value: object) -> JSObject | None:
-        realm = self._realm
-        if isinstance(value, dict):
-            created = realm.create_object()
-        elif isinstance(value, set | frozenset | Members):
-            created = construct(realm.intrinsics["Set"])
-        elif isinstance(value, list | tuple):
-            created = realm.create_array([])
-        else:
-            return self._create_leaf(value)
-        self._unfilled.append((self._depth + 1, value, created))
+    def _copy_object(self, value: object) -> JSObject | None:
+        number = id(value)
+        if number in self._copies:
+            return self._copies[number][1]
+        if (created := self._create(value)) is not None:
+            self._copies[number] = value, created
+            self.size += _OBJECT_SIZE
         return created
 
-    def _fill(self, original: Any, created: Any) -> None:
-        if isinstance(original, dict):
-            for name, item in self._substitutes.entries(original).items():
-                self.size += sys.getsizeof(name)
-                created.create_data_property(key_from_python(name), self._convert(item))
-        elif isinstance(original, set | frozenset | Members):
-            self._fill_set(original, created)
+    def _create(self, value: Any) -> JSObject | None:
+        realm = self._realm
+        fill: Callable[[Any, Any], None]
+        if type(value) is dict and (names := self._record_names(value)):
+            created = realm.literal_map(names).instance_class()()
+            created.elements = ()
+            fill, value = self._fill_record, [*value.values()]
+        elif isinstance(value, dict):
+            fill, created = self._fill_object, realm.create_object()
+        elif isinstance(value, list | tuple) and not isinstance(value, Members):
+            fill, created = self._fill_array, realm.create_array([])
+        elif isinstance(value, set | frozenset | Members):
+            fill, created = self._fill_set, construct(realm.intrinsics["Set"])
         else:
-            created.elements = [self._convert(item) for item in original]
-            created.length = len(created.elements)
+            return self._create_leaf(value)
+        self._unfilled.append((self._depth + 1, fill, value, created))
+        return created
+
+    def _record_names(self, mapping: dict[Any, Any]) -> tuple[str, ...] | None:
+        """Its keys, if as they are they could be an object literal's."""
+        if len(mapping) > _MAX_RECORD_SIZE or self._realm.heap.is_tracking:
+            return None
+        names = tuple(mapping)
+        for name in names:
+            if type(name) is not str or name < ":" or not name.isascii():  # Digits sort before.
+                return None
+            self.size += len(name)
+        return names
+
+    def _fill_record(self, values: list[object], created: JSObject) -> None:
+        slots_filler(len(values))(created, self._convert_all(values))
+
+    def _fill_object(self, original: dict[Any, Any], created: JSObject) -> None:
+        for name, item in self._substitutes.entries(original).items():
+            self.size += sys.getsizeof(name)
+            created.create_data_property(key_from_python(name), self._convert(item))
+
+    def _fill_array(self, items: Iterable[object], created: Any) -> None:
+        created.elements = self._convert_all(items)
+        created.length = len(created.elements)
 
     def _fill_set(self, members: Iterable[object], created: Any) -> None:
         for count, member in enumerate(members, 1):

@@ -28,6 +28,8 @@ __stops__ = "anywhere"
 
 def create_handle(bridge: Bridge, target: JSObject, receiver: Value) -> Handle:
     """No script code runs."""
+    if target.map.is_plain and target.map.count and target.map.instance_type is JSObject:
+        return objects.JSObject(bridge, target)
     if isinstance(target, JSCallable):
         lists_names = target.exotic or _lists_a_name(target)
         kind = functions.JSFunctionMapping if lists_names else functions.JSFunction

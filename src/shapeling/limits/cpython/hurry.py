@@ -31,6 +31,10 @@ class Hurry:
         self._switch_interval: float | None = None
         self._threshold: int | None = None
 
+    @property
+    def is_in_force(self) -> bool:
+        return self._switch_interval is not None or self._threshold is not None
+
     def note(self, has_missed: bool) -> None:
         self._switch_often(has_missed)
         self._collect_seldom(has_missed and host_watches_collections())
