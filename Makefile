@@ -49,14 +49,14 @@ node-tests: $(VENV)/.installed-test ## Run Node's own tests of its modules (fetc
 wpt: $(VENV)/.installed-test ## Run the web-platform tests of the web's globals (fetched with git)
 	$(BIN)/python -m tools.wpt $(ARGS)
 
-bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy and Js2Py (needs npm)
+bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy, Js2Py and Node (needs npm)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 libraries: $(VENV)/.installed ## Check sixteen npm libraries against Node's output (needs npm)
 	$(BIN)/python -m benchmarks.libraries $(ARGS)
 
 clean: ## Remove the virtual environment and what the tools have cached
-	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache benchmarks/workloads/*/node_modules
+	rm -rf $(VENV) build dist .mypy_cache .pytest_cache .ruff_cache benchmarks/workloads/*/node_modules
 
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shapeling needs Python 3.11 or later: set PYTHON to one.")'

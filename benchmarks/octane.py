@@ -16,6 +16,7 @@ from typing import Final
 
 from .engines import ENGINES, VARIANTS
 from .measure import Measurement, measure
+from .report import format_time, print_row
 from .workload import WORKLOADS, Workload, prepare
 
 Table = dict[str, dict[str, Measurement]]  # By workload, then by engine.
@@ -50,7 +51,7 @@ def format_cell(measurement: Measurement, baseline: float | None) -> str:
     best = best_time(measurement)
     if best is None:
         return "failed" if measurement.error else "did not finish"
-    return f"{best * 1000:,.1f} ms" + (f" ({best / baseline:,.2f}x)" if baseline else "")
+    return format_time(best, baseline)
 
 
 def format_mean(ratios: Sequence[float], programs: int) -> str:
@@ -58,10 +59,6 @@ def format_mean(ratios: Sequence[float], programs: int) -> str:
         return "-"
     share = "" if len(ratios) == programs else f" on {len(ratios)} of {programs}"
     return f"{geometric_mean(ratios):,.2f}x{share}"
-
-
-def print_row(label: str, cells: Sequence[str]) -> None:
-    print(f"{label:15}" + "".join(f"{cell:>26}" for cell in cells), flush=True)
 
 
 def installed(*engines: str) -> list[str]:
@@ -113,7 +110,8 @@ def compare(
 
 
 def has_failure(table: Table) -> bool:
-    return any(row["shapeling"].error for row in table.values() if "shapeling" in row)
+    ours = "shapeling", *VARIANTS
+    return any(row[engine].error for row in table.values() for engine in ours if engine in row)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

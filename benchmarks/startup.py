@@ -24,7 +24,7 @@ print(min(times))
 """
 
 
-def _children_cpu_time() -> float:
+def children_cpu_time() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
@@ -34,9 +34,9 @@ def new_process(engine: str, rounds: int = 10) -> float:
     program = f"import {engine}; number = 1; assert {_FIRST_EVAL[engine]} == 2"
     times = []
     for _ in range(rounds):
-        start = _children_cpu_time()
+        start = children_cpu_time()
         subprocess.run([sys.executable, "-c", program], check=True)
-        times.append(_children_cpu_time() - start)
+        times.append(children_cpu_time() - start)
     return min(times)
 
 

@@ -40,6 +40,12 @@ def read_manifest(suite: Path) -> dict[str, Workload]:
     return {name: Workload(suite, name, **entry) for name, entry in manifest.items()}
 
 
+def install_packages(folder: Path) -> None:
+    npm = shutil.which("npm") or sys.exit("npm is needed to fetch the workloads' scripts.")
+    if subprocess.run([npm, "ci", "--ignore-scripts", "--no-audit"], cwd=folder).returncode:
+        sys.exit(f"`npm ci` failed in {folder}")
+
+
 def prepare(suite: Path, names: Sequence[str]) -> list[Workload]:
     """The named workloads, or all of them, with their scripts installed."""
     known = read_manifest(suite)
@@ -48,7 +54,5 @@ def prepare(suite: Path, names: Sequence[str]) -> list[Workload]:
             sys.exit(f"There is no workload {name!r}. Choose from: {', '.join(known)}")
     chosen = [known[name] for name in names or known]
     if not all(file.exists() for workload in chosen for file in workload.files()):
-        npm = shutil.which("npm") or sys.exit("npm is needed to fetch the workloads' scripts.")
-        if subprocess.run([npm, "ci", "--ignore-scripts", "--no-audit"], cwd=suite).returncode:
-            sys.exit(f"`npm ci` failed in {suite}")
+        install_packages(suite)
     return chosen

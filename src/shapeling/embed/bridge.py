@@ -203,7 +203,8 @@ class Bridge:
         try:
             agent.set_caller(caller)
             # The limits come second, so that the memory meter does not see the entry's own pages.
-            return enter(self._run_limited, lambda: self._run_and_drain(function, arguments))
+            result: T = enter(self._run_limited, lambda: self._run_and_drain(function, arguments))
+            return result
         except HookFailure as failure:
             error = failure.to_raise()
         except LimitError as limit:
