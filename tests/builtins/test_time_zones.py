@@ -14,7 +14,8 @@ import tzlocal
 import shapeling
 from shapeling.builtins.date import calendar, formatting
 from shapeling.builtins.date.datetimes import time_value_of
-from shapeling.builtins.date.zones import find_zone, local_zone, system
+from shapeling.builtins.date.zones import local_zone, system
+from shapeling.builtins.date.zones.database import find_zone
 from shapeling.builtins.date.zones.files import zone_in_file
 from shapeling.limits.cpython.environment import variable_watcher
 

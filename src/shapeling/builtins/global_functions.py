@@ -19,8 +19,9 @@ __stops__ = "anywhere"
 _URI_MARKS = "-_.!~*'()"
 _URI_RESERVED = ";/?:@&=+$,#"
 _MALFORMED = "URI malformed"
-_ESCAPE_RUN = re.compile("%(?:[0-9A-Fa-f]{2}" + any_number_of("%[0-9A-Fa-f]{2}") + ")?")
-_RESERVED_ESCAPE = re.compile("(%(?:2[346BCFbcf]|3[ABDFabdf]|40))")
+# Compiled on first use: most scripts come here for `parseInt`.
+_ESCAPE_RUN = "%(?:[0-9A-Fa-f]{2}" + any_number_of("%[0-9A-Fa-f]{2}") + ")?"
+_RESERVED_ESCAPE = "(%(?:2[346BCFbcf]|3[ABDFabdf]|40))"
 
 global_functions = Intrinsic("GlobalFunctions")
 
@@ -57,7 +58,7 @@ def is_nan(callee: Builtin, this: Value, number: Value = undefined, *_: Value) -
 def decode_uri(callee: Builtin, this: Value, uri: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-decodeuri-encodeduri"""
     # Escapes of reserved characters stay as they were written.
-    pieces = _RESERVED_ESCAPE.split(to_string(uri))
+    pieces = re.split(_RESERVED_ESCAPE, to_string(uri))
     pieces[::2] = map(_decode, pieces[::2])
     return "".join(pieces)
 
@@ -121,7 +122,7 @@ def _encode(text: str, unescaped: str) -> str:
 
 def _decode(text: str) -> str:
     """https://tc39.es/ecma262/#sec-decode"""
-    return _ESCAPE_RUN.sub(_decode_run, text)
+    return re.sub(_ESCAPE_RUN, _decode_run, text)
 
 
 def _decode_run(match: re.Match[str]) -> str:

@@ -145,7 +145,7 @@ def atan2(
 @math_object.method("clz32", length=1)
 def clz32(callee: Builtin, this: Value, x: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-math.clz32"""
-    return 32 - to_uint32(x).bit_length()
+    return 32 - (x & 0xFFFFFFFF if type(x) is int else to_uint32(x)).bit_length()
 
 
 @math_object.method("hypot", length=2)
@@ -205,6 +205,8 @@ def power(
     callee: Builtin, this: Value, base: Value = undefined, exponent: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-math.pow"""
+    if type(base) is int and type(exponent) is int:
+        return exponentiate_numbers(base, exponent)
     return exponentiate_numbers(to_number(base), to_number(exponent))
 
 

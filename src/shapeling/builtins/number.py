@@ -26,8 +26,6 @@ from shapeling.runtime.intrinsics import Constructor, Intrinsic
 from shapeling.runtime.operations.conversions import to_integer_or_infinity, to_number, to_numeric
 from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
-from .locale_options import LocaleOptions, format_number
-
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
@@ -172,6 +170,8 @@ def to_locale_string(
     callee: Builtin, this: Value, locales: Value = undefined, options: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-number.prototype.tolocalestring"""
+    from .locale_options import LocaleOptions, format_number
+
     x = this_number_value(this, "toLocaleString")
     method = "Number.prototype.toLocaleString"
     return format_number(x, LocaleOptions(callee.realm, method, locales, options))

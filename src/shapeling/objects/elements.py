@@ -83,6 +83,8 @@ def find_element(holder: JSObject, index: int) -> Property | None:
 
 
 def element_indices(holder: JSObject) -> list[int]:
+    if not holder.elements:
+        return []
     elements = flattened(holder)
     if isinstance(elements, NumberDictionary):
         return elements.copy_keys()

@@ -27,7 +27,6 @@ from .array_likes import (
     create_with,
     define_element,
     element_if_present,
-    fast_elements,
     occupied,
     read_elements,
     readable_elements,
@@ -56,9 +55,10 @@ def slice_(
     if type(this) is realm.array_class and realm.protectors.array_species:
         # Python's slices clamp, and count from the end, just as JavaScript's do.
         low, high = 0 if start is undefined else start, this.length if end is undefined else end
-        elements = fast_elements(realm, this)
-        if elements is not None and type(low) is int and type(high) is int:
-            part = elements[low:high]
+        elements = this.elements
+        is_fast = type(elements) is list and realm.protectors.no_elements
+        if is_fast and type(low) is int and type(high) is int:
+            part: list[Value | None] = elements[low:high]  # type: ignore[assignment, index]
             return realm.create_array(part if len(part) <= SIZABLE else counted(part))
     source, length = this_array_like(callee, this)
     first = relative_index(start, length)

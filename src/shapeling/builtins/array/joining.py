@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from shapeling.limits.quota import LARGE, SIZABLE, is_limited, reserve_text
 from shapeling.objects.function import JSCallable
@@ -12,7 +12,7 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import (
     MAX_ARRAY_INDEX,
     MAX_STRING_LENGTH,
-    BigInt,
+    ConsString,
     Oddball,
     Value,
     undefined,
@@ -24,13 +24,17 @@ from shapeling.runtime.operations.long_strings import require_string_length
 from shapeling.runtime.operations.objects import invoke
 
 from ..object import object_to_string
-from .array_likes import fast_elements, occupied, this_array_like, this_object
+from .array_likes import occupied, readable_elements, this_array_like, this_object
 from .prototype import array_prototype
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
+
+_STRINGS: Final = frozenset((str,))
+_STRINGS_AND_INTEGERS: Final = _STRINGS | {int}
+_PRINTED_TYPES: Final = _STRINGS_AND_INTEGERS | {float, bool, ConsString, Oddball, type(None)}
 
 
 def join_elements(
@@ -65,16 +69,16 @@ def join_elements(
     return "".join(pieces)
 
 
-def _primitive_texts(elements: list[Any]) -> list[str] | None:
+def _primitive_texts(elements: Sequence[Any]) -> Sequence[str] | None:
     """Each element's part of a join; None if converting could run script code, or be large."""
     types = set(map(type, elements))
-    if types <= {str}:
+    if types <= _STRINGS:
         return elements
     if len(elements) > LARGE and is_limited():
         return None
-    if types <= {str, int}:
+    if types <= _STRINGS_AND_INTEGERS:
         return list(map(str, elements))
-    if any(issubclass(each, JSObject | BigInt) for each in types):
+    if not types <= _PRINTED_TYPES:
         return None
     return ["" if v is None or type(v) is Oddball else to_string(v) for v in elements]
 
@@ -84,7 +88,7 @@ def join(callee: Builtin, this: Value, separator: Value = undefined, *_: Value) 
     """https://tc39.es/ecma262/#sec-array.prototype.join"""
     source, length = this_array_like(callee, this)
     glue = "," if separator is undefined else to_string(separator)
-    elements = fast_elements(callee.realm, source)
+    elements = readable_elements(callee.realm, source)
     texts = _primitive_texts(elements) if elements is not None and len(elements) == length else None
     if texts is None:
         return join_elements(callee.realm, source, length, glue, to_string)

@@ -60,7 +60,7 @@ def split_time(time: int) -> Fields:
         year -= 1
         day = count - _days_before(year)
     month = (5 * day + 2) // 153
-    return Fields(
+    fields = (
         year + (month >= 10),
         (month + 2) % 12,
         day - (153 * month + 2) // 5 + 1,
@@ -70,6 +70,7 @@ def split_time(time: int) -> Fields:
         rest % MS_PER_SECOND,
         (days + 4) % 7,
     )
+    return tuple.__new__(Fields, fields)  # Its own `__new__` is in Python.
 
 
 def make_date(

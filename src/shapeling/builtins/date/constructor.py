@@ -13,7 +13,7 @@ from shapeling.runtime.operations.objects import ordinary_create_from_constructo
 
 from .calendar import make_date, make_full_year, time_clip
 from .formatting import date_time_string
-from .instance import JSDate
+from .instance import JSDate, create_date
 from .prototype import date_prototype
 from .zones import local_zone
 
@@ -33,6 +33,8 @@ def _time_from_text(text: str) -> int | None:
 
 
 def _time_from_value(value: Value) -> Number | None:
+    if type(value) is int:
+        return value
     if isinstance(value, JSDate):
         return value.time
     primitive = to_primitive(value)
@@ -63,8 +65,13 @@ def construct_date(callee: Builtin, new_target: JSCallable, *values: Value) -> J
     else:
         local_time = _time_from_fields(values)
         time = None if local_time is None else local_zone().to_utc(local_time)
-    date = ordinary_create_from_constructor(JSDate, new_target, "Date.prototype")
-    date.set_time(time)
+    if new_target is not callee:
+        date = ordinary_create_from_constructor(JSDate, new_target, "Date.prototype")
+        date.set_time(time)
+        return date
+    date = create_date(callee.realm, time)
+    if len(values) == 1 and isinstance(original := values[0], JSDate) and original.zone:
+        date.fields, date.zone = original.fields, original.zone
     return date
 
 

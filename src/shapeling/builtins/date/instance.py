@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shapeling.objects.object import JSObject, allocate
+from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import NAN, Number
 
 from .calendar import Fields, split_time, time_clip
@@ -19,12 +19,12 @@ __stops__ = "anywhere"
 class JSDate(JSObject):
     """As in V8, it remembers its fields, since scripts tend to read several in a row."""
 
-    __slots__ = ("_fields", "_zone", "time")
+    __slots__ = ("fields", "time", "zone")
     class_name = "Date"
 
     time: int | None  # [[DateValue]], with None for NaN. Change it through `set_time`.
-    _fields: Fields | None
-    _zone: TimeZone | None  # The one that `_fields` are in, or None if they are out of date.
+    fields: Fields | None
+    zone: TimeZone | None  # The one that `fields` are in, or None if they are out of date.
 
     @property
     def time_value(self) -> Number:
@@ -32,21 +32,24 @@ class JSDate(JSObject):
 
     def set_time(self, time: Number | None) -> Number:
         """Clip and store a time, and return it as scripts see it."""
-        self.time = time_clip(time)
-        self._zone = None
-        return self.time_value
+        self.time = clipped = time_clip(time)
+        self.zone = None
+        return NAN if clipped is None else clipped
 
     def fields_in(self, zone: TimeZone) -> Fields | None:
-        if self._zone is zone:
-            return self._fields
+        if self.zone is zone:
+            return self.fields
         time = self.time
         fields = None if time is None else split_time(time + zone.offset_at(time))
-        self._fields, self._zone = fields, zone
+        self.fields, self.zone = fields, zone
         return fields
 
 
 def create_date(realm: Realm, time: Number | None) -> JSDate:
     """`new Date(time)`"""
-    date = allocate(JSDate, realm.intrinsics["Date.prototype"])
+    if JSDate not in realm.data:
+        realm.data[JSDate] = instance_class(JSDate, realm.intrinsics["Date.prototype"])
+    date: JSDate = realm.data[JSDate]()
+    date.elements = ()
     date.set_time(time)
     return date

@@ -20,11 +20,10 @@ from shapeling.runtime.operations.conversions import (
 )
 from shapeling.runtime.operations.objects import invoke
 
-from ..locale_options import LocaleOptions
-from . import formatting, locale
+from . import formatting
 from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_time
 from .instance import JSDate
-from .zones import UTC_ZONE, TimeZone, find_zone, local_zone
+from .zones import UTC_ZONE, TimeZone, local_zone
 
 __stops__ = "anywhere"
 
@@ -78,7 +77,8 @@ def _declare_field(name: str, index: int, arity: int, local: bool) -> None:
     @date_prototype.method(f"get{name}", length=0)
     def get_field(callee: Builtin, this: Value, *_: Value) -> Value:
         date = this if isinstance(this, JSDate) else _this_date(callee, this)
-        fields = date.fields_in(local_zone() if local else UTC_ZONE)
+        zone = local_zone() if local else UTC_ZONE
+        fields = date.fields if date.zone is zone else date.fields_in(zone)
         return NAN if fields is None else fields[index]
 
     def set_fields(callee: Builtin, this: Value, first: Value = undefined, *rest: Value) -> Value:
@@ -86,7 +86,9 @@ def _declare_field(name: str, index: int, arity: int, local: bool) -> None:
         zone = local_zone() if local else UTC_ZONE
         # The fields come first: converting an argument may change the date.
         fields = date.fields_in(zone)
-        numbers = [to_number(value) for value in (first, *rest)[:arity]]
+        numbers = [to_number(first)]
+        for value in rest[: arity - 1]:
+            numbers.append(to_number(value))
         return _replace_fields(date, fields, index, numbers, zone)
 
     if arity:
@@ -165,9 +167,7 @@ def date_to_primitive(callee: Builtin, this: Value, hint: Value = undefined, *_:
     return ordinary_to_primitive(this, "number" if hint == "number" else "string")
 
 
-def _declare_locale_format(name: str, required: Sequence[str], defaults: dict[str, str]) -> None:
-    """`defaults` are shown unless the options ask for a style or one of the `required` fields."""
-
+def _declare_locale_format(name: str) -> None:
     @date_prototype.method(name, length=0)
     def behavior(
         callee: Builtin,
@@ -176,38 +176,13 @@ def _declare_locale_format(name: str, required: Sequence[str], defaults: dict[st
         options: Value = undefined,
         *_: Value,
     ) -> Value:
+        from .locale_methods import format_time
+
         time = _this_date(callee, this).time
         if time is None:
             return formatting.INVALID_DATE
-        reader = LocaleOptions(callee.realm, f"Date.prototype.{name}", locales, options)
-        hour12 = reader.boolean("hour12")
-        zone_name = reader.string("timeZone")
-        zone = local_zone() if zone_name is None else find_zone(zone_name)
-        if zone is None:
-            raise range_error(f"Invalid time zone specified: {zone_name}")
-        chosen = reader.choices(locale.OPTION_VALUES)
-        _check_styles(chosen, required)
-        if chosen.keys().isdisjoint(required):
-            chosen |= defaults
-        if hour12 is not None:
-            chosen["hourCycle"] = "h12" if hour12 else "h23"
-        return locale.locale_string(time, zone, chosen)
+        return format_time(callee.realm, name, time, locales, options)
 
 
-def _check_styles(chosen: dict[str, str], required: Sequence[str]) -> None:
-    styles = [name for name in chosen if name.endswith("Style")]
-    fields = [name for name in chosen if name not in (*styles, "hourCycle")]
-    for style in styles:
-        if fields:
-            raise type_error(f"Can't set option {fields[0]} when {style} is used")
-        if style not in required:
-            raise type_error(f"Invalid option : {style}")
-
-
-_declare_locale_format(
-    "toLocaleString",
-    locale.DATE_FIELDS + locale.TIME_FIELDS,
-    locale.DEFAULT_DATE | locale.DEFAULT_TIME,
-)
-_declare_locale_format("toLocaleDateString", locale.DATE_FIELDS, locale.DEFAULT_DATE)
-_declare_locale_format("toLocaleTimeString", locale.TIME_FIELDS, locale.DEFAULT_TIME)
+for _name in ("toLocaleString", "toLocaleDateString", "toLocaleTimeString"):
+    _declare_locale_format(_name)

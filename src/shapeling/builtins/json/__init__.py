@@ -10,7 +10,6 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
 from shapeling.runtime.operations.conversions import to_string
 
-from .parser import WHITESPACE, JsonParser
 from .reading import parse_json, revive_json
 from .stringifier import CIRCULAR_STRUCTURE, JsonStringifier, JSRawJson
 
@@ -49,6 +48,8 @@ def stringify(
 @json_object.method("rawJSON", length=1)
 def raw_json(callee: Builtin, this: Value, text: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-json.rawjson"""
+    from .parser import WHITESPACE, JsonParser
+
     source = to_string(text)
     if not source or source[0] in "[{" + WHITESPACE or source[-1] in WHITESPACE:
         raise syntax_error("Invalid value for JSON.rawJSON")

@@ -21,10 +21,11 @@ from shapeling.runtime.functions.function_objects import JSFunction
 from shapeling.runtime.operations.objects import length_of_array_like
 
 from .builder import ObjectMakers
-from .parser import JsonParser, ParseRecord
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm
+
+    from .parser import ParseRecord
 
 __stops__ = "anywhere"
 
@@ -35,7 +36,7 @@ MAX_SCANNED_SIZE: Final = 1 << 27
 _VALUE_SIZE: Final = 64
 
 _NEGATIVE_ZERO = re.compile(r"-0(?![0-9.])")
-_LEAD_SURROGATE_ESCAPE = re.compile(r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2}))")
+_LEAD_SURROGATE_ESCAPE = r"\\(?:\\|u([dD][89abAB][0-9a-fA-F]{2}))"
 _BRACKET_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[{]}"'))
 
@@ -60,7 +61,13 @@ def parse_json(realm: Realm, text: str) -> Value:
             pass  # The general parser names the fault.
         else:
             return _convert(realm, ObjectMakers.of(realm), (data,))[0]
-    return JsonParser(realm, text).parse().value
+    return _parse_with_sources(realm, text).value
+
+
+def _parse_with_sources(realm: Realm, text: str) -> ParseRecord:
+    from .parser import JsonParser  # Most programs never need it.
+
+    return JsonParser(realm, text).parse()
 
 
 def _is_quick(realm: Realm, text: str) -> bool:
@@ -87,7 +94,7 @@ def _is_shallow(text: str) -> bool:
 def _scan(text: str) -> Any:
     if "\\ud" in text or "\\uD" in text:
         # The scanner joins a pair of escaped surrogates into one character, but not a bare half.
-        text = _LEAD_SURROGATE_ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else m[0], text)
+        text = re.sub(_LEAD_SURROGATE_ESCAPE, lambda m: chr(int(m[1], 16)) if m[1] else m[0], text)
     return (_negative_zero_decoder if _NEGATIVE_ZERO.search(text) else _decoder).decode(text)
 
 
@@ -129,7 +136,7 @@ def revive_json(realm: Realm, text: str, reviver: JSCallable) -> Value:
             context.add_property("source", record.source)
         return reviver.call(reviver, holder, str(key), value, context)
 
-    root = JsonParser(realm, text).parse() if wants_source else None
+    root = _parse_with_sources(realm, text) if wants_source else None
     parsed = parse_json(realm, text) if root is None else root.value
     return internalize(realm.create_literal(("",), (parsed,)), "", root)
 

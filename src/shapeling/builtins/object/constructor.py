@@ -85,6 +85,8 @@ def _assign_plain(target: JSObject, source: JSObject) -> bool:
 @object_constructor.call
 def call_object(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> JSObject:
     """https://tc39.es/ecma262/#sec-object-value"""
+    if isinstance(value, JSObject):
+        return value
     realm = callee.realm
     return realm.create_object() if type(value) is Oddball else to_object(realm, value)
 
@@ -159,7 +161,8 @@ def has_own(
     callee: Builtin, this: Value, value: Value = undefined, key: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-object.hasown"""
-    return has_own_property(callee, to_object(callee.realm, value), key)
+    holder = value if isinstance(value, JSObject) else to_object(callee.realm, value)
+    return has_own_property(callee, holder, key)
 
 
 @object_constructor.method("is", length=2)
@@ -245,7 +248,8 @@ def freeze(callee: Builtin, this: Value, value: Value = undefined, *_: Value) ->
 @object_constructor.method("getPrototypeOf", length=1)
 def get_prototype_of(callee: Builtin, this: Value, value: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.getprototypeof"""
-    return to_object(callee.realm, value).get_prototype_of() or null
+    holder = value if isinstance(value, JSObject) else to_object(callee.realm, value)
+    return holder.get_prototype_of() or null
 
 
 @object_constructor.method("setPrototypeOf", length=2)

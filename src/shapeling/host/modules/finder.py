@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from shapeling.syntax.source import Source
@@ -42,15 +41,18 @@ class Search(NamedTuple):
     extensions: Sequence[str]
 
 
-@dataclass(eq=False)
 class ResolvedModule:
     """A module that has been resolved. Its name and its path are Python text."""
 
-    name: str
-    format: str | None  # "commonjs", "module", "json" or "builtin"; None leaves it to the syntax.
-    path: str | None = None  # Of a file, whose name is this and any query or fragment.
-    source: Source | None = None  # Of what is no file.
-    replacement: Source | None = None  # What a script's load hook has made of it.
+    def __init__(
+        self, name: str, format: str | None, path: str | None = None, source: Source | None = None
+    ) -> None:
+        self.name = name
+        # "commonjs", "module", "json" or "builtin"; None leaves it to the syntax.
+        self.format = format
+        self.path = path  # Of a file, whose name is this and any query or fragment.
+        self.source = source  # Of what is no file.
+        self.replacement: Source | None = None  # What a script's load hook has made of it.
 
     @property
     def key(self) -> str:

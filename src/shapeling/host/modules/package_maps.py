@@ -8,10 +8,9 @@ from __future__ import annotations
 import json
 import re
 from typing import Any, Final
-from urllib.parse import unquote
 
 from .files import ModuleError, Package
-from .specifiers import URL_SCHEME
+from .specifiers import URL_SCHEME, unquote
 
 __stops__ = "anywhere"
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 import os
 import posixpath
 import re
-from pathlib import Path
 from typing import Final
-from urllib.parse import unquote, unquote_to_bytes
 
 from .files import ModuleError
 
@@ -16,6 +13,8 @@ __stops__ = "anywhere"
 
 URL_SCHEME: Final = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")  # One letter is a Windows drive.
 _RELATIVE: Final = re.compile(r"\.\.?(/|\Z)" if os.sep == "/" else r"\.\.?([/\\]|\Z)")
+# One that is normalized, and has nothing to escape.
+_PLAIN_PATH: Final = re.compile(r"(?:/[\w@+-][\w@+.-]*)+/?", re.ASCII)
 
 
 def is_relative(specifier: str) -> bool:
@@ -40,8 +39,23 @@ def split_suffix(url: str) -> tuple[str, str]:
     return head, url[len(head) :]
 
 
+def unquote(text: str, errors: str = "replace") -> str:
+    """`urllib.parse` takes a while to import, and few names have an escape."""
+    if "%" not in text:
+        return text
+
+    from urllib import parse
+
+    return parse.unquote(text, errors=errors)
+
+
 def path_to_url(path: str) -> str:
     """A last slash is kept."""
+    if os.sep == "/" and _PLAIN_PATH.fullmatch(path):
+        return f"file://{path}"
+
+    from pathlib import Path
+
     url = Path(path).as_uri().removesuffix("/") + "/" * path.endswith(os.sep)
     # `as_uri` escapes more than the URL standard does.
     return re.sub("%(2[146789ABC]|3[ABD]|40)", lambda match: unquote(match[0]), url)
@@ -72,6 +86,9 @@ def _local_part(url: str, is_windows: bool = os.name == "nt") -> str:
 
 def read_data_url(url: str) -> tuple[str, bytes]:
     """The format and the body. https://nodejs.org/api/esm.html#data-imports"""
+    import base64
+    from urllib.parse import unquote_to_bytes
+
     header, comma, body = url[5:].partition("#")[0].partition(",")
     media_type, *parameters = [part.strip().lower() for part in header.split(";")]
     try:

@@ -1,7 +1,6 @@
 """The platform, as Node names it."""
 
 import os
-import platform
 import sys
 from typing import Final
 
@@ -23,5 +22,10 @@ def system() -> str:
 
 
 def architecture() -> str:
-    machine = platform.machine().lower()
-    return _ARCHITECTURES.get(machine, machine)
+    if hasattr(os, "uname"):
+        machine = os.uname().machine
+    else:
+        import platform  # It takes a while.
+
+        machine = platform.machine()
+    return _ARCHITECTURES.get(machine.lower(), machine.lower())

@@ -77,6 +77,11 @@ class JSArray(JSObject):
         return self.length == length
 
     def _store_length(self, value: Value) -> bool:
+        if type(value) is int and 0 <= value <= self.length and not self.map.heap.is_tracking:
+            if type(elements := self.elements) is list:
+                del elements[value:]
+                self.length = value
+                return True
         length = _to_array_length(value)
         # Converting the value may have frozen the array.
         return length == self.length or (self._length_is_writable() and self.set_length(length))

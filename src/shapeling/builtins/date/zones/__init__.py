@@ -1,9 +1,8 @@
-"""Time zones: the host's own, and those named in options."""
+"""Time zones. Those with a name are in `database`, which is imported only when one is needed."""
 
-from .database import find_zone
 from .local import local_zone
 from .zone import UTC_ZONE, TimeZone, split_offset
 
 __stops__ = "anywhere"
 
-__all__ = ["UTC_ZONE", "TimeZone", "find_zone", "local_zone", "split_offset"]
+__all__ = ["UTC_ZONE", "TimeZone", "local_zone", "split_offset"]

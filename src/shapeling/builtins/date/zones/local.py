@@ -13,7 +13,6 @@ from shapeling.limits.cpython.environment import variable_watcher
 from shapeling.limits.cpython.signals import raise_if_from_handler
 
 from ..calendar import MS_PER_SECOND
-from .database import zone_with_key
 from .system import SystemZone
 from .zone import UTC_ZONE, TimeZone
 
@@ -43,6 +42,9 @@ def _zone_for(setting: str | None) -> TimeZone:
     name = setting.removeprefix(":")
     if name in ("", "UTC"):
         return UTC_ZONE
+
+    from .database import zone_with_key
+
     return _from_file(name) or _from_rule(name) or zone_with_key(name) or UTC_ZONE
 
 
@@ -70,6 +72,8 @@ def _from_rule(text: str) -> TimeZone | None:
 def _windows_zone() -> TimeZone | None:
     """The C library there knows only this year's rules, and no IANA name."""
     import tzlocal
+
+    from .database import zone_with_key
 
     try:
         return zone_with_key(tzlocal.get_localzone_name())
