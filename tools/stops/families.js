@@ -18,8 +18,8 @@ var families = {
   longQueues(keep) {
     const queue = keep(Array(9000).fill(1));
     for (let i = 0; i < 6; i++) queue.push(queue.shift() + queue[i]);
-    queue.unshift(queue.pop());
-    const last = queue.slice(-7);
+    for (let i = 0; i < 3; i++) queue.unshift(queue.pop(), ...queue.splice(1, 2, i), i, i, i);
+    const last = [queue.splice(0, 9), queue.slice(-7)];
     queue.length = 20;
     return last;
   },

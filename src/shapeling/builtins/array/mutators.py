@@ -205,7 +205,12 @@ def splice(
     result = create_with(realm, species, end - first)
     copy_elements(target, range(first, end), result, 0)
     set_or_throw(result, "length", end - first)
-    _replace(target, length, first, end - first, items)
+    if (elements := fast_elements(realm, target)) is not None and len(elements) == length:
+        length += len(items) - (end - first)
+        elements[first:end] = items
+        target.length = length  # type: ignore[attr-defined]
+    else:
+        _replace(target, length, first, end - first, items)
     return result
 
 
