@@ -83,6 +83,8 @@ def find_element(holder: JSObject, index: int) -> Property | None:
 
 
 def element_indices(holder: JSObject) -> list[int]:
+    if not holder.elements:
+        return []
     elements = flattened(holder)
     if isinstance(elements, NumberDictionary):
         return elements.copy_keys()
@@ -276,7 +278,8 @@ def elements_are_closed(holder: JSObject, level: int) -> bool:
     """Whether every element already has the attributes of an integrity level."""
     elements = flattened(holder)
     if not isinstance(elements, NumberDictionary):
-        return _ATTRIBUTES[type(elements)] & level == level or not _used(elements)
+        is_closed = _ATTRIBUTES[type(elements)] & level == level
+        return is_closed or all(each is None for each in elements)
     return all(
         restricted_attributes(key, each.value, each.attributes, level) == each.attributes
         for key, each in elements.entries.items()
