@@ -18,7 +18,7 @@ from shapeling.compiler.lowering.state import Lowering
 from shapeling.objects import feedback
 from shapeling.objects.values import BigInt, ConsString, Oddball, Symbol
 from shapeling.runtime.functions.closures import Entry, SharedFunctionInfo
-from shapeling.runtime.interpreter import activations
+from shapeling.runtime.interpreter import activations, control
 from shapeling.syntax import nodes
 
 MODES: Final = {
@@ -31,7 +31,7 @@ MODES: Final = {
     "checked": "like hasty, and each value is tested against the type inferred for it",
 }
 
-HINT_BITS: Final = [1 << bit for bit in range(feedback.NEW_FIELD.bit_length())]
+HINT_BITS: Final = [1 << bit for bit in range(feedback.OVERFLOW_FIELD.bit_length())]
 
 _KINDS: Final[dict[type, int]] = {
     int: inference.INT,
@@ -113,6 +113,7 @@ _HASTY: Final = [
     (functions, "FUEL", 2),
     (activations, "RUNS_BEFORE_COMPILING", 1),
     (activations, "COMPILING_OVERHEAD", 0),
+    (control, "_LOOP_OVERHEAD", 0),
 ]
 _SETTINGS: Final[dict[str, list[Any]]] = {
     "interpreted": [(activations, "RUNS_BEFORE_COMPILING", 10**9)],

@@ -10,12 +10,14 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Final, get_args
 
+from shapeling.compiler.output import Tier
 from tools.suites.checkout import SuiteError
 from tools.suites.ratchet import ArgumentParser, Ratchet, run_command
 
 from .execution import run_case
+from .host import TIER_VARIABLE
 from .suite import CHECKOUT, find_cases
 
 EXPECTED_FAILURES: Final = Path(__file__).with_name("expected_failures.txt")
@@ -35,7 +37,10 @@ def area_of(path: str) -> str:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = ArgumentParser("test262", __doc__, "built-ins/Map", timeout=240).read(arguments)
+    parser = ArgumentParser("test262", __doc__, "built-ins/Map", timeout=240)
+    parser.add_argument("--tier", choices=get_args(Tier), default="auto", help="the compiler's")
+    options = parser.read(arguments)
+    os.environ[TIER_VARIABLE] = options.tier
     root = CHECKOUT.path()
     os.environ["SHAPELING_NO_DISK_CACHE"] = "1"  # Thousands of tests would crowd out the rest.
     try:

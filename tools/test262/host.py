@@ -10,6 +10,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from shapeling.compiler import Compiler
 from shapeling.embed.realms import create_realm
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
@@ -46,6 +47,10 @@ class FixtureLoader(ModuleLoader):
             raise type_error(f"Cannot find module '{name}'") from None
 
 
+# Hardly any test gets hot, so another tier has to be asked for. Workers inherit the variable.
+TIER_VARIABLE = "TEST262_TIER"
+
+
 class Host:
     """The surroundings of one run of one test."""
 
@@ -56,7 +61,7 @@ class Host:
         self.printed: list[str] = []
 
     def create_realm(self) -> Realm:
-        realm = create_realm(self.agent)
+        realm = create_realm(self.agent, Compiler(os.environ.get(TIER_VARIABLE, "auto")))  # type: ignore[arg-type]
         set_module_loader(realm, self._create_loader())
         realm.define_lazy_global("print", lambda: realm.create_function(self._print, "print", 1))
         realm.define_lazy_global("$262", lambda: self._create_host_object(realm))

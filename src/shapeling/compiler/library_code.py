@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from types import CodeType
 
+from shapeling.objects.caches import INDEX_PREFIX
 from shapeling.runtime.sites.originals import OriginalLoadSite
 from shapeling.runtime.sites.properties import LoadSite
 
@@ -21,9 +22,15 @@ def for_library(compiled: Compiled) -> Compiled:
 
 
 def _with_own_caches(code: CodeType) -> CodeType:
-    usual, own = LoadSite.prefix, OriginalLoadSite.prefix
-    names = (own + name[len(usual) :] if name.startswith(usual) else name for name in code.co_names)
+    names = map(_own_name, code.co_names)
     constants = (
         _with_own_caches(each) if type(each) is CodeType else each for each in code.co_consts
     )
     return code.replace(co_names=tuple(names), co_consts=tuple(constants))
+
+
+def _own_name(name: str) -> str:
+    for lead in ("", INDEX_PREFIX):
+        if name.startswith(usual := lead + LoadSite.prefix):
+            return lead + OriginalLoadSite.prefix + name.removeprefix(usual)
+    return name

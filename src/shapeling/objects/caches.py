@@ -38,6 +38,9 @@ USES_BEFORE_FAST: Final = 32
 # V8 gives a small function its feedback vector in time for this call.
 FIRST_RECORDED_RUN: Final = 10
 
+# An overflow field's attribute has a twin with its index, for `o.properties[o.ip_x]` to use.
+INDEX_PREFIX: Final = "i"
+
 _UNSAFE = re.compile(r"[^A-Za-z0-9]")
 
 
@@ -109,7 +112,7 @@ def cache_load(receiver: JSObject, key: Name, attribute: str, data_only: bool = 
         handler: object = _dictionary_loader(key)
     elif (descriptor := map.find(key)) is not None:
         if descriptor.field is not None:
-            handler = _field_handler(receiver, descriptor.field)
+            handler = _field_handler(receiver, descriptor.field, attribute)
         elif isinstance(descriptor.accessor, AccessorInfo):
             slot = descriptor.accessor.slot
             handler = getattr(type(receiver), slot) if slot else property(descriptor.accessor.get)
@@ -157,9 +160,10 @@ def cache_inherited(receiver: JSObject, key: Name, attribute: str) -> None:
         _install(receiver, key, attribute, found.value, visited)
 
 
-def _field_handler(receiver: JSObject, field: Field) -> object:
+def _field_handler(receiver: JSObject, field: Field, attribute: str) -> object:
     if field.slot is not None:
         return getattr(receiver.layout, field.slot)
+    setattr(type(receiver), INDEX_PREFIX + attribute, field.index)
     return property(field.read, field.write)
 
 
@@ -217,7 +221,7 @@ def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
         attributes = descriptor.attributes
         handler = property(None, lambda holder, new: replace_named(holder, key, new, attributes))
     elif descriptor.field is not None:
-        handler = _field_handler(receiver, descriptor.field)
+        handler = _field_handler(receiver, descriptor.field, attribute)
     elif isinstance(descriptor.accessor, SlotAccessor):
         handler = getattr(type(receiver), str(descriptor.accessor.slot))
     elif isinstance(descriptor.accessor, AccessorPair):
@@ -342,4 +346,4 @@ def cache_own_field(receiver: JSObject, key: Name, attribute: str) -> None:
     if descriptor is None or descriptor.field is None or receiver.map.heap.is_tracking:
         return
     if has_own_class(receiver):
-        setattr(type(receiver), attribute, _field_handler(receiver, descriptor.field))
+        setattr(type(receiver), attribute, _field_handler(receiver, descriptor.field, attribute))

@@ -183,6 +183,57 @@ CASES = {
         return [a, b, c];""",
         [1, 2, 3.5],
     ),
+    "a handler sees what a replaced loop assigned before it threw": (
+        """var total = 0, last, log = [];
+        try {
+          try { for (var i = 0; ; i++) { total += i; last = [i]; if (i == 900) null.x; } }
+          finally { log.push(i); }
+        } catch { log.push(total, last); }
+        return log;""",
+        [900, 405450, [900]],
+    ),
+    "a replaced loop leaves by each kind of jump": (
+        """function f(way) {
+          var log = [];
+          outer: for (var round = 0; round < 2; round++) {
+            block: { for (const i of Array(900).keys()) {
+              if (i < 800) continue;
+              if (way == 0) break;
+              if (way == 1) break block;
+              if (way == 2) continue outer;
+              if (way == 3) break outer;
+              return i;
+            } log.push("loop"); }
+            log.push("block");
+          }
+          return log.join();
+        }
+        return [0, 1, 2, 3, 4].map(f);""",
+        ["loop,block,loop,block", "block,block", "", "", 800],
+    ),
+    "a field that moves into the object is still found": (
+        """function wide(skip) {
+          var o = {};
+          for (var name of "abcdef".slice(skip)) o[name] = 0;
+          return o;
+        }
+        function bump(o) { return o.f += 1; }
+        var total = 0, far = wide(0);
+        for (var i = 0; i < 400; i++) total += bump(far);
+        var others = [wide(1), wide(4), Object.freeze(wide(0)), { __proto__: far }];
+        return [total, others.map(bump), far.f];""",
+        [80200, [1, 1, 1, 401], 400],
+    ),
+    "a setter that appears is run by a constructor that was hot without it": (
+        """function Point(x, y) { this.x = x; this.y = y; }
+        function label(o) { o.label = 1; return o; }
+        for (var i = 0; i < 400; i++) label(new Point(i, i));
+        var log = [];
+        for (let name of ["y", "label"])
+          Object.defineProperty(Point.prototype, name, { set() { log.push(Object.keys(this)); } });
+        return [label(new Point(1, 2)), log];""",
+        [{"x": 1}, [["x"], ["x"]]],
+    ),
 }
 
 

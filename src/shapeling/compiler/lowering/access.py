@@ -18,7 +18,7 @@ from shapeling.codegen.code import (
 )
 from shapeling.codegen.lines import Lines
 from shapeling.objects import feedback as seen
-from shapeling.objects.caches import python_name
+from shapeling.objects.caches import INDEX_PREFIX, python_name
 from shapeling.objects.values import string_key
 from shapeling.runtime.sites import links
 from shapeling.runtime.sites.properties import (
@@ -80,7 +80,7 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
         g.emit(when(py("type({}) in ACCESSOR_TYPES", result), fallback))
         return Operand(result)
     flatten_for(g, holder, name, site.hint)
-    fast = cached = py("{}.p_{}", holder, python_name(name))
+    fast = cached = _cached(holder, LoadSite.prefix + python_name(name), site.hint)
     if site.hint & seen.OTHER:
         fast = py("{} if isinstance({}, JSObject) else {}", fast, holder, slow)
     if site.hint & seen.STRING or (not site.hint and name in _STRING_PROPERTIES):
@@ -92,6 +92,12 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
         fallback = py("{}; {}", check[1], fallback)
     g.guard(assign(result, fast), "AttributeError", fallback)
     return Operand(result)
+
+
+def _cached(holder: Operand, attribute: str, hint: int) -> Code:
+    if hint == seen.OVERFLOW_FIELD:
+        return py("{0}.properties[{0}.{1}{2}]", holder, INDEX_PREFIX, attribute)
+    return py("{}.{}", holder, attribute)
 
 
 def _load_from_string(g: Lowering, holder: Operand, name: str, hint: int) -> Code:
@@ -132,7 +138,7 @@ def store_named(
     if site.hint == seen.NEW_FIELD and not is_in_run:
         value = g.atom(value)
         take_transitions(g, holder, (name,), offset)
-    fast = py("{}.w_{} = {}", holder, python_name(name), value)
+    fast = py("{} = {}", _cached(holder, StoreSite.prefix + python_name(name), site.hint), value)
     g.guard(fast, "AttributeError", py("{}.store({}, {})", site.name, holder, value))
 
 

@@ -49,8 +49,8 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     else:
         items = listed(spread_items(g, node.elements, node))
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
+    g.position = node.start
     if spreads or not (g.hints or g.eager):
-        g.position = node.start
         return g.compute("realm.create_array_literal([{}])", items, known=AN_OBJECT)
     array = g.compute("{}()", g.link("Array", links.array_class), known=AN_OBJECT)
     g.emit("{0}.elements = [{1}]; {0}.length = {2}", array, items, len(node.elements))

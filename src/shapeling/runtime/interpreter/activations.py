@@ -25,9 +25,9 @@ Jump: TypeAlias = tuple[Any, ...]
 Instruction = TypeVar("Instruction", bound=Callable[[Op, "Activation"], Any])
 
 # Compiling an instruction costs about as much as interpreting it this many times.
-RUNS_BEFORE_COMPILING: Final = 20
+RUNS_BEFORE_COMPILING: Final = 25
 # What compiling anything at all costs, and what a call does, in instructions.
-COMPILING_OVERHEAD: Final = 20
+COMPILING_OVERHEAD: Final = 35
 CALL_OVERHEAD: Final = 10
 # An interpreted call takes about eight Python frames, and a compiled one takes one. Past this many,
 # functions are compiled, so that recursion gets as deep as ever.

@@ -21,6 +21,8 @@ __stops__ = "anywhere"
 
 # What moving a loop to its compiled code and back costs, in instructions.
 _TRANSFER: Final = 60
+# A loop is often compiled once more, as a part of its function or of another loop.
+_LOOP_OVERHEAD: Final = 100
 
 
 @instruction
@@ -97,7 +99,7 @@ def loop(op: Op, frame: Activation) -> Jump | None:
     frame.seen[slot] = seen.OTHER
     work = routine.work
     # One that is known to be hot goes round once, for its locals to get the types that they keep.
-    limit = work if offset in routine.hot_loops else work + budget_for(size)
+    limit = work if offset in routine.hot_loops else work + budget_for(size + _LOOP_OVERHEAD)
     while routine.work <= limit:
         routine.work += weight
         value = RUN[test[0]](test, frame)

@@ -17,7 +17,7 @@ from ..sites.properties import (
     classify_access,
     classify_primitive,
     classify_store,
-    classify_transition,
+    classify_stored,
     store_by_cache,
 )
 from .activations import RUN, Activation, Op, instruction
@@ -42,11 +42,15 @@ def get_named(frame: Activation, base: Value, name: str, slot: int) -> Any:
     if base.exotic and base.intercepts(name):
         frame.seen[slot] |= seen.OTHER
         return base.get(name)
-    if base.map.is_dictionary:
+    map = base.map
+    if map.is_dictionary:
         entry = base.properties.get(name)
         if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
             frame.seen[slot] |= seen.DICTIONARY_ENTRY
             return entry.value
+    elif (found := map.descriptors.get(name)) and found.number < map.count and found.field:
+        frame.seen[slot] |= seen.OBJECT if found.field.slot else seen.OVERFLOW_FIELD
+        return found.field.read(base)
     frame.seen[slot] |= seen.OBJECT
     return base.get(name)
 
@@ -65,7 +69,7 @@ def store_named(op: Op, frame: Activation) -> Any:
     frame.position = position
     map = base.map if isinstance(base, JSObject) and not base.exotic else None
     if map is not None and keyed_access.store_plain(base, name, value, keyed=False):
-        frame.seen[slot] |= classify_transition(map, base.map)
+        frame.seen[slot] |= classify_stored(map, base.map, name)
     else:
         attribute = f"w_{python_name(name)}"
         frame.seen[slot] |= store_by_cache(frame.realm, base, name, attribute, value, is_strict)

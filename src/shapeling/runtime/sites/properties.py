@@ -71,7 +71,7 @@ class LoadSite(_NamedSite):
                     if self.attribute not in type(base).__dict__:
                         cache_load(base, name, self.attribute)
                     return entry.value  # type: ignore[no-any-return]
-            self.record(seen.OBJECT)
+            self.record(classify_field(base.map, name))
             value: Value | None = getattr(base, self.attribute, None)
             if value is not None:
                 return value
@@ -83,6 +83,12 @@ class LoadSite(_NamedSite):
             if not hasattr(stand_in, self.attribute):
                 cache_load(stand_in, name, self.attribute, data_only=True)
         return get_v(self.realm, base, name)
+
+
+def classify_field(map: Map, name: str) -> int:
+    descriptor = map.find(name)
+    is_overflow = descriptor is not None and descriptor.field and not descriptor.field.slot
+    return seen.OVERFLOW_FIELD if is_overflow else seen.OBJECT
 
 
 def classify_primitive(base: Value) -> int:
@@ -112,13 +118,16 @@ def store_by_cache(
     cached = attribute in type(base).__dict__ or cache_store(base, name, attribute)
     if cached and not (map := base.map).is_dictionary:
         setattr(base, attribute, value)
-        return classify_transition(map, base.map)
+        return classify_stored(map, base.map, name)
     if not base.set(name, value) and strict:
         raise store_refused(base, name, base)
     return seen.OTHER if base.exotic or name == "length" else seen.OBJECT
 
 
-def classify_transition(before: Map, after: Map) -> int:
+def classify_stored(before: Map, after: Map, name: str) -> int:
+    """From the holder's maps around a store."""
+    if after is before:
+        return seen.OBJECT if after.own_info else classify_field(after, name)
     adds = (
         after.back_pointer is before and before.field_count < after.field_count <= after.in_object
     )
