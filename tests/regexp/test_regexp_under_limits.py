@@ -3,8 +3,9 @@
 import pytest
 
 from shapeling.regexp import program
-from shapeling.regexp.program import MAX_STEPS, Program
-from shapeling.regexp.work import search_steps
+from shapeling.regexp.guards import MAX_STEPS
+from shapeling.regexp.program import Program
+from shapeling.regexp.work import Work
 
 
 @pytest.fixture(autouse=True)
@@ -35,5 +36,27 @@ def test_the_guard_starts_exactly_where_the_bound_is_passed(order):
     compiled = Program(r"x(\d+)y", "")
     lengths = list(order(range(1000, 10000, 7)))
     guarded = [is_guarded(compiled, length) for length in lengths]
-    assert guarded == [search_steps(compiled.pattern, length) > MAX_STEPS for length in lengths]
+    work = Work(compiled.pattern, ascii_only=True)
+    assert guarded == [work.search_steps(length) > MAX_STEPS for length in lengths]
     assert set(guarded) == {True, False}
+
+
+def test_a_lookahead_that_excludes_a_character_keeps_alternatives_apart():
+    assert not is_guarded(Program(r"^(?:(?![\n\r]|x)[^]|\n)*$", ""), 500)
+    assert is_guarded(Program(r"^(?:(?![\r]|x)[^]|\n)*$", ""), 500)
+    assert is_guarded(Program(r"^(?:(?!\n.)[^]|\n)*$", ""), 500)
+    assert is_guarded(Program(r"^(?:(?<!\n)[^]|\n)*$", ""), 500)
+
+
+def test_sets_that_share_only_wide_characters_are_apart_in_ascii():
+    compiled = Program("^(?:[aé]|[bé])*$", "")
+    assert not is_guarded(compiled, 500)
+    assert compiled.engine("é" * 500) is not compiled.general_engine
+
+
+def test_the_backtracker_is_tried_only_where_the_head_of_a_pattern_matches(monkeypatch):
+    compiled, attempts = Program(r"\w+=(?:a+)+;", ""), []
+    monkeypatch.setattr(compiled, "backtrack", lambda _, position: attempts.append(position))
+    subject = "word " * 100 + "b=aa"
+    assert compiled.engine(subject).search(subject, 0) is None
+    assert attempts == [500]

@@ -1,7 +1,6 @@
 """The standard library. A module is imported when a script first needs something in it."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Final
 
 from shapeling.limits.lazy import import_whole
@@ -80,5 +79,4 @@ def declare(name: str) -> None:
 def regexp_literal(realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
     from .regexp import regexp_state
 
-    state = regexp_state(realm)
-    return partial(state.create, state.compile(pattern, flags))
+    return regexp_state(realm).literal(pattern, flags)

@@ -266,6 +266,9 @@ def _primitive(value: object, size: int) -> _Node:
     if isinstance(value, str):
         return _Node("string", value, size, ())
     if isinstance(value, ConsString):
+        if not value.second and len(value.first) > value.length:
+            parent = [("internal", "parent", value.first)]
+            return _Node("sliced string", "(sliced string)", size, parent)
         halves = [("internal", "first", value.first), ("internal", "second", value.second)]
         return _Node("concatenated string", "(concatenated string)", size, halves)
     if isinstance(value, Symbol):

@@ -6,7 +6,7 @@ or an absent field of a descriptor.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 from shapeling.limits.quota import LARGE, SIZABLE, reserve, reserve_text
 
@@ -20,6 +20,10 @@ MAX_ARRAY_INDEX: Final = 2**32 - 2
 MAX_STRING_LENGTH: Final = 2**29 - 24
 NAN: Final = float("nan")
 INFINITY: Final = float("inf")
+
+_FREE_READS: Final = 8
+_COPY_PER_READ: Final = 1 << 14  # Copying this many characters takes about as long as one read.
+_MAX_NODES_READ: Final = 32
 
 
 class Oddball:
@@ -81,38 +85,86 @@ class BigInt:
 
 
 class ConsString:
-    """A rope: a long concatenation, put off until its characters are needed.
+    """A long string whose copying is put off until it pays: a rope, or a slice.
 
-    It equals and hashes as the `str` that it stands for.
+    A rope is `first` and then `second`. If `second` is empty, it is the part of the `str` in
+    `first` from `start` on: a slice, or all of it once it is flattened. It equals and hashes as the
+    `str` that it stands for.
     """
 
-    __slots__ = ("first", "length", "second")
+    __slots__ = ("first", "length", "reads", "second", "start")
     MIN_LENGTH: Final = 256
+    # Copying fewer characters than this costs less than reading them in place.
+    MIN_SLICE_LENGTH: Final = 1 << 15
 
-    def __init__(self, first: String, second: String, length: int) -> None:
+    def __init__(self, first: String, second: String, length: int, start: int = 0) -> None:
         self.first = first
-        self.second = second  # Empty once flattened.
+        self.second = second
         self.length = length
+        self.start = start
+        self.reads = 0
 
     def flatten(self) -> str:
-        first = self.first
-        if type(first) is str and not self.second:
+        first, length = self.first, self.length
+        if type(first) is str and len(first) == length:
             return first
-        if self.length > LARGE:
-            reserve(self.length)
+        if length > LARGE:
+            reserve(length)
         pieces: list[str] = []
-        pending: list[String] = [self]
+        pending: list[Any] = [self]
         while pending:
             node = pending.pop()
-            while isinstance(node, ConsString):
-                pending.append(node.second)
-                node = node.first
+            while type(node) is ConsString:
+                if type(second := node.second) is str and not second:
+                    node = node.first[node.start : node.start + node.length]  # type: ignore[index]
+                else:
+                    pending.append(second)
+                    node = node.first
             pieces.append(node)
-        if self.length > SIZABLE:
-            reserve_text(self.length, pieces)
+        if length > SIZABLE:
+            reserve_text(length, pieces)
         flat = "".join(pieces)
-        self.first, self.second = flat, ""  # One line, so that no limit comes between the two.
+        self.first, self.second, self.start = flat, "", 0  # No limit can come between these.
         return flat
+
+    def settle(self) -> String:
+        """The flat string, unless a copy would cost more than its reads in place have so far."""
+        length = self.length
+        if type(first := self.first) is str and len(first) == length:
+            return first
+        if length < self.MIN_SLICE_LENGTH or self.reads > _FREE_READS + length // _COPY_PER_READ:
+            return self.flatten()
+        return self
+
+    def view(self) -> tuple[str, int]:
+        """A `str` that has all the characters, and where in it they start."""
+        self.reads += 1
+        if type(self.second) is not str or self.second or self.settle() is not self:
+            return self.flatten(), 0
+        return self.first, self.start  # type: ignore[return-value]
+
+    def read(self, start: int, end: int) -> str:
+        """A few characters, for `0 <= start`. Near either end of a rope, that flattens nothing."""
+        self.reads += 1
+        if type(flat := self.settle()) is str:
+            return flat[start:end]
+        text = ""
+        pending: list[tuple[Any, int, int]] = [(self, start, min(end, self.length))]
+        for _ in range(_MAX_NODES_READ):
+            node, low, high = pending.pop()
+            if type(node) is str:
+                text += node[low:high]
+            elif not node.second:
+                text += node.first[node.start + low : node.start + high]
+            elif low < high:
+                middle = len(node.first)
+                if high > middle:
+                    pending.append((node.second, max(low - middle, 0), high - middle))
+                if low < middle:
+                    pending.append((node.first, low, min(high, middle)))
+            if not pending:
+                return text
+        return self.flatten()[start:end]
 
     def __len__(self) -> int:
         return self.length

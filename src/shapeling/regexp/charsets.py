@@ -1,9 +1,8 @@
 """The built-in character classes, and what ignoring case adds to a set."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 
-from shapeling.unicode.case import case_map
 from shapeling.unicode.ranges import (
     Ranges,
     clip,
@@ -28,13 +27,31 @@ WHITE_SPACE = union(
     from_code_points(map(ord, "\t\v\f \xa0\u1680\u202f\u205f\u3000\ufeff")),
 )
 
+_MANY_BOUNDS = 100
 # The only characters outside ASCII that fold into it: the Kelvin sign and the long s.
 _FOLDS_TO_ASCII = {0x212A: ord("k"), 0x17F: ord("s")}
+
+
+def united(*sets: Ranges) -> Ranges:
+    """Patterns join the same few properties, of hundreds of ranges each, again and again."""
+    large = [ranges for ranges in sets if len(ranges) > _MANY_BOUNDS]
+    if not large:
+        return union(*sets)
+    bounds = [*(_cached_union if len(large) <= 8 else union)(*large)]
+    for start, end in spans(union(*[ranges for ranges in sets if len(ranges) <= _MANY_BOUNDS])):
+        low, high = bisect_left(bounds, start), bisect_right(bounds, end)
+        bounds[low:high] = [start] * (~low & 1) + [end] * (~high & 1)
+    return tuple(bounds)
+
+
+_cached_union = lru_cache(maxsize=64)(union)
 
 
 @cache
 def canonical_forms(unicode: bool) -> dict[int, int]:
     """https://tc39.es/ecma262/#sec-runtime-semantics-canonicalize-ch, where it is no identity."""
+    from shapeling.unicode.case import case_map
+
     if unicode:
         return {source: ord(target) for source, target in case_map("fold").items()}
     return {
@@ -73,4 +90,4 @@ def with_case_variants(ranges: Ranges, unicode: bool) -> Ranges:
             for member in members
             if not start <= member < end
         ]
-    return union(ranges, from_code_points(extra))
+    return united(ranges, from_code_points(extra))

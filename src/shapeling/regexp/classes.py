@@ -1,13 +1,9 @@
 """The middle layer of the pattern parser: character classes and class escapes."""
 
-import re
-from typing import NamedTuple
-
 from shapeling.unicode import ranges as sets
-from shapeling.unicode.properties import binary_property, property_of_strings, property_value
 from shapeling.unicode.ranges import Ranges
 
-from .charsets import DIGITS, WHITE_SPACE, WORD, canonical_forms, with_case_variants
+from .charsets import DIGITS, WHITE_SPACE, WORD, canonical_forms, united, with_case_variants
 from .nodes import Characters, Disjunction, Node, Sequence
 from .scanner import Scanner
 
@@ -16,7 +12,7 @@ __stops__ = "anywhere"
 MAX_NESTING = 256
 """How deep groups, and classes, may nest."""
 
-_PROPERTY = re.compile(r"\{(?:(\w+)=)?(\w+)\}", re.ASCII)
+_PROPERTY = r"(?a)\{(?:(\w+)=)?(\w+)\}"
 _CLASS_ESCAPES = frozenset("dDsSwW")
 _SET_SYNTAX_CHARACTERS = frozenset("()[]{}/-|")
 _SET_PUNCTUATORS = frozenset("&-!#%,:;<=>@`~")
@@ -25,15 +21,20 @@ _SET_DOUBLED_PUNCTUATORS = frozenset("&!#$%*+,.:;<=>?@^`~")
 Strings = frozenset[tuple[int, ...]]
 
 
-class CharSet(NamedTuple):
+class CharSet:
     """https://tc39.es/ecma262/#pattern-charset
 
     When case is ignored, `ranges` has every variant of its members and `strings` is folded.
     """
 
-    ranges: Ranges
-    strings: Strings = frozenset()
-    may_contain_strings: bool = False
+    __slots__ = ("may_contain_strings", "ranges", "strings")
+
+    def __init__(
+        self, ranges: Ranges, strings: Strings = frozenset(), may_contain_strings: bool = False
+    ) -> None:
+        self.ranges = ranges
+        self.strings = strings
+        self.may_contain_strings = may_contain_strings
 
 
 class ClassParser(Scanner):
@@ -77,12 +78,18 @@ class ClassParser(Scanner):
         if members is None or (letter == "P" and members.may_contain_strings):
             self.fail("Invalid property name" + " in character class" * in_class)
         if letter == "p":
-            return members._replace(ranges=self.fold(members.ranges))
+            return CharSet(self.fold(members.ranges), members.strings, members.may_contain_strings)
         if self.unicode_sets:
             return CharSet(sets.complement(self.fold(members.ranges)))
         return CharSet(self.fold(sets.complement(members.ranges)))
 
     def _read_property(self) -> CharSet | None:
+        from shapeling.unicode.properties import (
+            binary_property,
+            property_of_strings,
+            property_value,
+        )
+
         if not (expression := self.scan(_PROPERTY)):
             return None
         name, value = expression.groups()
@@ -125,8 +132,8 @@ class ClassParser(Scanner):
 
     def _read_ranges(self) -> CharSet:
         literals: list[tuple[int, int]] = []
-        escapes: list[tuple[int, int]] = []
-        while not self.eat("]"):
+        escapes: list[Ranges] = []
+        while self._read_plain_ranges(literals) != "]":
             atoms = [self._read_class_atom()]
             if self.peek() == "-" and self.peek(1) != "]":
                 self.position += 1
@@ -141,9 +148,25 @@ class ClassParser(Scanner):
                 if isinstance(atom, int):
                     literals.append((atom, atom + 1))
                 else:
-                    escapes += sets.spans(atom.ranges)
+                    escapes.append(atom.ranges)
+        self.position += 1
         ranges = self.fold(sets.from_spans(literals))
-        return CharSet(sets.from_spans([*sets.spans(ranges), *escapes]) if escapes else ranges)
+        return CharSet(united(ranges, *escapes) if escapes else ranges)
+
+    def _read_plain_ranges(self, spans: list[tuple[int, int]]) -> str:
+        """A shortcut for members and ranges with no escape. Gives the character after them."""
+        source, position = self.source, self.position
+        end, limit = len(source) - 2, "\ud800" if self.unicode else "\uffff"
+        while position < end and (first := source[position]) < limit and first not in "\\]":
+            if source[position + 1] != "-":
+                last, position = first, position + 1
+            elif first <= (last := source[position + 2]) < limit and last not in "\\]":
+                position += 3
+            else:
+                break
+            spans.append((ord(first), ord(last) + 1))
+        self.position = position
+        return source[position : position + 1]
 
     def _span(self, first: int, last: int) -> tuple[int, int]:
         if first > last:
@@ -176,7 +199,7 @@ class ClassParser(Scanner):
                 self.fail("Invalid set operation in character class")
             operands.append(self._as_set(operand))
         return CharSet(
-            sets.union(*[operand.ranges for operand in operands]),
+            united(*[operand.ranges for operand in operands]),
             frozenset().union(*[operand.strings for operand in operands]),
             any(operand.may_contain_strings for operand in operands),
         )

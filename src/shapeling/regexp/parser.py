@@ -1,12 +1,14 @@
 """The pattern parser: https://tc39.es/ecma262/#sec-patterns, with the syntax of Annex B."""
 
 import re
-from collections import Counter
+from functools import lru_cache
 
+from shapeling.limits.lazy import lazy_attribute
 from shapeling.limits.quota import cache_if_short
 
 from .charsets import EVERYTHING, NOT_LINE_TERMINATORS, WORD
 from .classes import MAX_NESTING, ClassParser
+from .flags import MAX_CACHED_SOURCE, RegExpSyntaxError, are_valid_flags
 from .nodes import (
     UNBOUNDED,
     Anchor,
@@ -22,28 +24,28 @@ from .nodes import (
     Sequence,
     WordBoundary,
 )
-from .scanner import RegExpSyntaxError
 
 __stops__ = "anywhere"
 
 __all__ = ["RegExpSyntaxError", "are_valid_flags", "parse", "validate"]
 
 MAX_GROUPS = 32767
-MAX_CACHED_SOURCE = 2000
 
-_FLAGS = frozenset("dgimsuvy")
-_LOOKAROUNDS: tuple[GroupKind, ...] = ("=", "!", "<=", "<!")
+_MAX_KNOWN_TERMS = 1024
+_GROUP_KINDS: dict[str, GroupKind] = {":": "plain", "=": "=", "!": "!", "<=": "<=", "<!": "<!"}
 _QUANTIFIERS = {"*": (0, UNBOUNDED), "+": (1, UNBOUNDED), "?": (0, 1)}
 _SPECIAL = frozenset("^$\\.*+?()[]{}|")
-_BRACED_QUANTIFIER = re.compile(r"\{([0-9]+)(,([0-9]+)?)?\}")
-_DECIMAL_ESCAPE = re.compile("[1-9][0-9]*")
-_MODIFIERS = re.compile("([ims]*)(?:-([ims]*))?")
-_ESCAPES_AND_BRACKETS = re.compile(r"(?s)\\.|\[|\]|\((?:\?(?:<[=!]?)?)?")
-
-
-def are_valid_flags(flags: str) -> bool:
-    letters = set(flags)
-    return len(letters) == len(flags) and letters <= _FLAGS and not letters >= {"u", "v"}
+_BRACED_QUANTIFIER = r"\{([0-9]+)(,([0-9]+)?)?\}"
+_DECIMAL_ESCAPE = "[1-9][0-9]*"
+_MODIFIERS = "([ims]*)(?:-([ims]*))?"
+_ESCAPES_AND_BRACKETS = r"(?s)\\.|\[|\]|\((?:\?(?:<[=!]?)?)?"
+# Text that means the same wherever it is: a run of literals, or one short term with no group in it.
+_SIMPLE_TERMS = re.compile(
+    r"(?:([ -#%-',\-/->@-Z_-z~]{1,999})"
+    r"|(?:[ -',-Z^-z~]|\\[pP]\{\w{1,40}\}|\\[^0-9ckux]|\[(?:[^\\\]]|\\[^k]){0,200}\])"
+    r"(?:(?:[*+?]|\{[0-9,]{1,9}\})\??)?)(?![*+?{])",
+    re.ASCII,
+)
 
 
 def validate(pattern: str, flags: str) -> None:
@@ -64,38 +66,41 @@ def _count(digits: str) -> int:
     return UNBOUNDED if len(digits) > 10 else min(int(digits), UNBOUNDED)
 
 
-def _count_openings(source: str) -> Counter[str]:
-    """How often each way to open a group is used. A limit can end this between any two."""
-    counts: Counter[str] = Counter()
-    in_class = False
-    for match in _ESCAPES_AND_BRACKETS.finditer(source):
-        token = match[0]
-        if token in ("[", "]"):
-            in_class = token == "["
-        elif token[0] == "(" and not in_class:
-            counts[token] += 1
-    return counts
+@lru_cache(maxsize=32)
+def _known_terms(modifiers: frozenset[str]) -> dict[str, Node]:
+    """The simple terms that have been read under these flags, by their text."""
+    return {}
 
 
 class _OpenGroup:
     """A group whose closing parenthesis is still to come."""
 
+    # Group names in the current alternative, which may not repeat, and in those before it.
+    names: frozenset[str] | set[str] = frozenset()
+    earlier_names: frozenset[str] | set[str] = frozenset()
+
     def __init__(self, kind: GroupKind, groups_before: int, outer_modifiers: str) -> None:
         self.kind = kind
         self.groups_before = groups_before
         self.outer_modifiers = outer_modifiers
-        self.alternatives: list[list[Node]] = [[]]
-        self.names: set[str] = set()
-        """Group names in the current alternative, which may not repeat."""
-        self.earlier_names: set[str] = set()
+        self.alternatives: list[Node] = []
+        self.terms: list[Node] = []
 
-    def start_alternative(self) -> None:
-        self.alternatives.append([])
-        self.earlier_names |= self.names
-        self.names = set()
+    def add_names(self, names: frozenset[str] | set[str]) -> None:
+        self.names = self.names or set()
+        self.names |= names
+
+    def end_alternative(self) -> None:
+        terms, self.terms = self.terms, []
+        self.alternatives.append(terms[0] if len(terms) == 1 else Sequence(terms))
+        if self.names:
+            self.earlier_names = self.earlier_names or set()
+            self.earlier_names |= self.names
+            self.names = frozenset()
 
     def close(self) -> Node:
-        options = [terms[0] if len(terms) == 1 else Sequence(terms) for terms in self.alternatives]
+        self.end_alternative()
+        options = self.alternatives
         body = options[0] if len(options) == 1 else Disjunction(options)
         if self.kind == "capture":
             return Capture(self.groups_before + 1, body)
@@ -107,43 +112,81 @@ class _OpenGroup:
 class _Parser(ClassParser):
     def __init__(self, source: str, flags: str) -> None:
         super().__init__(source, flags)
-        # What `\1` and `\k` mean depends on groups that may come later.
-        openings = _count_openings(source)
-        self.total_groups = openings["("] + openings["(?<"]
-        self.has_named_groups = "(?<" in openings
         self.group_count = 0
         self.group_names: dict[str, list[int]] = {}
         self.named_references: list[tuple[str, Backreference]] = []
-        self.open_groups = [_OpenGroup("plain", 0, flags)]
+        self.group = _OpenGroup("plain", 0, flags)
+        self.open_groups = [self.group]
+        self._set_modifiers(flags)
+        self.has_named_groups = "\\k" in source and "(?<" in self.openings
+
+    @lazy_attribute
+    def openings(self) -> list[str]:
+        """How each capturing group opens. What `\\1` and `\\k` mean depends on later ones too."""
+        openings = []
+        in_class = False
+        for match in re.finditer(_ESCAPES_AND_BRACKETS, self.source):
+            token = match[0]
+            if token in ("[", "]"):
+                in_class = token == "["
+            elif token in ("(", "(?<") and not in_class:
+                openings.append(token)
+        return openings
+
+    def _set_modifiers(self, modifiers: str) -> None:
+        self.modifiers = modifiers
+        self.known_terms = _known_terms(frozenset(modifiers).difference("dgy"))
 
     def parse(self) -> Pattern:
-        source = self.source
-        while self.position < len(source):
-            char = source[self.position]
-            if char not in _SPECIAL:
-                self._add_atom(self.literal(self.read_character(self.unicode)), self.group_count)
+        source, simple_terms = self.source, _SIMPLE_TERMS.match
+        while (position := self.position) < len(source):
+            char = source[position]
+            if char in "(|)":
+                self.position += 1
+                if char == "(":
+                    self._open_group()
+                elif char == ")":
+                    self._close_group()
+                else:
+                    self.group.end_alternative()
+            elif (simple := simple_terms(source, position)) is None:
+                self._read_term()
             else:
-                self._read_special(char)
+                text, known, terms = simple[0], self.known_terms, self.group.terms
+                if simple.lastindex:
+                    for char in text:
+                        terms.append(known.get(char) or self._learn(char, self.literal(ord(char))))
+                    self.position += len(text)
+                elif term := known.get(text):
+                    terms.append(term)
+                    self.position += len(text)
+                else:
+                    self._read_term()
+                    if self.position == simple.end():
+                        self._learn(text, terms[-1])
         if len(self.open_groups) > 1:
             self.fail("Unterminated group")
         for name, reference in self.named_references:
             if name not in self.group_names:
                 self.fail("Invalid named capture referenced")
             reference.numbers.extend(self.group_names[name])
-        body = self.open_groups[0].close()
-        return Pattern(body, self.unicode, self.group_count, self.group_names)
+        return Pattern(self.group.close(), self.unicode, self.group_count, self.group_names)
 
-    def _read_special(self, char: str) -> None:
+    def _learn(self, text: str, term: Node) -> Node:
+        if len(self.known_terms) >= _MAX_KNOWN_TERMS:
+            self.known_terms.clear()
+        self.known_terms[text] = term
+        return term
+
+    def _read_term(self) -> None:
+        char = self.source[self.position]
+        if char not in _SPECIAL:
+            self._add_atom(self.literal(self.read_character(self.unicode)), self.group_count)
+            return
         if char in _QUANTIFIERS or (char == "{" and self.scan(_BRACED_QUANTIFIER)):
             self.fail("Nothing to repeat")
         self.position += 1
-        if char == "(":
-            self._open_group()
-        elif char == ")":
-            self._close_group()
-        elif char == "|":
-            self.open_groups[-1].start_alternative()
-        elif char in "^$":
+        if char in "^$":
             self._add(Anchor(at_end=char == "$", multiline="m" in self.modifiers))
         elif char == "\\" and (self.eat("b") or self.eat("B")):
             self._add(WordBoundary(negated=self.peek(-1) == "B", word=self.fold(WORD)))
@@ -165,8 +208,8 @@ class _Parser(ClassParser):
         if members := self.read_class_escape(in_class=False):
             return self.set_node(members)
         ignore_case = "i" in self.modifiers
-        if digits := self.scan(_DECIMAL_ESCAPE):
-            if (number := _count(digits[0])) <= self.total_groups:
+        if "1" <= self.peek() <= "9" and (digits := self.scan(_DECIMAL_ESCAPE)):
+            if (number := _count(digits[0])) <= self.group_count or number <= len(self.openings):
                 return Backreference([number], ignore_case)
             if self.unicode:
                 self.fail("Invalid escape")
@@ -180,13 +223,14 @@ class _Parser(ClassParser):
         return self.literal(self.read_character_escape(in_class=False))
 
     def _add(self, term: Node) -> None:
-        self.open_groups[-1].alternatives[-1].append(term)
+        self.group.terms.append(term)
 
     def _add_atom(self, atom: Node, groups_before: int) -> None:
-        if counts := self._read_quantifier():
+        is_repeated = self.source.startswith(("*", "+", "?", "{"), self.position)
+        if is_repeated and (counts := self._read_quantifier()):
             captures = range(groups_before + 1, self.group_count + 1)
-            atom = Repeat(atom, *counts, not self.eat("?"), captures)
-        self._add(atom)
+            atom = Repeat(atom, *counts, not self.eat("?"), captures or range(0))
+        self.group.terms.append(atom)
 
     def _read_quantifier(self) -> tuple[int, int] | None:
         if (char := self.peek()) != "{":
@@ -207,17 +251,16 @@ class _Parser(ClassParser):
             self.fail("Regular expression too large")
         outer_modifiers = self.modifiers
         kind = self._read_group_kind() if self.eat("?") else "capture"
-        self.open_groups.append(_OpenGroup(kind, self.group_count, outer_modifiers))
+        self.group = _OpenGroup(kind, self.group_count, outer_modifiers)
+        self.open_groups.append(self.group)
         if kind == "capture":
             self.group_count += 1
             if self.group_count > MAX_GROUPS:
                 self.fail("Too many captures")
 
     def _read_group_kind(self) -> GroupKind:
-        if self.eat(":"):
-            return "plain"
-        for kind in _LOOKAROUNDS:
-            if self.eat(kind):
+        for opening, kind in _GROUP_KINDS.items():
+            if self.eat(opening):
                 return kind
         if not self.eat("<"):
             self._read_modifiers()
@@ -225,7 +268,7 @@ class _Parser(ClassParser):
         name = self.read_group_name()
         if any(name in group.names for group in self.open_groups):
             self.fail("Duplicate capture group name")
-        self.open_groups[-1].names.add(name)
+        self.group.add_names({name})
         self.group_names.setdefault(name, []).append(self.group_count + 1)
         return "capture"
 
@@ -241,17 +284,21 @@ class _Parser(ClassParser):
             self.fail("Invalid group")
         if not added + removed:
             self.fail("Invalid flag group")
-        self.modifiers = "".join(flag for flag in self.modifiers + added if flag not in removed)
+        self._set_modifiers("".join(flag for flag in self.modifiers + added if flag not in removed))
 
     def _close_group(self) -> None:
         if len(self.open_groups) == 1:
             self.fail("Unmatched ')'")
         group = self.open_groups.pop()
-        self.modifiers = group.outer_modifiers
-        self.open_groups[-1].names |= group.names | group.earlier_names
-        if group.kind in ("<=", "<!") or (self.unicode and group.kind in ("=", "!")):
+        self.group = self.open_groups[-1]
+        if self.modifiers is not group.outer_modifiers:
+            self._set_modifiers(group.outer_modifiers)
+        node = group.close()
+        if group.earlier_names:
+            self.group.add_names(group.earlier_names)
+        if type(node) is Lookaround and group.kind != "plain" and (node.behind or self.unicode):
             if self._read_quantifier():
                 self.fail("Invalid quantifier")
-            self._add(group.close())
+            self._add(node)
         else:
-            self._add_atom(group.close(), group.groups_before)
+            self._add_atom(node, group.groups_before)

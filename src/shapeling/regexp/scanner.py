@@ -6,19 +6,17 @@ from typing import NoReturn
 from shapeling.unicode.identifiers import is_id_continue, is_id_start
 from shapeling.unicode.utf16 import code_point_at, from_code_point
 
+from .flags import RegExpSyntaxError
+
 __stops__ = "anywhere"
 
 _CONTROL_ESCAPES = {"f": 0x0C, "n": 0x0A, "r": 0x0D, "t": 0x09, "v": 0x0B}
 _SYNTAX_CHARACTERS = frozenset("^$\\.*+?()[]{}|/")
-_OCTAL = re.compile("[0-3][0-7]{0,2}|[4-7][0-7]?")
-_TWO_HEX_DIGITS = re.compile("[0-9A-Fa-f]{2}")
-_FOUR_HEX_DIGITS = re.compile("[0-9A-Fa-f]{4}")
-_BRACED_HEX_DIGITS = re.compile(r"\{([0-9A-Fa-f]+)\}")
-_TRAIL_ESCAPE = re.compile(r"\\u([Dd][C-Fc-f][0-9A-Fa-f]{2})")
-
-
-class RegExpSyntaxError(Exception):
-    """A malformed pattern or flags. The message is V8's."""
+_HEX_DIGITS = frozenset("0123456789ABCDEFabcdef")
+# Tokens that most patterns do without, so `re` compiles them when they are needed.
+_OCTAL = "[0-3][0-7]{0,2}|[4-7][0-7]?"
+_BRACED_HEX_DIGITS = r"\{([0-9A-Fa-f]+)\}"
+_TRAIL_ESCAPE = r"\\u([Dd][C-Fc-f][0-9A-Fa-f]{2})"
 
 
 class Scanner:
@@ -45,8 +43,8 @@ class Scanner:
             return True
         return False
 
-    def scan(self, token: re.Pattern[str]) -> re.Match[str] | None:
-        match = token.match(self.source, self.position)
+    def scan(self, token: str) -> re.Match[str] | None:
+        match = re.compile(token).match(self.source, self.position)
         if match:
             self.position = match.end()
         return match
@@ -71,8 +69,8 @@ class Scanner:
             return _CONTROL_ESCAPES[letter]
         if letter == "c":
             return self._read_control_letter(in_class)
-        if letter == "x" and (digits := self.scan(_TWO_HEX_DIGITS)):
-            return int(digits[0], 16)
+        if letter == "x" and (character := self._read_hex_digits(2)) is not None:
+            return character
         if letter == "u":
             if (character := self._read_unicode_escape(self.unicode)) is not None:
                 return character
@@ -109,15 +107,20 @@ class Scanner:
         return ord("\\")
 
     def _read_unicode_escape(self, unicode: bool) -> int | None:
-        if unicode and (braced := self.scan(_BRACED_HEX_DIGITS)):
+        if unicode and self.peek() == "{" and (braced := self.scan(_BRACED_HEX_DIGITS)):
             character = int(braced[1], 16)
             return character if character <= 0x10FFFF else None
-        if not (digits := self.scan(_FOUR_HEX_DIGITS)):
+        unit = self._read_hex_digits(4)
+        if unicode and unit and 0xD800 <= unit <= 0xDBFF and (trail := self.scan(_TRAIL_ESCAPE)):
+            return code_point_at(chr(unit) + chr(int(trail[1], 16)), 0)
+        return unit
+
+    def _read_hex_digits(self, count: int) -> int | None:
+        digits = self.source[self.position : self.position + count]
+        if len(digits) < count or not _HEX_DIGITS.issuperset(digits):
             return None
-        character = int(digits[0], 16)
-        if unicode and 0xD800 <= character <= 0xDBFF and (trail := self.scan(_TRAIL_ESCAPE)):
-            return code_point_at(chr(character) + chr(int(trail[1], 16)), 0)
-        return character
+        self.position += count
+        return int(digits, 16)
 
     def read_group_name(self) -> str:
         """https://tc39.es/ecma262/#prod-GroupName, after the `<`."""

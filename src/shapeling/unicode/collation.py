@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shapeling.limits.quota import cache_if_short
 
 from .normalization import normalize
-from .utf16 import from_utf16
+from .utf16 import code_point_at, from_utf16, splits_pair
 
 __stops__ = "anywhere"
 
@@ -37,6 +37,7 @@ _VARIANTS = {
     "и\u0306": "й",
 }
 _PUNCTUATION, _SYMBOL, _CURRENCY, _DIGIT, _LETTER = (kind << 22 for kind in range(1, 6))
+_FIRST_REACH = 32
 
 SortKey = tuple[list[int], list[int], list[int]]
 
@@ -118,3 +119,31 @@ def sort_key(units: str, options: Collation) -> SortKey:
         accents if options.sensitivity in ("accent", "variant") else [],
         cases if options.sensitivity in ("case", "variant") else [],
     )
+
+
+def compare(left: str, right: str, options: Collation) -> int:
+    """-1, 0 or 1. Long texts are read only until their base letters differ."""
+    if left == right:
+        return 0
+    reach = _FIRST_REACH
+    while 2 * reach < max(len(left), len(right)):
+        heads = _head(left, reach), _head(right, reach)
+        a, b = sort_key(heads[0], options)[0], sort_key(heads[1], options)[0]
+        # Where a text goes on, it is not known what comes after its head.
+        known = min(len(a) + (heads[0] == left), len(b) + (heads[1] == right))
+        if a[:known] != b[:known]:
+            return -1 if a[:known] < b[:known] else 1
+        reach = 4 * max(reach, *map(len, heads))
+    x, y = sort_key(left, options), sort_key(right, options)
+    return -1 if x < y else 0 if x == y else 1
+
+
+def _head(units: str, length: int) -> str:
+    """At least this many units, up to where what follows cannot change their base letters."""
+    for end in range(length, len(units)):
+        if not splits_pair(units, end):
+            char = chr(code_point_at(units, end))
+            primary = elements[0][0] if (elements := _elements(char)) else 0
+            if primary and not _DIGIT <= primary < _LETTER and not unicodedata.combining(char):
+                return units[:end]
+    return units

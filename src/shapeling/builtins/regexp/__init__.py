@@ -5,7 +5,7 @@ from .constructor import regexp_create
 from .instances import JSRegExp, is_regexp, pristine_state, regexp_state
 from .matching import NO_LIMIT, match_pristine, search_pristine, split_limit, split_pristine
 from .prototype import escape_pattern
-from .replacing import replace_pristine
+from .replacing import replace_pristine, splice
 from .substitution import get_substitution, parse_template
 
 __stops__ = "anywhere"
@@ -28,6 +28,7 @@ __all__ = [
     "replace_pristine",
     "replacing",
     "search_pristine",
+    "splice",
     "split_limit",
     "split_pristine",
 ]

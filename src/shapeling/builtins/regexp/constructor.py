@@ -74,6 +74,8 @@ def _construct(
     """`like` is the pattern, if it passed IsRegExp."""
     if isinstance(pattern, JSRegExp):
         program = pattern.program
+        if new_target is callee and (flags is undefined or flags == program.flags):
+            return regexp_state(callee.realm).create(program)
         pattern, flags = program.source, program.flags if flags is undefined else flags
     elif like is not None:
         pattern, flags = like.get("source"), like.get("flags") if flags is undefined else flags

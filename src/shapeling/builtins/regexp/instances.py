@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from shapeling.limits.lazy import lazy_attribute
@@ -13,7 +15,8 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.named import prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, NONE, SlotAccessor
-from shapeling.objects.values import Value, null, undefined
+from shapeling.objects.values import ConsString, String, Value, null, undefined
+from shapeling.regexp.flags import RegExpSyntaxError
 from shapeling.runtime.errors.exceptions import syntax_error, type_error
 from shapeling.runtime.errors.messages import incompatible_receiver
 from shapeling.runtime.exotics.arrays import JSArray
@@ -23,7 +26,8 @@ from shapeling.runtime.operations.objects import set_or_throw
 from shapeling.unicode.utf16 import splits_pair
 
 if TYPE_CHECKING:
-    from shapeling.regexp.program import Match, Program
+    from shapeling.regexp.engines import Engine, Match
+    from shapeling.regexp.program import Program
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
@@ -51,10 +55,12 @@ class RegExpState:
 
     def __init__(self, realm: Realm, prototype: JSObject) -> None:
         # Imported here because String's methods need this module even if no regexp is ever made.
-        from shapeling.regexp import parser, program
+        from shapeling.regexp.program import program_for
 
-        self._parser = parser
-        self._compile_pattern = program.compile_pattern
+        from .stores import attach_store
+
+        self._program_for = program_for
+        self._attach_store = attach_store
         self.realm = realm
         self.protectors = realm.protectors
         self.limits = realm.agent.limits
@@ -74,9 +80,34 @@ class RegExpState:
 
     def compile(self, source: str, flags: str) -> Program:
         try:
-            return self._compile_pattern(source, flags)
-        except self._parser.RegExpSyntaxError as error:
+            program = self._program_for(source, flags)
+            if not program.is_checked:
+                self._attach_store(program, is_literal=False)
+                program.check()
+        except RegExpSyntaxError as error:
             raise syntax_error(str(error)) from None
+        return program
+
+    def literal(self, source: str, flags: str) -> Callable[[], JSRegExp]:
+        """What evaluates a literal. The script's parser has checked its pattern."""
+        program: Program | None = None
+        regexp_class, realm = self.regexp_class, self.realm
+
+        def create() -> JSRegExp:
+            nonlocal program
+            if program is None:
+                found = self._program_for(source, flags)
+                if found.store is None and not found.is_checked:
+                    self._attach_store(found, is_literal=True)
+                program = found
+            regexp = regexp_class()
+            regexp.elements = ()
+            regexp.last_index = 0
+            regexp.legacy_realm = realm
+            regexp.program = program
+            return regexp
+
+        return create
 
     def create(self, program: Program) -> JSRegExp:
         regexp = self.regexp_class()
@@ -133,16 +164,28 @@ def step_over_empty_match(regexp: JSObject, subject: str, unicode: bool) -> None
     set_or_throw(regexp, "lastIndex", integer_to_number(index))
 
 
-def builtin_match(state: RegExpState, regexp: JSRegExp, subject: str) -> Match | None:
+def execute_lazily(program: Program, subject: String, position: int) -> Match | None:
+    """`Engine.execute`, for a subject of any kind."""
+    if isinstance(subject, ConsString) and isinstance(subject := subject.settle(), ConsString):
+        from .sliced import execute_on_slice
+
+        return execute_on_slice(program, subject, position)
+    return program.engine(subject).execute(subject, position)
+
+
+def builtin_match(state: RegExpState, regexp: JSRegExp, subject: Any) -> Match | None:
     """https://tc39.es/ecma262/#sec-regexpbuiltinexec, up to where it makes the result."""
     position = regexp.last_index
     if type(position) is not int or position < 0:
         position = to_length(position)
     program = regexp.program
-    engine = program.ascii_engine if subject.isascii() else program.general_engine
-    if engine is None or (state.limits.may_be_stopped and len(subject) > program.safe_length):
-        engine = program.engine(subject)
-    execute = engine.execute
+    if type(subject) is str:
+        engine = program.ascii_engine if subject.isascii() else program.general_engine
+        if engine is None or (state.limits.may_be_stopped and len(subject) > engine.safe_length):
+            engine = program.engine(subject)
+        execute = engine.execute
+    else:
+        execute = partial(execute_lazily, program)
     if not program.uses_last_index:
         match = execute(subject, 0)
     else:
@@ -161,12 +204,9 @@ def _is_too_long(state: RegExpState, subject: str) -> bool:
     return state.limits.is_set and len(subject) > LARGE
 
 
-def all_matches(state: RegExpState, regexp: JSRegExp, subject: str) -> list[Match]:
+def all_matches(state: RegExpState, regexp: JSRegExp, subject: str, engine: Engine) -> list[Match]:
     """Every match of a pristine global regexp."""
     program = regexp.program
-    engine = program.ascii_engine if subject.isascii() else program.general_engine
-    if engine is None or state.limits.may_be_stopped:
-        engine = program.engine(subject)
     matches: list[Match]
     if engine.native is not None and not program.sticky and not _is_too_long(state, subject):
         matches = [*engine.native.finditer(subject)]
@@ -219,7 +259,7 @@ def _create_indices(realm: Realm, program: Program, match: Match) -> JSObject:
     return indices
 
 
-def regexp_exec(realm: Realm, regexp: JSObject, subject: str) -> JSObject | None:
+def regexp_exec(realm: Realm, regexp: JSObject, subject: String) -> JSObject | None:
     """https://tc39.es/ecma262/#sec-regexpexec"""
     state = realm.data[RegExpState]
     if type(regexp) is not state.regexp_class or not realm.protectors.regexp:

@@ -14,7 +14,7 @@ from shapeling.runtime.operations.conversions import to_string
 from .instances import RegExpState, regexp_constructor, regexp_state
 
 if TYPE_CHECKING:
-    from shapeling.regexp.program import Match
+    from shapeling.regexp.engines import Match
 
 __stops__ = "anywhere"
 
@@ -65,7 +65,7 @@ for _name in ("input", "$_"):
     regexp_constructor.setter(_name)(set_input)
 _declare(_group_reader(0), "lastMatch", "$&")
 _declare(lambda match: ("", *match.groups(""))[-1], "lastParen", "$+")
-_declare(lambda match: match.string[: match.start()], "leftContext", "$`")
-_declare(lambda match: match.string[match.end() :], "rightContext", "$'")
+_declare(lambda match: to_string(match.string)[: match.start()], "leftContext", "$`")
+_declare(lambda match: to_string(match.string)[match.end() :], "rightContext", "$'")
 for _number in range(1, 10):
     _declare(_group_reader(_number), f"${_number}")

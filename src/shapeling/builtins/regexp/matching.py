@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Final
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.properties import same_value
-from shapeling.objects.values import Value, index_key, null, undefined
+from shapeling.objects.values import String, Value, index_key, null, undefined
 from shapeling.runtime.errors.messages import incompatible_receiver
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Intrinsic
@@ -31,6 +31,7 @@ from .instances import (
     all_results,
     builtin_match,
     create_result,
+    execute_lazily,
     is_unicode,
     pristine_state,
     regexp_exec,
@@ -47,9 +48,10 @@ __stops__ = "anywhere"
 NO_LIMIT: Final = 2**32 - 1
 
 
-def match_pristine(state: RegExpState, regexp: JSRegExp, subject: str) -> Value:
+def match_pristine(state: RegExpState, regexp: JSRegExp, subject: String) -> Value:
     if regexp.program.is_global:
-        matches = all_matches(state, regexp, subject)
+        subject = to_string(subject)
+        matches = all_matches(state, regexp, subject, regexp.program.engine(subject))
         return state.realm.create_array([match[0] for match in matches]) if matches else null
     match = builtin_match(state, regexp, subject)
     return null if match is None else create_result(state, regexp.program, match)
@@ -127,8 +129,8 @@ def match_all(callee: Builtin, this: Any, string: Value = undefined, *_: Value) 
     return iterator
 
 
-def search_pristine(state: RegExpState, regexp: JSRegExp, subject: str) -> Value:
-    match = regexp.program.engine(subject).execute(subject, 0)
+def search_pristine(state: RegExpState, regexp: JSRegExp, subject: String) -> Value:
+    match = execute_lazily(regexp.program, subject, 0)
     if match is None:
         return -1
     state.last_match = match
@@ -176,7 +178,8 @@ def split_pristine(state: RegExpState, regexp: JSRegExp, subject: str, limit: in
         else:
             pieces += subject[start : match.start()], *match.groups(undefined)
             start = position = match.end()
-    pieces.append(subject[start:])
+    if len(pieces) < limit:
+        pieces.append(subject[start:])
     return state.realm.create_array(pieces[:limit])
 
 

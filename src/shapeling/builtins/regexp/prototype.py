@@ -12,7 +12,7 @@ from shapeling.regexp.re_patterns import any_number_of
 from shapeling.runtime.errors.exceptions import type_error
 from shapeling.runtime.errors.messages import describe, incompatible_receiver
 from shapeling.runtime.functions.function_objects import Builtin
-from shapeling.runtime.operations.conversions import to_boolean, to_string
+from shapeling.runtime.operations.conversions import to_boolean, to_lazy_string, to_string
 from shapeling.runtime.operations.operators import join_strings
 
 from .constructor import regexp_initialize
@@ -58,7 +58,7 @@ def exec_(callee: Builtin, this: Value, string: Value = undefined, *_: Value) ->
     if not isinstance(this, JSRegExp):
         raise incompatible_receiver("RegExp.prototype.exec", this)
     state = callee.realm.data[RegExpState]
-    match = builtin_match(state, this, string if type(string) is str else to_string(string))
+    match = builtin_match(state, this, string if type(string) is str else to_lazy_string(string))
     return null if match is None else create_result(state, this.program, match)
 
 
@@ -67,7 +67,7 @@ def test(callee: Builtin, this: Any, string: Value = undefined, *_: Value) -> Va
     """https://tc39.es/ecma262/#sec-regexp.prototype.test"""
     if type(string) is not str:
         require_object(this, "test")
-        string = to_string(string)
+        string = to_lazy_string(string)
     state = callee.realm.data[RegExpState]
     if type(this) is state.regexp_class and state.protectors.regexp:
         return builtin_match(state, this, string) is not None

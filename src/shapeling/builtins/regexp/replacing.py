@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapeling.limits.quota import MAX_UNCHECKED, SIZABLE, reserve_text
+from shapeling.limits.quota import MAX_UNCHECKED
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_STRING_LENGTH, Value, index_key, undefined
+from shapeling.objects.values import (
+    MAX_STRING_LENGTH,
+    ConsString,
+    String,
+    Value,
+    index_key,
+    undefined,
+)
 from shapeling.runtime.errors.exceptions import range_error
 from shapeling.runtime.errors.messages import invalid_string_length
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import clamp_integer, to_object, to_string
+from shapeling.runtime.operations.long_strings import substring
 from shapeling.runtime.operations.objects import MAX_ARGUMENTS, call_with, length_of_array_like
-from shapeling.runtime.operations.operators import join_strings
+from shapeling.runtime.operations.operators import concat_all, join_strings
 
 from .instances import (
     JSRegExp,
@@ -31,79 +39,92 @@ from .instances import (
 from .substitution import get_substitution, parse_template
 
 if TYPE_CHECKING:
-    from shapeling.regexp.program import Match, Program
+    from shapeling.regexp.engines import Match
+    from shapeling.regexp.program import Program
     from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
 
 
+def splice(subject: String, start: int, end: int, text: str) -> String:
+    """The subject with a part replaced. The rest of a long one is not copied."""
+    if type(subject) is str and len(subject) + len(text) < ConsString.MIN_SLICE_LENGTH:
+        return f"{subject[:start]}{text}{subject[end:]}"
+    return concat_all((substring(subject, 0, start), text, substring(subject, end, len(subject))))
+
+
 def replace_pristine(
-    state: RegExpState, regexp: JSRegExp, subject: str, replacement: str | JSCallable
-) -> str:
+    state: RegExpState, regexp: JSRegExp, subject: String, replacement: str | JSCallable
+) -> String:
     program = regexp.program
     if not program.is_global:
         match = builtin_match(state, regexp, subject)
         if match is None:
             return subject
-        if (
-            type(replacement) is str
-            and "$" not in replacement
-            and len(subject) + len(replacement) <= MAX_STRING_LENGTH
-        ):
-            start, end = match.span()
-            return f"{subject[:start]}{replacement}{subject[end:]}"
-        matches = [match]
-    else:
-        engine = program.ascii_engine if subject.isascii() else program.general_engine
-        if engine is None or (state.limits.may_be_stopped and len(subject) > program.safe_length):
-            engine = program.engine(subject)
-        native = engine.native
-        if (
-            type(replacement) is str
-            and "$" not in replacement
-            and native is not None
-            and not program.sticky
-            and len(subject) * len(replacement)
-            <= (MAX_UNCHECKED if state.limits.is_set else MAX_STRING_LENGTH)
-        ):
-            regexp.last_index = 0
-            result, count = native.subn(replacement.replace("\\", "\\\\"), subject)
-            if count:
-                state.last_match = (native, subject)
-            return result
-        matches = all_matches(state, regexp, subject)
-        if not matches:
-            return subject
-    return _replace_matches(state.realm, program, subject, matches, replacement)
+        start, end = match.span()
+        if type(replacement) is not str or "$" in replacement:
+            (replacement,) = _replacements(state.realm, program, subject, [match], replacement)
+        return splice(subject, start, end, replacement)
+    if type(subject) is not str:
+        subject = to_string(subject)
+    engine = program.ascii_engine if subject.isascii() else program.general_engine
+    if engine is None or (state.limits.may_be_stopped and len(subject) > engine.safe_length):
+        engine = program.engine(subject)
+    native = engine.native
+    if (
+        type(replacement) is str
+        and "$" not in replacement
+        and native is not None
+        and not program.sticky
+        and len(subject) * len(replacement)
+        <= (MAX_UNCHECKED if state.limits.is_set else MAX_STRING_LENGTH)
+    ):
+        regexp.last_index = 0
+        result, count = native.subn(replacement.replace("\\", "\\\\"), subject)
+        if count:
+            state.last_match = (native, subject)
+        return result
+    matches = all_matches(state, regexp, subject, engine)
+    if not matches:
+        return subject
+    texts = _replacements(state.realm, program, subject, matches, replacement)
+    pieces: list[str] = []
+    copied = 0
+    for match, text in zip(matches, texts):  # noqa: B905 - a keyword makes the call slow
+        start, end = match.span()
+        pieces += subject[copied:start], text
+        copied = end
+    pieces.append(subject[copied:])
+    return join_strings(pieces)
 
 
-def _replace_matches(
+def _replacements(
     realm: Realm,
     program: Program,
-    subject: str,
+    subject: String,
     matches: list[Match],
     replacement: str | JSCallable,
-) -> str:
+) -> list[str]:
+    """The text to put in the place of each match."""
     count, has_names = program.group_count, bool(program.group_names)
     template = None
-    if isinstance(replacement, str) and "$" in replacement:
+    if isinstance(replacement, str):
+        if "$" not in replacement:
+            return [replacement] * len(matches)
         template = parse_template(replacement, count, has_names)
-    pieces = []
-    copied = 0
-    length = len(subject)
+    texts = []
+    length = 0
     text: Value
     groups = None
     for match in matches:
-        start, end = match.span()
+        start = match.start()
+        matched: Any = match[0]
         if has_names:
             groups = create_groups(realm, program, [undefined, *match.groups(undefined)])
         if template is not None:
-            captures = (subject[start:end], *match.groups(""))
-            text = get_substitution(template, captures, subject, start, groups)
-        elif isinstance(replacement, str):
-            text = replacement
+            text = get_substitution(template, (matched, *match.groups("")), subject, start, groups)
         else:
-            call, matched = replacement.call, subject[start:end]
+            call = replacement.call  # type: ignore[union-attr]
             # The usual counts of arguments are spelled out to avoid a starred call.
             if count == 0:
                 text = call(replacement, undefined, matched, start, subject)
@@ -118,16 +139,10 @@ def _replace_matches(
                 text = call(replacement, undefined, matched, *match.groups(undefined), *tail)
             if type(text) is not str:
                 text = to_string(text)
-        length += len(text) - (end - start)
-        if length > MAX_STRING_LENGTH:
+        if (length := length + len(text)) > MAX_STRING_LENGTH:
             raise invalid_string_length()
-        pieces.append(subject[copied:start])
-        pieces.append(text)
-        copied = end
-    pieces.append(subject[copied:])
-    if length > SIZABLE:
-        reserve_text(length, pieces)
-    return "".join(pieces)
+        texts.append(text)
+    return texts
 
 
 @regexp_prototype.method(symbols.replace, length=2)

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from shapeling.limits.quota import SIZABLE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_STRING_LENGTH, string_key, undefined
+from shapeling.objects.values import MAX_STRING_LENGTH, String, string_key, undefined
 from shapeling.runtime.errors.messages import invalid_string_length
 from shapeling.runtime.operations.conversions import to_string
 
@@ -55,7 +55,7 @@ def parse_template(text: str, group_count: int, has_names: bool) -> Template:
 def get_substitution(
     template: Template,
     captures: Sequence[str],
-    subject: str,
+    subject: String,
     position: int,
     groups: JSObject | None = None,
 ) -> str:
@@ -67,9 +67,9 @@ def get_substitution(
             if part >= 0:
                 part = captures[part]
             elif part == _BEFORE:
-                part = subject[:position]
+                part = to_string(subject)[:position]
             else:
-                part = subject[position + len(captures[0]) :]
+                part = to_string(subject)[position + len(captures[0]) :]
         elif type(part) is not str:
             assert groups is not None and isinstance(part, GroupName)
             value = groups.get(string_key(part.name))

@@ -10,18 +10,32 @@ from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.prototypes import ELEMENTS
-from shapeling.objects.values import ConsString, Oddball, Symbol, Value, index_key, undefined
+from shapeling.objects.values import (
+    ConsString,
+    Oddball,
+    String,
+    Symbol,
+    Value,
+    index_key,
+    undefined,
+)
 from shapeling.runtime.errors.exceptions import range_error
 from shapeling.runtime.errors.messages import called_on_nullish, describe
 from shapeling.runtime.exotics.wrappers import JSStringWrapper
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor, Intrinsic
-from shapeling.runtime.operations.conversions import to_number, to_object, to_string, to_uint32
+from shapeling.runtime.operations.conversions import (
+    to_lazy_string,
+    to_number,
+    to_object,
+    to_string,
+    to_uint32,
+)
 from shapeling.runtime.operations.objects import (
     length_of_array_like,
     ordinary_create_from_constructor,
 )
-from shapeling.runtime.operations.operators import join_strings
+from shapeling.runtime.operations.operators import concat_all
 from shapeling.unicode.utf16 import to_utf16
 
 if TYPE_CHECKING:
@@ -53,12 +67,17 @@ def this_string(callee: Builtin, this: Value) -> str:
     return to_string(this)
 
 
+def this_lazy_string(callee: Builtin, this: Value) -> String:
+    """The same, for a method that can read a long rope or slice in place."""
+    return this.settle() if type(this) is ConsString else this_string(callee, this)
+
+
 @string_constructor.call
 def call_string(callee: Builtin, this: Value, value: Value = "", *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string-constructor-string-value"""
     if type(value) is str or type(value) is ConsString:
         return value
-    return describe(value) if isinstance(value, Symbol) else to_string(value)
+    return describe(value) if isinstance(value, Symbol) else to_lazy_string(value)
 
 
 @string_constructor.construct
@@ -112,9 +131,9 @@ def from_code_point(callee: Builtin, this: Value, *codes: Any) -> Value:
 def raw(callee: Builtin, this: Value, template: Value = undefined, *values: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.raw"""
     literals = to_object(callee.realm, to_object(callee.realm, template).get("raw"))
-    pieces = []
+    pieces: list[String] = []
     for index in range(length_of_array_like(literals)):
         if 0 < index <= len(values):
-            pieces.append(to_string(values[index - 1]))
+            pieces.append(to_lazy_string(values[index - 1]))
         pieces.append(to_string(literals.get(index_key(index))))
-    return join_strings(pieces)
+    return concat_all(pieces)

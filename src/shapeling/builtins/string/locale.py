@@ -7,7 +7,7 @@ from typing import Final
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_string
-from shapeling.unicode.collation import Collation, sort_key
+from shapeling.unicode.collation import Collation, compare
 
 from ..locale_options import LocaleOptions
 from .constructor import string_prototype, this_string
@@ -44,8 +44,7 @@ def locale_compare(
             upper_first=choices.get("caseFirst") == "upper",
             ignore_punctuation=bool(given.boolean("ignorePunctuation")),
         )
-    a, b = sort_key(left, collation), sort_key(right, collation)
-    return -1 if a < b else 0 if a == b else 1
+    return compare(left, right, collation)
 
 
 @string_prototype.method("toLocaleLowerCase", length=0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from shapeling.limits.quota import (
     LARGE,
@@ -17,12 +17,24 @@ from shapeling.limits.quota import (
 from shapeling.objects import symbols
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import MAX_STRING_LENGTH, Oddball, Symbol, Value, undefined
+from shapeling.objects.values import (
+    MAX_STRING_LENGTH,
+    ConsString,
+    Oddball,
+    String,
+    Symbol,
+    Value,
+    undefined,
+)
 from shapeling.runtime.errors.exceptions import type_error
 from shapeling.runtime.errors.messages import invalid_string_length
 from shapeling.runtime.functions.function_objects import Builtin
-from shapeling.runtime.operations.conversions import to_string
-from shapeling.runtime.operations.long_strings import require_string_length
+from shapeling.runtime.operations.conversions import to_lazy_string, to_string
+from shapeling.runtime.operations.long_strings import (
+    require_string_length,
+    string_index_of,
+    substring,
+)
 from shapeling.runtime.operations.objects import call_with, get_method, invoke
 
 from ..regexp import (
@@ -35,12 +47,16 @@ from ..regexp import (
     regexp_create,
     replace_pristine,
     search_pristine,
+    splice,
     split_limit,
     split_pristine,
 )
-from .constructor import require_coercible, string_prototype, this_string
+from .constructor import require_coercible, string_prototype, this_lazy_string
 
 __stops__ = "anywhere"
+
+_STRINGS: Final = (str, ConsString)
+_FEW_PIECES: Final = 256
 
 
 def _delegate(
@@ -78,9 +94,9 @@ def _require_global(callee: Builtin, this: Value, pattern: Value) -> None:
 
 
 @string_prototype.method("match", length=1)
-def match(callee: Builtin, this: Value, pattern: Any = undefined, *_: Value) -> Value:
+def match(callee: Builtin, this: Any, pattern: Any = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.match"""
-    if type(this) is str and (state := pristine_state(callee.realm, pattern)):
+    if type(this) in _STRINGS and (state := pristine_state(callee.realm, pattern)):
         return match_pristine(state, pattern, this)
     return _match_as_regexp(callee, this, pattern, symbols.match)
 
@@ -93,21 +109,21 @@ def match_all(callee: Builtin, this: Value, pattern: Value = undefined, *_: Valu
 
 
 @string_prototype.method("search", length=1)
-def search(callee: Builtin, this: Value, pattern: Any = undefined, *_: Value) -> Value:
+def search(callee: Builtin, this: Any, pattern: Any = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.search"""
-    if type(this) is str and (state := pristine_state(callee.realm, pattern)):
+    if type(this) in _STRINGS and (state := pristine_state(callee.realm, pattern)):
         return search_pristine(state, pattern, this)
     return _match_as_regexp(callee, this, pattern, symbols.search)
 
 
 @string_prototype.method("replace", length=2)
 def replace(
-    callee: Builtin, this: Value, pattern: Any = undefined, value: Value = undefined, *_: Value
+    callee: Builtin, this: Any, pattern: Any = undefined, value: Value = undefined, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.replace"""
-    if type(this) is str and (type(value) is str or isinstance(value, JSCallable)):
+    if type(this) in _STRINGS and (type(value) is str or isinstance(value, JSCallable)):
         if type(pattern) is str:
-            return _replace_text(this, pattern, value, every=False)
+            return _replace_first(this, pattern, value)
         if state := pristine_state(callee.realm, pattern):
             return replace_pristine(state, pattern, this, value)
     return _replace(callee, this, pattern, value, every=False)
@@ -119,7 +135,7 @@ def replace_all(
 ) -> Value:
     """https://tc39.es/ecma262/#sec-string.prototype.replaceall"""
     if type(this) is str and type(pattern) is str and type(value) is str:
-        return _replace_text(this, pattern, value, every=True)
+        return _replace_every(this, pattern, value)
     _require_global(callee, this, pattern)
     return _replace(callee, this, pattern, value, every=True)
 
@@ -127,35 +143,48 @@ def replace_all(
 def _replace(callee: Builtin, this: Value, pattern: Value, value: Value, every: bool) -> Value:
     if (result := _delegate(callee, pattern, symbols.replace, this, value)) is not None:
         return result
-    text, search = to_string(this), to_string(pattern)
+    text, search = to_lazy_string(this), to_string(pattern)
     replacement = value if isinstance(value, JSCallable) else to_string(value)
-    return _replace_text(text, search, replacement, every)
+    if every:
+        return _replace_every(to_string(text), search, replacement)
+    return _replace_first(text, search, replacement)
 
 
-def _replace_text(text: str, search: str, replacement: str | JSCallable, every: bool) -> str:
-    """Replace the first or every occurrence of a plain string."""
+def _replacement(text: String, search: str, position: int, replacement: str | JSCallable) -> str:
+    if not isinstance(replacement, str):
+        return to_string(replacement.call(replacement, undefined, search, position, text))
+    return get_substitution(parse_template(replacement, 0, False), (search,), text, position)
+
+
+def _replace_first(text: String, search: str, replacement: str | JSCallable) -> String:
+    is_plain = type(replacement) is str and "$" not in replacement
+    if is_plain and type(text) is str and len(text) + len(replacement) <= SIZABLE:  # type: ignore[arg-type]
+        return text.replace(search, replacement, 1)  # type: ignore[arg-type]
+    if (position := string_index_of(text, search, 0)) < 0:
+        return text
+    piece = replacement if is_plain else _replacement(text, search, position, replacement)
+    return splice(text, position, position + len(search), piece)  # type: ignore[arg-type]
+
+
+def _replace_every(text: str, search: str, replacement: str | JSCallable) -> str:
     if type(replacement) is str and "$" not in replacement:
         if (len(text) + 1) * (len(replacement) + 1) > MAX_UNCHECKED:
-            count = text.count(search) if every else search in text
+            count = text.count(search)
             length = len(text) + count * (len(replacement) - len(search))
             require_string_length(length if count else 0, (text, replacement))
-        return text.replace(search, replacement, -1 if every else 1)
+        return text.replace(search, replacement)
     pieces: list[str] = []
     copied = 0
     length = len(text)
     position = text.find(search)
     while position >= 0:
-        if isinstance(replacement, str):
-            template = parse_template(replacement, 0, False)
-            piece = get_substitution(template, (search,), text, position)
-        else:
-            piece = to_string(replacement.call(replacement, undefined, search, position, text))
+        piece = _replacement(text, search, position, replacement)
         length += len(piece) - len(search)
         if length > MAX_STRING_LENGTH:
             raise invalid_string_length()
         pieces += text[copied:position], piece
         copied = position + len(search)
-        position = text.find(search, copied if search else copied + 1) if every else -1
+        position = text.find(search, copied if search else copied + 1)
     pieces.append(text[copied:])
     if length > SIZABLE:
         require_string_length(length, pieces)
@@ -175,10 +204,11 @@ def split(
             return split_pristine(state, separator, this, NO_LIMIT)
     if (result := _delegate(callee, separator, symbols.split, this, limit)) is not None:
         return result
-    text, most, boundary = this_string(callee, this), split_limit(limit), to_string(separator)
+    whole, most, boundary = this_lazy_string(callee, this), split_limit(limit), to_string(separator)
     if separator is undefined:
-        pieces = [text]
-    elif boundary:
+        return realm.create_array([whole] if most else [])
+    text = to_string(_first_pieces(whole, boundary, most) if most <= _FEW_PIECES else whole)
+    if boundary:
         if len(text) > LARGE and is_limited():
             # Pieces of one character or none are shared, and at most a third can be longer.
             count = min(most, text.count(boundary) + 1)
@@ -189,3 +219,13 @@ def split(
         pieces = [*text[:most]]
     del pieces[most:]
     return realm.create_array(pieces)
+
+
+def _first_pieces(text: String, boundary: str, count: int) -> String:
+    """As much of the text as the first pieces take, so that the rest is not copied."""
+    end = 0 if boundary else count
+    for _ in range(count if boundary else 0):
+        if (found := string_index_of(text, boundary, end)) < 0:
+            return text
+        end = found + len(boundary)
+    return substring(text, 0, end)

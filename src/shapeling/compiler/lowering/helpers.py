@@ -33,7 +33,7 @@ _BY_MODULE: Final = {
         "super_constructor"
     ),
     ".functions.closures": "allocate_receiver",
-    ".operations.conversions": "to_object to_property_key to_string",
+    ".operations.conversions": "to_lazy_string to_object to_property_key to_string",
     ".operations.disposal": "DisposeCapability",
     ".environments.dynamic_scopes": (
         "create_eval_variables declare_eval_variable find_holder load_dynamic store_dynamic "
@@ -51,7 +51,7 @@ _BY_MODULE: Final = {
         "call_with clone_object copy_data_properties create_data_property_or_throw enumerate_keys "
         "get_v set_literal_prototype"
     ),
-    ".operations.operators": "add exponentiate has_in join_strings",
+    ".operations.operators": "add concat_all exponentiate has_in",
     ".functions.private_names": (
         "PrivateMemberName add_brand define_private_field define_private_method has_private "
         "load_private store_private"

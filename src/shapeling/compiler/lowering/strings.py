@@ -6,7 +6,7 @@ from shapeling.codegen.code import assign, literal, py, tuple_of, when
 from shapeling.objects import feedback as seen
 from shapeling.syntax import nodes
 
-from .inference import FLAT_STRING, ROPE, STR
+from .inference import ROPE, STR, STRING
 from .operands import Operand, constant
 from .state import Lowering, expression
 
@@ -16,10 +16,10 @@ __stops__ = "anywhere"
 def flatten_for(g: Lowering, holder: Operand, name: str | None, hint: int) -> None:
     """Before a load of `name`, or of an index, put a rope's characters in its place.
 
-    Later uses of the variable then find a `str`.
+    Later uses of the variable then find a `str`. A very long one stays as it is for a few reads.
     """
     if name != "length" and hint & seen.ROPE and holder.type.may_be(ROPE):
-        g.emit(when(py("type({}) is ConsString", holder), assign(holder, "{}.flatten()", holder)))
+        g.emit(when(py("type({}) is ConsString", holder), assign(holder, "{}.settle()", holder)))
 
 
 @expression(nodes.TemplateLiteral)
@@ -33,5 +33,13 @@ def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
         if part is not None:
             value = g.value_before(part, node.end)
             g.position = nodes.position_of(part)
-            pieces.append(value if value.type.only(STR) else g.compute("to_string({})", value))
-    return g.compute("join_strings({})", tuple_of(pieces), known=FLAT_STRING)
+            pieces.append(_to_string(g, value))
+    return g.compute("concat_all({})", tuple_of(pieces), known=STRING)
+
+
+def _to_string(g: Lowering, value: Operand) -> Operand:
+    if value.type.only(STR | ROPE):
+        return value
+    if (g.eager or g.hints) and value.type.may_be(STR):
+        return g.compute("{0} if type({0}) is str else to_lazy_string({0})", g.atom(value))
+    return g.compute("to_lazy_string({})", value)

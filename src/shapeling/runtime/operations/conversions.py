@@ -20,6 +20,7 @@ from shapeling.objects.values import (
     Number,
     Oddball,
     Primitive,
+    String,
     Symbol,
     Value,
     string_key,
@@ -168,6 +169,17 @@ def to_string(value: Value) -> str:
     if isinstance(value, Symbol):
         raise type_error("Cannot convert a Symbol value to a string")
     return describe(value)
+
+
+def to_lazy_string(value: Value) -> String:
+    """ToString, which leaves a rope or a slice as it is."""
+    if type(value) is str or type(value) is ConsString:
+        return value
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, JSObject):
+        return to_lazy_string(to_primitive(value, "string"))
+    return to_string(value)
 
 
 def to_property_key(value: Value) -> Key:

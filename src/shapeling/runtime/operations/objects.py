@@ -49,7 +49,7 @@ def get_v(realm: Realm, base: Value, key: Key) -> Value:
         if key == "length":
             return len(base)
         if isinstance(key, int) and key < len(base):
-            return (base if isinstance(base, str) else base.flatten())[key]
+            return base[key] if isinstance(base, str) else base.read(key, key + 1)
     return realm.prototype_of_primitive(base).get(key, base)
 
 

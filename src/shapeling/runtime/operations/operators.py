@@ -32,6 +32,7 @@ from ..functions.function_objects import JSBoundFunction
 from .conversions import (
     to_boolean,
     to_int32,
+    to_lazy_string,
     to_number,
     to_numeric,
     to_primitive,
@@ -48,15 +49,32 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 MAX_BIGINT_BITS: Final = 2**30
+_MIN_SHARED_LENGTH: Final = 4096
 
 
 def concat(a: String, b: String) -> String:
-    length = len(a) + len(b)
-    if length < ConsString.MIN_LENGTH:
+    left = len(a) if type(a) is str else a.length  # type: ignore[union-attr]
+    right = len(b) if type(b) is str else b.length  # type: ignore[union-attr]
+    if (length := left + right) < ConsString.MIN_LENGTH:
         return a + b  # type: ignore[operator]
     if length > MAX_STRING_LENGTH:
         raise invalid_string_length()
-    return ConsString(a, b, length) if a and b else a or b
+    return ConsString(a, b, length) if left and right else a if left else b
+
+
+def concat_all(pieces: Sequence[String]) -> String:
+    """The long pieces become parts of a rope, and those between them are joined."""
+    if sum(map(len, pieces)) < ConsString.MIN_LENGTH:
+        return "".join(pieces)  # type: ignore[arg-type]
+    result: String = ""
+    short: list[str] = []
+    for piece in pieces:
+        if type(piece) is str and len(piece) < _MIN_SHARED_LENGTH:
+            short.append(piece)
+        else:
+            result = concat(concat(result, join_strings(short)) if short else result, piece)
+            short = []
+    return concat(result, join_strings(short)) if short else result
 
 
 def join_strings(pieces: Sequence[str]) -> str:
@@ -194,10 +212,12 @@ shift_right_unsigned = _arithmetic(
 def add(a: Value, b: Value) -> Value:
     if type(a) is str and type(b) is str:
         return a + b if len(a) + len(b) < ConsString.MIN_LENGTH else concat(a, b)
+    if type(a) is ConsString and type(b) is str:
+        return concat(a, b)
     x = to_primitive(a) if isinstance(a, JSObject) else a
     y = to_primitive(b) if isinstance(b, JSObject) else b
     if type(x) is str or type(x) is ConsString:
-        return concat(x, y if type(y) is ConsString else to_string(y))
+        return concat(x, to_lazy_string(y))
     if type(y) is str or type(y) is ConsString:
         return concat(to_string(x), y)
     return _add_numerics(x, y)
