@@ -92,7 +92,7 @@ class ConsString:
     `str` that it stands for.
     """
 
-    __slots__ = ("first", "length", "reads", "second", "start")
+    __slots__ = ("first", "flat", "length", "reads", "second", "start")
     MIN_LENGTH: Final = 256
     # Copying fewer characters than this costs less than reading them in place.
     MIN_SLICE_LENGTH: Final = 1 << 15
@@ -103,12 +103,12 @@ class ConsString:
         self.length = length
         self.start = start
         self.reads = 0
+        self.flat = ""  # All its characters, once it is flattened.
 
     def flatten(self) -> str:
-        first, length = self.first, self.length
-        if type(first) is str and len(first) == length:
-            return first
-        if length > LARGE:
+        if self.flat:
+            return self.flat
+        if (length := self.length) > LARGE:
             reserve(length)
         pieces: list[str] = []
         pending: list[Any] = [self]
@@ -124,14 +124,15 @@ class ConsString:
         if length > SIZABLE:
             reserve_text(length, pieces)
         flat = "".join(pieces)
-        self.first, self.second, self.start = flat, "", 0  # No limit can come between these.
+        # One line, so that no limit comes between these.
+        self.flat, self.first, self.second, self.start = flat, flat, "", 0
         return flat
 
     def settle(self) -> String:
         """The flat string, unless a copy would cost more than its reads in place have so far."""
+        if self.flat:
+            return self.flat
         length = self.length
-        if type(first := self.first) is str and len(first) == length:
-            return first
         if length < self.MIN_SLICE_LENGTH or self.reads > _FREE_READS + length // _COPY_PER_READ:
             return self.flatten()
         return self

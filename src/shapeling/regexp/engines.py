@@ -47,7 +47,7 @@ Matcher = Callable[[str, int], Match | None]
 class Engine:
     """The ways to run a program on one kind of subject."""
 
-    __slots__ = ("execute", "guard", "match", "native", "safe_length", "search")
+    __slots__ = ("execute", "guard", "is_tame", "match", "native", "safe_length", "search")
 
     def __init__(
         self, match: Matcher, search: Matcher, native: re.Pattern[str] | None, sticky: bool
@@ -61,6 +61,8 @@ class Engine:
         """A pattern whose `finditer`, `sub` and `split` agree with repeating `search`, if any."""
         self.safe_length = -1
         """Up to this length, a subject is known to be safe with it under a limit."""
+        self.is_tame = False
+        """Whether it is known to serve for any subject if there is no limit."""
         self.guard: Any = None
         """Its `Guard`, once a script could be stopped."""
 

@@ -25,7 +25,7 @@ __stops__ = "anywhere"
 MAX_STEPS = 20_000_000
 MAX_CAPTURED_LENGTH = 1 << 20
 _USUAL_LENGTH = 1023
-_SHORT_LENGTHS = (15, 63, 255, _USUAL_LENGTH)
+_SHORT_LENGTHS = (15,) * 5 + (63, 63, 255, 255, _USUAL_LENGTH, _USUAL_LENGTH)  # By bit length.
 _ENDLESS_STEPS = 1e13
 _HEAD_STEPS = MAX_STEPS / 16
 
@@ -47,6 +47,8 @@ class Guard:
         return Work(self._program.pattern, self._ascii_only)
 
     def _search_steps(self, length: int) -> float:
+        if text := self._program.text:
+            return (length + 1) * (len(text) + 1)
         key = ("search steps", self._ascii_only, length)
         return self._program.recall(key, lambda: self._work.search_steps(length))
 
@@ -61,10 +63,12 @@ class Guard:
 
     def engine(self, length: int) -> Engine:
         # Bounds are costly to work out, so they are for few lengths.
-        longest = (1 << length.bit_length()) - 1
+        bits = length.bit_length()
         if length <= _USUAL_LENGTH:
-            length = longest = next(each for each in _SHORT_LENGTHS if each >= length)
-        if self._is_safe(length, max(longest, _USUAL_LENGTH)):
+            length = longest = _SHORT_LENGTHS[bits]
+        else:
+            longest = (1 << bits) - 1
+        if length < self._risky_length and self._is_safe(length, max(longest, _USUAL_LENGTH)):
             return self._fastest
         if longest not in self._careful:
             self._careful[longest] = self._make_careful(longest)
@@ -92,7 +96,7 @@ class Guard:
         match, search = self._fastest.match, self._fastest.search
         if self._search_steps(length) > MAX_STEPS:
             match, search = self._in_short_calls(length)
-        if program.group_count > 1:
+        if program.group_count > 1 and length * (program.group_count + 1) > MAX_CAPTURED_LENGTH:
             match, search = _reserving_captures(match), _reserving_captures(search)
         return Engine(match, search, None, program.sticky)
 

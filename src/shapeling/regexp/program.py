@@ -15,6 +15,7 @@ from shapeling.limits.quota import cache_if_short, is_limited, may_be_interrupte
 
 from .engines import Engine, Match, Matcher, from_whole_character
 from .flags import MAX_CACHED_SOURCE, RegExpSyntaxError, are_valid_flags
+from .plain import exact_text
 
 if TYPE_CHECKING:
     from .backtracker import Backtracker
@@ -53,6 +54,7 @@ class Program:
         self._facts: Facts | None = None
         # `check` fills these in. That is done by the time that there is an engine.
         self.is_checked = False
+        self.text: str | None = None  # All that it matches, if it is plain.
         self.group_count = 0
         self.group_names: dict[str, list[int]] = {}
         self.is_anchored = False
@@ -76,7 +78,10 @@ class Program:
 
     def check(self) -> None:
         """Raise RegExpSyntaxError if the pattern is malformed."""
-        outline = self.recall("outline", self._outline)
+        self.text = text = exact_text(self.source, self.flags)
+        outline = (
+            (0, {}, False, 1 << ord(text[0])) if text else self.recall("outline", self._outline)
+        )
         self.group_count, self.group_names, self.is_anchored, self.first = outline
         self.is_checked = True
 
@@ -95,14 +100,17 @@ class Program:
             setattr(self, "ascii_engine" if ascii_only else "general_engine", engine)
         if len(subject) <= engine.safe_length:
             return engine
-        if not (limited := is_limited()) and not may_be_interrupted():
+        limited = is_limited()
+        if not limited and (engine.is_tame or not may_be_interrupted()):
             return engine
         if engine.guard is None:
             from .guards import Guard
 
             engine.guard = Guard(self, engine, ascii_only)
-        # With no limit, speed comes first.
-        return engine.guard.engine(len(subject)) if limited or engine.guard.is_explosive else engine
+        if not limited and not engine.guard.is_explosive:
+            engine.is_tame = True  # With no limit, speed comes first.
+            return engine
+        return engine.guard.engine(len(subject))  # type: ignore[no-any-return]
 
     @lazy_attribute
     def backtracker(self) -> Backtracker:
@@ -126,9 +134,15 @@ class Program:
         return program
 
     def _translate(self, ascii_only: bool) -> Translation | None:
-        from .translator import translate
+        if self.text:
+            return sre.text(self.text), ()
 
-        return translate(self.pattern, ascii_only)
+        def translate() -> Translation | None:
+            from . import translator
+
+            return translator.translate(self.pattern, ascii_only)
+
+        return self.recall(("code", ascii_only), translate)
 
     def _compile(self, ascii_only: bool) -> Engine:
         if not self.is_checked:
@@ -136,7 +150,7 @@ class Program:
         match: Matcher
         search: Matcher
         compiled = native = None
-        if translation := self.recall(("code", ascii_only), lambda: self._translate(ascii_only)):
+        if translation := self._translate(ascii_only):
             code, suspects = translation
             compiled = sre.load(sre.program(code, self.first), self.group_count)
         if compiled is None:

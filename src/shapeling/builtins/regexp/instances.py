@@ -15,7 +15,7 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.named import prototype_info_of
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, NONE, SlotAccessor
-from shapeling.objects.values import ConsString, String, Value, null, undefined
+from shapeling.objects.values import String, Value, null, undefined
 from shapeling.regexp.flags import RegExpSyntaxError
 from shapeling.runtime.errors.exceptions import syntax_error, type_error
 from shapeling.runtime.errors.messages import incompatible_receiver
@@ -164,13 +164,18 @@ def step_over_empty_match(regexp: JSObject, subject: str, unicode: bool) -> None
     set_or_throw(regexp, "lastIndex", integer_to_number(index))
 
 
-def execute_lazily(program: Program, subject: String, position: int) -> Match | None:
-    """`Engine.execute`, for a subject of any kind."""
-    if isinstance(subject, ConsString) and isinstance(subject := subject.settle(), ConsString):
-        from .sliced import execute_on_slice
+def engine_for(state: RegExpState, program: Program, subject: str) -> Engine:
+    """`program.engine`, which has less to ask if nothing can stop the script."""
+    engine = program.ascii_engine if subject.isascii() else program.general_engine
+    if engine is None or (state.limits.may_be_stopped and len(subject) > engine.safe_length):
+        return program.engine(subject)
+    return engine
 
-        return execute_on_slice(program, subject, position)
-    return program.engine(subject).execute(subject, position)
+
+def execute_in_place(program: Program, subject: Any, position: int) -> Match | None:
+    from .sliced import execute_on_slice  # Only very long strings come this far.
+
+    return execute_on_slice(program, subject, position)
 
 
 def builtin_match(state: RegExpState, regexp: JSRegExp, subject: Any) -> Match | None:
@@ -179,13 +184,14 @@ def builtin_match(state: RegExpState, regexp: JSRegExp, subject: Any) -> Match |
     if type(position) is not int or position < 0:
         position = to_length(position)
     program = regexp.program
-    if type(subject) is str:
+    if type(subject) is str or type(subject := subject.flat or subject.settle()) is str:
+        # This is `engine_for`, without the call.
         engine = program.ascii_engine if subject.isascii() else program.general_engine
         if engine is None or (state.limits.may_be_stopped and len(subject) > engine.safe_length):
             engine = program.engine(subject)
         execute = engine.execute
     else:
-        execute = partial(execute_lazily, program)
+        execute = partial(execute_in_place, program)
     if not program.uses_last_index:
         match = execute(subject, 0)
     else:

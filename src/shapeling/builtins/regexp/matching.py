@@ -31,7 +31,8 @@ from .instances import (
     all_results,
     builtin_match,
     create_result,
-    execute_lazily,
+    engine_for,
+    execute_in_place,
     is_unicode,
     pristine_state,
     regexp_exec,
@@ -51,7 +52,7 @@ NO_LIMIT: Final = 2**32 - 1
 def match_pristine(state: RegExpState, regexp: JSRegExp, subject: String) -> Value:
     if regexp.program.is_global:
         subject = to_string(subject)
-        matches = all_matches(state, regexp, subject, regexp.program.engine(subject))
+        matches = all_matches(state, regexp, subject, engine_for(state, regexp.program, subject))
         return state.realm.create_array([match[0] for match in matches]) if matches else null
     match = builtin_match(state, regexp, subject)
     return null if match is None else create_result(state, regexp.program, match)
@@ -130,7 +131,10 @@ def match_all(callee: Builtin, this: Any, string: Value = undefined, *_: Value) 
 
 
 def search_pristine(state: RegExpState, regexp: JSRegExp, subject: String) -> Value:
-    match = execute_lazily(regexp.program, subject, 0)
+    if type(subject) is str:
+        match = engine_for(state, regexp.program, subject).execute(subject, 0)
+    else:
+        match = execute_in_place(regexp.program, subject, 0)
     if match is None:
         return -1
     state.last_match = match
@@ -154,7 +158,7 @@ def search(callee: Builtin, this: Any, string: Value = undefined, *_: Value) -> 
 
 def split_pristine(state: RegExpState, regexp: JSRegExp, subject: str, limit: int) -> Value:
     program = regexp.program
-    engine = program.engine(subject)
+    engine = engine_for(state, program, subject)
     pieces: list[Any]
     if engine.native is not None and limit == NO_LIMIT:
         pieces = engine.native.split(subject)

@@ -57,6 +57,8 @@ def replace_pristine(
     state: RegExpState, regexp: JSRegExp, subject: String, replacement: str | JSCallable
 ) -> String:
     program = regexp.program
+    if type(subject) is ConsString:
+        subject = subject.flat or subject.settle()
     if not program.is_global:
         match = builtin_match(state, regexp, subject)
         if match is None:

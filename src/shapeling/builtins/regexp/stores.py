@@ -7,11 +7,11 @@ someone who has only the script can read nothing of it.
 from __future__ import annotations
 
 import marshal
-import re
 import weakref
 from typing import TYPE_CHECKING, Final
 
 from shapeling.compiler.cache.code_cache import MIN_SCRIPT_LENGTH_ON_DISK
+from shapeling.regexp.plain import plain_text
 from shapeling.runtime.errors.stack_traces import running_functions
 
 if TYPE_CHECKING:
@@ -25,21 +25,18 @@ MAX_PATTERNS: Final = 4096
 MAX_PATTERN_SIZE: Final = 1 << 16
 MAX_TOTAL_SIZE: Final = 1 << 22
 _MAX_SOURCE_LENGTH: Final = 1 << 16
-_PLAIN_TEXT: Final = r"(?:[^\\^$*+?.(\[{|]|\\\W)*"
 
 
 class PatternStore:
-    __slots__ = ("_code", "_is_wanted", "_key", "_name", "_source")
+    __slots__ = ("_code", "_key", "_name")
 
-    def __init__(self, code: ScriptCode, program: Program, is_literal: bool) -> None:
+    def __init__(self, code: ScriptCode, program: Program) -> None:
         from hashlib import blake2b
 
         text = f"{program.flags}/{program.source}".encode("utf-8", "surrogatepass")
         secret = blake2b(text, person=b"pattern").digest()  # Neither half tells of the other.
         self._name, self._key = secret[:16], secret[32:]
         self._code = weakref.ref(code)  # Programs are shared, and outlive scripts.
-        self._source = program.source
-        self._is_wanted = True if is_literal else None
 
     def read(self) -> Facts:
         from shapeling.compiler.cache.disk_cache import unseal
@@ -52,10 +49,7 @@ class PatternStore:
     def write(self, facts: Facts) -> None:
         from shapeling.compiler.cache.disk_cache import seal
 
-        if self._is_wanted is None:
-            # Plain text is quick to compile, and is what a search for a user's words looks like.
-            self._is_wanted = not re.fullmatch(_PLAIN_TEXT, self._source)
-        if not self._is_wanted or (code := self._code()) is None:
+        if (code := self._code()) is None:
             return
         if len(code.patterns) - (self._name in code.patterns) >= MAX_PATTERNS:
             return
@@ -76,13 +70,14 @@ def attach_store(program: Program, is_literal: bool) -> None:
     """Give the program a place with the running script, if that script's code goes to disk."""
     if len(program.source) > _MAX_SOURCE_LENGTH:
         return
+    # Plain text is quick to compile, and is what a search for a user's words looks like.
+    if plain_text(program.source) is not None and (not is_literal or "i" not in program.flags):
+        return
     for shared in running_functions():
         script = shared.script
         if script.eval_origin is None:  # Code from a string is never on disk, but its maker may be.
             code: ScriptCode | None = script.trees.code
-            if code is not None and (
-                code.grammar.goal != "script"
-                or len(script.source.text) >= MIN_SCRIPT_LENGTH_ON_DISK
-            ):
-                program.store = PatternStore(code, program, is_literal)
+            is_long = len(script.source.text) >= MIN_SCRIPT_LENGTH_ON_DISK
+            if code is not None and (is_long or code.grammar.goal != "script"):
+                program.store = PatternStore(code, program)
             return

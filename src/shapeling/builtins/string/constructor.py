@@ -69,7 +69,7 @@ def this_string(callee: Builtin, this: Value) -> str:
 
 def this_lazy_string(callee: Builtin, this: Value) -> String:
     """The same, for a method that can read a long rope or slice in place."""
-    return this.settle() if type(this) is ConsString else this_string(callee, this)
+    return (this.flat or this.settle()) if type(this) is ConsString else this_string(callee, this)
 
 
 @string_constructor.call

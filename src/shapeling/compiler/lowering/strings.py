@@ -19,7 +19,8 @@ def flatten_for(g: Lowering, holder: Operand, name: str | None, hint: int) -> No
     Later uses of the variable then find a `str`. A very long one stays as it is for a few reads.
     """
     if name != "length" and hint & seen.ROPE and holder.type.may_be(ROPE):
-        g.emit(when(py("type({}) is ConsString", holder), assign(holder, "{}.settle()", holder)))
+        settle = assign(holder, "{0}.flat or {0}.settle()", holder)
+        g.emit(when(py("type({}) is ConsString", holder), settle))
 
 
 @expression(nodes.TemplateLiteral)

@@ -46,6 +46,10 @@ def character(unit: int, negated: bool = False) -> Code:
     return (_NOT_LITERAL if negated else _LITERAL, unit)
 
 
+def text(units: str) -> Code:
+    return tuple([word for unit in units for word in (_LITERAL, ord(unit))])
+
+
 def one_of(bounds: Sequence[int]) -> Code:
     """One code unit of a set, which is given as the start and the end of each range."""
     spans = list(zip(bounds[::2], bounds[1::2], strict=True))

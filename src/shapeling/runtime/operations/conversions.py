@@ -161,7 +161,7 @@ def to_string(value: Value) -> str:
     if type(value) is int:
         return str(value)
     if type(value) is ConsString:
-        return value.flatten()
+        return value.flat or value.flatten()
     if type(value) is float:
         return number_to_string(value)
     if isinstance(value, JSObject):
