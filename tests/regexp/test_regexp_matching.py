@@ -1,5 +1,8 @@
 """What patterns match, on the engine that a program picks and on the backtracker alone."""
 
+import gc
+import weakref
+
 import pytest
 
 from shapeling.regexp import backtracker
@@ -116,3 +119,36 @@ def test_backtrack_stack_is_bounded(monkeypatch):
 
 def test_programs_are_cached():
     assert compile_pattern("a", "g") is compile_pattern("a", "g")
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "tail"),
+    [(r"\r?\n$", "", 2), (r"(a|.{3})$|b$", "u", 6), ("a$", "m", None), ("a+$", "", None)],
+)
+def test_a_search_for_a_bounded_ending_starts_near_the_end(source, flags, tail):
+    assert compile_pattern(source, flags).tail == tail
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "text"),
+    [
+        (r"a\.b\/", "u", "a.b/"),
+        (r"\{", "i", "{"),
+        ("a", "i", None),
+        (r"\d", "", None),
+        ("", "", None),
+    ],
+)
+def test_plain_text_is_compiled_without_a_tree(source, flags, text):
+    program = Program(source, flags)
+    found = program.engine("{ a.b/").search("{ a.b/", 0)
+    assert (found and found[0] if "pattern" not in vars(program) else None) == text
+
+
+def test_large_programs_do_not_pile_up_in_the_cache(monkeypatch):
+    monkeypatch.setattr("shapeling.regexp.program.MAX_CACHED_CODE", 100_000)
+    first = weakref.ref(compile_pattern(r"\p{L}" * 10, "u"))
+    for count in range(10, 20):
+        compile_pattern(r"\p{L}" * count, "u").engine("é")
+    gc.collect()
+    assert first() is None

@@ -171,6 +171,8 @@ class ConsString:
         return self.length
 
     def __eq__(self, other: object) -> bool:
+        if other is self:  # Every test of truth asks, to rule out NaN.
+            return True
         if type(other) is ConsString:
             return self.length == other.length and self.flatten() == other.flatten()
         return type(other) is str and self.length == len(other) and self.flatten() == other

@@ -74,3 +74,11 @@ def from_whole_character(matcher: Matcher) -> Matcher:
         return matcher(subject, position and position - splits_pair(subject, position))
 
     return aligned
+
+
+def near_the_end(search: Matcher, reach: int) -> Matcher:
+    def skipping(subject: str, position: int) -> Match | None:
+        start = len(subject) - reach
+        return search(subject, start if start > position else position)
+
+    return skipping

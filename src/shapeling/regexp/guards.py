@@ -12,7 +12,7 @@ from shapeling.limits.cpython import sre_code as sre
 from shapeling.limits.lazy import lazy_attribute
 from shapeling.limits.quota import reserve
 
-from .engines import Engine, Match, Matcher, from_whole_character
+from .engines import Engine, Match, Matcher, from_whole_character, near_the_end
 from .searching import searching_with
 
 if TYPE_CHECKING:
@@ -96,6 +96,8 @@ class Guard:
         match, search = self._fastest.match, self._fastest.search
         if self._search_steps(length) > MAX_STEPS:
             match, search = self._in_short_calls(length)
+            if program.tail is not None:
+                search = near_the_end(search, program.tail)
         if program.group_count > 1 and length * (program.group_count + 1) > MAX_CAPTURED_LENGTH:
             match, search = _reserving_captures(match), _reserving_captures(search)
         return Engine(match, search, None, program.sticky)
@@ -136,7 +138,7 @@ class Guard:
         if code is None:
             return None
         skip = sre.repeat(sre.ANY, 0, stride - 1, greedy=False)
-        locator = sre.load(sre.program(skip + sre.look(code)), self._program.group_count)
+        locator = self._program.load(skip + sre.look(code))
         return locator and locator.match
 
 

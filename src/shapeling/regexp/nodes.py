@@ -201,3 +201,28 @@ def is_anchored(node: Node) -> bool:
     if type(node) is Capture:
         return is_anchored(node.body)
     return type(node) is Anchor and not node.at_end and not node.multiline
+
+
+def ends_at_end(node: Node) -> bool:
+    """True if a match of the node can only end where the input does."""
+    if type(node) is Sequence:
+        return bool(node.terms) and ends_at_end(node.terms[-1])
+    if type(node) is Disjunction or type(node) is Capture:
+        for child in children(node):  # noqa: SIM110 - all() would recurse through C
+            if not ends_at_end(child):
+                return False
+        return True
+    return type(node) is Anchor and node.at_end and not node.multiline
+
+
+def max_length(node: Node) -> int:
+    """The most characters that a match can have, or UNBOUNDED."""
+    if type(node) is Characters:
+        return 1
+    if type(node) is Backreference:
+        return UNBOUNDED
+    if type(node) is Lookaround:
+        return 0
+    lengths = [max_length(child) for child in children(node)]
+    length = max(lengths) if type(node) is Disjunction else sum(lengths)
+    return min(length * node.max if type(node) is Repeat else length, UNBOUNDED)

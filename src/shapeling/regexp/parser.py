@@ -31,7 +31,7 @@ __all__ = ["RegExpSyntaxError", "are_valid_flags", "parse", "validate"]
 
 MAX_GROUPS = 32767
 
-_MAX_KNOWN_TERMS = 1024
+_MAX_KNOWN_TERMS = 512
 _GROUP_KINDS: dict[str, GroupKind] = {":": "plain", "=": "=", "!": "!", "<=": "<=", "<!": "<!"}
 _QUANTIFIERS = {"*": (0, UNBOUNDED), "+": (1, UNBOUNDED), "?": (0, 1)}
 _SPECIAL = frozenset("^$\\.*+?()[]{}|")
@@ -66,7 +66,7 @@ def _count(digits: str) -> int:
     return UNBOUNDED if len(digits) > 10 else min(int(digits), UNBOUNDED)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=12)
 def _known_terms(modifiers: frozenset[str]) -> dict[str, Node]:
     """The simple terms that have been read under these flags, by their text."""
     return {}

@@ -7,22 +7,27 @@ So the parser, the translator and the backtracker are imported only when they ar
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from shapeling.limits.cpython import sre_code as sre
 from shapeling.limits.lazy import lazy_attribute
-from shapeling.limits.quota import cache_if_short, is_limited, may_be_interrupted
+from shapeling.limits.quota import is_limited, may_be_interrupted
 
-from .engines import Engine, Match, Matcher, from_whole_character
+from .engines import Engine, Match, Matcher, from_whole_character, near_the_end
 from .flags import MAX_CACHED_SOURCE, RegExpSyntaxError, are_valid_flags
 from .plain import exact_text
 
 if TYPE_CHECKING:
+    import re
+
     from .backtracker import Backtracker
     from .nodes import Pattern
     from .translator import Translation
 
 __stops__ = "anywhere"
+
+MAX_CACHED_CODE = 1 << 21  # In words, of which a class such as `\p{L}` takes thousands.
 
 T = TypeVar("T")
 Facts = dict[Hashable, Any]
@@ -37,9 +42,11 @@ class Store(Protocol):
 
 
 class Program:
-    """A pattern with valid flags. Nothing is parsed or compiled until it is needed."""
+    """A pattern with its flags. Nothing is parsed or compiled until it is needed."""
 
     def __init__(self, source: str, flags: str) -> None:
+        if not are_valid_flags(flags):
+            raise RegExpSyntaxError(f"Invalid flags supplied to RegExp constructor '{flags}'")
         self.source = source
         self.flags = flags
         self.unicode = "u" in flags or "v" in flags
@@ -59,6 +66,7 @@ class Program:
         self.group_names: dict[str, list[int]] = {}
         self.is_anchored = False
         self.first: int | None = None  # Its `first_mask`, unless a match can be empty.
+        self.tail: int | None = None  # A match starts at most this far from the end, as for `\n$`.
 
     @lazy_attribute
     def pattern(self) -> Pattern:
@@ -79,18 +87,22 @@ class Program:
     def check(self) -> None:
         """Raise RegExpSyntaxError if the pattern is malformed."""
         self.text = text = exact_text(self.source, self.flags)
-        outline = (
-            (0, {}, False, 1 << ord(text[0])) if text else self.recall("outline", self._outline)
-        )
-        self.group_count, self.group_names, self.is_anchored, self.first = outline
+        if text:
+            self.first = 1 << ord(text[0])
+        else:
+            outline = self.recall("outline", self._outline)
+            self.group_count, self.group_names, self.is_anchored, self.first, self.tail = outline
         self.is_checked = True
 
-    def _outline(self) -> tuple[int, dict[str, list[int]], bool, int | None]:
-        from .nodes import first_mask, is_anchored
+    def _outline(self) -> tuple[int, dict[str, list[int]], bool, int | None, int | None]:
+        from .nodes import UNBOUNDED, ends_at_end, first_mask, is_anchored, max_length
 
         pattern = self.pattern
-        first = None if pattern.body.can_be_empty else first_mask(pattern.body)
-        return pattern.group_count, pattern.group_names, is_anchored(pattern.body), first
+        body, anchored, tail = pattern.body, is_anchored(pattern.body), None
+        if not anchored and ends_at_end(body) and (length := max_length(body)) < UNBOUNDED:
+            tail = 2 * length if self.unicode else length
+        first = None if body.can_be_empty else first_mask(body)
+        return pattern.group_count, pattern.group_names, anchored, first, tail
 
     def engine(self, subject: str) -> Engine:
         ascii_only = subject.isascii()
@@ -142,7 +154,12 @@ class Program:
 
             return translator.translate(self.pattern, ascii_only)
 
-        return self.recall(("code", ascii_only), translate)
+        return translate() if self.store is None else self.recall(("code", ascii_only), translate)
+
+    def load(self, code: sre.Code, first: int | None = None) -> re.Pattern[str] | None:
+        if len(self.source) <= MAX_CACHED_SOURCE:
+            _recent.note_code(len(code))
+        return sre.load(sre.program(code, first), self.group_count)
 
     def _compile(self, ascii_only: bool) -> Engine:
         if not self.is_checked:
@@ -152,7 +169,7 @@ class Program:
         compiled = native = None
         if translation := self._translate(ascii_only):
             code, suspects = translation
-            compiled = sre.load(sre.program(code, self.first), self.group_count)
+            compiled = self.load(code, self.first)
         if compiled is None:
             match, search = self.backtracker.match, self.backtracker.search
         else:
@@ -166,6 +183,8 @@ class Program:
             search = match
         if self.unicode and not ascii_only:
             match, search = from_whole_character(match), from_whole_character(search)
+        if self.tail is not None:
+            search = near_the_end(search, self.tail)
         return Engine(match, search, native, self.sticky)
 
     def _verified(self, matcher: Matcher, suspects: tuple[int, ...]) -> Matcher:
@@ -181,12 +200,26 @@ class Program:
         return verified
 
 
-@cache_if_short(2048, MAX_CACHED_SOURCE)
+class _RecentPrograms:
+    """No limit counts what is kept here, so it is bounded in number, source and code."""
+
+    def __init__(self) -> None:
+        self.get = lru_cache(maxsize=2048)(Program)
+        self._code_length = 0
+
+    def note_code(self, length: int) -> None:
+        self._code_length += length
+        if self._code_length > MAX_CACHED_CODE:
+            self.get.cache_clear()
+            self._code_length = 0
+
+
+_recent: Final = _RecentPrograms()
+
+
 def program_for(source: str, flags: str) -> Program:
     """The program for a pattern, which has yet to be checked."""
-    if not are_valid_flags(flags):
-        raise RegExpSyntaxError(f"Invalid flags supplied to RegExp constructor '{flags}'")
-    return Program(source, flags)
+    return (_recent.get if len(source) <= MAX_CACHED_SOURCE else Program)(source, flags)
 
 
 def compile_pattern(source: str, flags: str) -> Program:

@@ -35,7 +35,7 @@ def has_every_surrogate(ranges: Ranges) -> bool:
     return not involves_surrogates(complement(ranges))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def spell_units(ranges: Ranges, limit: int) -> Code:
     """One code unit of the set, in a subject whose units are all below `limit`."""
     inside = clip(ranges, 0, limit)

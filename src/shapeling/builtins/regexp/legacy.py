@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from shapeling.objects.values import Value, undefined
+from shapeling.objects.values import String, Value, undefined
 from shapeling.runtime.errors.messages import incompatible_receiver
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.operations.long_strings import substring
 
 from .instances import RegExpState, regexp_constructor, regexp_state
 
@@ -46,7 +47,7 @@ def set_input(callee: Builtin, this: Value, value: Value = undefined, *_: Value)
     return undefined
 
 
-def _declare(read: Callable[[Match], str | None], *names: str) -> None:
+def _declare(read: Callable[[Match], String | None], *names: str) -> None:
     def get(callee: Builtin, this: Value, *_: Value) -> Value:
         match = _state(callee, this).last_match
         assert not isinstance(match, tuple)
@@ -65,7 +66,9 @@ for _name in ("input", "$_"):
     regexp_constructor.setter(_name)(set_input)
 _declare(_group_reader(0), "lastMatch", "$&")
 _declare(lambda match: ("", *match.groups(""))[-1], "lastParen", "$+")
-_declare(lambda match: to_string(match.string)[: match.start()], "leftContext", "$`")
-_declare(lambda match: to_string(match.string)[match.end() :], "rightContext", "$'")
+_declare(lambda match: substring(match.string, 0, match.start()), "leftContext", "$`")
+_declare(
+    lambda match: substring(match.string, match.end(), len(match.string)), "rightContext", "$'"
+)
 for _number in range(1, 10):
     _declare(_group_reader(_number), f"${_number}")

@@ -40,7 +40,7 @@ from .conversions import (
     to_string,
     to_uint32,
 )
-from .long_strings import require_string_length
+from .long_strings import require_string_length, substring
 from .objects import get_method
 
 if TYPE_CHECKING:
@@ -244,11 +244,20 @@ def is_strictly_equal(a: Value, b: Value) -> bool:
     return a == b and (type(a) is bool) == (type(b) is bool)
 
 
+def _deciding_parts(a: String, b: String) -> tuple[str, str]:
+    """As much of two strings as their order depends on."""
+    if (end := min(len(a), len(b)) + 1) > SIZABLE:
+        return to_string(a), to_string(b)  # These copies are kept for the next comparison.
+    return to_string(substring(a, 0, end)), to_string(substring(b, 0, end))
+
+
 def _comparable(a: Value, b: Value) -> tuple[Any, Any]:
     """Two primitives as Python values that compare as they should. NaN stands for neither way."""
     a_is_string, b_is_string = isinstance(a, str | ConsString), isinstance(b, str | ConsString)
     if a_is_string and b_is_string:
-        return to_string(a), to_string(b)
+        if type(a) is str and type(b) is str:
+            return a, b
+        return _deciding_parts(a, b)  # type: ignore[arg-type]
     if b_is_string and isinstance(a, BigInt):
         parsed = string_to_bigint(to_string(b))
         return a.value, NAN if parsed is None else parsed
