@@ -95,3 +95,7 @@ def test_value(code, expected):
 )
 def test_error(code, message):
     assert shapeling.eval(f"try {{ {code} }} catch (error) {{ String(error) }}") == message
+
+
+def test_braces_in_a_replacement_are_text():
+    assert shapeling.eval("'ab'.replace(/(a)|(b)/g, '{0}{$1}}$2$&$$')") == "{0}{a}}a${0}{}}bb$"

@@ -115,3 +115,9 @@ def test_long_chains_buffers_and_odd_text(snapshot):
     assert heap.globals["property", "own"]["internal", "elements"].size >= 8000
     text = heap.globals["property", "odd"]["property", "\ud800\n"]
     assert (len(text.name), text.size >= 5000) == (1024, True)
+
+
+def test_a_slice_points_to_its_parent(snapshot):
+    part = snapshot("var part = 'ab'.repeat(5e4).slice(1)").globals["property", "part"]
+    assert part.type == "sliced string"
+    assert part.size < 200 < 100_000 < part["internal", "parent"].size

@@ -227,7 +227,8 @@ class _Estimator:
         if ways > 1:
             paths = min(ways ** min(count, 10), _TOO_MANY) ** min(max(count / 10, 1), 10)
             return 2 * paths / ways * steps, paths * min(exits, 2)
-        total = count * steps / (_SCAN_SPEED if type(body) is Characters else 1) + steps
+        is_scan = type(body) is Characters and self._refusal(body) == 1
+        total = count * steps / (_SCAN_SPEED if is_scan else 1) + steps
         if self._rescans == rescans and total > self._length:
             # However its loops nest, each character is taken once and given back once.
             each = sum([self._refusal(p) if type(p) is Characters else 1 for p in walk(body)])

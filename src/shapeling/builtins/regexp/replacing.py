@@ -36,7 +36,7 @@ from .instances import (
     regexp_prototype,
     require_object,
 )
-from .substitution import get_substitution, parse_template
+from .substitution import get_substitution, parse_template, template_formatter
 
 if TYPE_CHECKING:
     from shapeling.regexp.engines import Match
@@ -113,6 +113,9 @@ def _replacements(
     if isinstance(replacement, str):
         if "$" not in replacement:
             return [replacement] * len(matches)
+        is_small = len(matches) * len(replacement) * (len(subject) + 1) <= MAX_UNCHECKED
+        if is_small and not has_names and (formatter := template_formatter(replacement, count)):
+            return [formatter(match[0], *match.groups("")) for match in matches]
         template = parse_template(replacement, count, has_names)
     texts = []
     length = 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 from shapeling.limits.quota import SIZABLE, STRING_SIZE, cache_if_short, reserve_list, reserve_text
@@ -50,6 +50,20 @@ def parse_template(text: str, group_count: int, has_names: bool) -> Template:
         else:
             parts.append(token)
     return tuple(part for part in parts if part != "")
+
+
+@cache_if_short(256, 1000)
+def template_formatter(text: str, group_count: int) -> Callable[..., str] | None:
+    """A function of the match and its groups, if the template refers to nothing else."""
+    fields = []
+    for part in parse_template(text, group_count, False):
+        if type(part) is str:
+            fields.append(part.replace("{", "{{").replace("}", "}}"))
+        elif type(part) is int and part >= 0:
+            fields.append(f"{{{part}}}")
+        else:
+            return None
+    return "".join(fields).format
 
 
 def get_substitution(

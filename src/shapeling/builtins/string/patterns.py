@@ -56,6 +56,7 @@ from .constructor import require_coercible, string_prototype, this_lazy_string
 __stops__ = "anywhere"
 
 _STRINGS: Final = (str, ConsString)
+_SHORT: Final = ConsString.MIN_SLICE_LENGTH
 _FEW_PIECES: Final = 256
 
 
@@ -158,7 +159,7 @@ def _replacement(text: String, search: str, position: int, replacement: str | JS
 
 def _replace_first(text: String, search: str, replacement: str | JSCallable) -> String:
     is_plain = type(replacement) is str and "$" not in replacement
-    if is_plain and type(text) is str and len(text) + len(replacement) <= SIZABLE:  # type: ignore[arg-type]
+    if is_plain and type(text) is str and len(text) + len(replacement) <= _SHORT:  # type: ignore[arg-type]
         return text.replace(search, replacement, 1)  # type: ignore[arg-type]
     if (position := string_index_of(text, search, 0)) < 0:
         return text

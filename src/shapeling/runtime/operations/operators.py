@@ -210,10 +210,16 @@ shift_right_unsigned = _arithmetic(
 
 
 def add(a: Value, b: Value) -> Value:
-    if type(a) is str and type(b) is str:
-        return a + b if len(a) + len(b) < ConsString.MIN_LENGTH else concat(a, b)
-    if type(a) is ConsString and type(b) is str:
-        return concat(a, b)
+    if type(a) is str:
+        if type(b) is int:
+            b = str(b)
+        if type(b) is str:
+            return a + b if len(a) + len(b) < ConsString.MIN_LENGTH else concat(a, b)
+    elif type(b) is str:
+        if type(a) is ConsString:
+            return concat(a, b)
+        if type(a) is int:
+            return concat(str(a), b)
     x = to_primitive(a) if isinstance(a, JSObject) else a
     y = to_primitive(b) if isinstance(b, JSObject) else b
     if type(x) is str or type(x) is ConsString:
