@@ -1,6 +1,5 @@
 """Compiled patterns in the code cache."""
 
-import marshal
 import os
 import subprocess
 import sys
@@ -58,9 +57,10 @@ def test_a_pattern_can_be_read_only_with_its_text(kept):
     context = Context()
     context.eval(PADDING + "function has(name) { return new RegExp(`(?<${name}>a+)`).test('a') }")
     assert context.call("has", "aUsersSecret")
-    ((name, sealed),) = kept.items()
-    assert b"aUsersSecret" not in name + sealed
-    assert b"aUsersSecret" in marshal.dumps(program_for("(?<aUsersSecret>a+)", "").store.read())
+    assert len(kept) >= 2
+    assert b"aUsersSecret" not in b"".join([*kept, *kept.values()])
+    outline = program_for("(?<aUsersSecret>a+)", "").store.recall("outline", pytest.fail)
+    assert {"aUsersSecret": [1]} in outline
 
 
 @pytest.mark.parametrize(
@@ -79,13 +79,13 @@ def test_what_is_not_kept(kept, script, options):
 
 
 def test_a_flood_of_patterns_is_bounded_in_number(kept, monkeypatch):
-    monkeypatch.setattr(stores, "MAX_PATTERNS", 20)
+    monkeypatch.setattr(stores, "MAX_ENTRIES", 20)
     Context().eval(PADDING + "for (let i = 0; i < 100; i++) new RegExp(`flood+${i}`).test('')")
     assert len(kept) == 20
 
 
 def test_a_flood_of_patterns_is_bounded_in_size(kept, monkeypatch):
-    monkeypatch.setattr(stores, "MAX_PATTERNS", 200)
+    monkeypatch.setattr(stores, "MAX_ENTRIES", 200)
     monkeypatch.setattr(stores, "MAX_TOTAL_SIZE", 50_000)
     Context().eval(PADDING + r"for (let i = 0; i < 99; i++) RegExp(`\\p{L}${i}`, 'u').test('é')")
     assert 10_000 < sum(map(len, kept.values())) <= 50_000

@@ -38,6 +38,7 @@ class Guard:
         self._fastest = engine
         self._ascii_only = ascii_only
         self._risky_length = 1 << 31  # From this length on, the fastest is known not to be safe.
+        self._bounds: dict[tuple[str, bool, int], float] = {}
         self._careful: dict[int, Engine] = {}  # By the longest subject.
 
     @lazy_attribute
@@ -46,15 +47,22 @@ class Guard:
 
         return Work(self._program.pattern, self._ascii_only)
 
-    def _search_steps(self, length: int) -> float:
-        if text := self._program.text:
-            return (length + 1) * (len(text) + 1)
-        key = ("search steps", self._ascii_only, length)
-        return self._program.recall(key, lambda: self._work.search_steps(length))
+    def _steps(self, kind: str, length: int) -> float:
+        key = (kind, self._ascii_only, length)
+        if key not in self._bounds:
+            self._bounds[key] = self._program.recall(key, lambda: getattr(self._work, kind)(length))
+        return self._bounds[key]
 
     def _match_steps(self, length: int) -> float:
-        key = ("match steps", self._ascii_only, length)
-        return self._program.recall(key, lambda: self._work.match_steps(length))
+        text = self._program.text
+        return len(text) + 1 if text else self._steps("match_steps", length)
+
+    def _search_steps(self, length: int) -> float:
+        if self._program.text:
+            return self._match_steps(length) * (length + 1)
+        if self._program.is_anchored:
+            return self._match_steps(length) + length
+        return self._steps("search_steps", length)
 
     @lazy_attribute
     def is_explosive(self) -> bool:
@@ -71,7 +79,12 @@ class Guard:
         if length < self._risky_length and self._is_safe(length, max(longest, _USUAL_LENGTH)):
             return self._fastest
         if longest not in self._careful:
-            self._careful[longest] = self._make_careful(longest)
+            # An anchored pattern makes one attempt, so a more careful engine costs it no more.
+            longer = [each for each in [*self._careful] if each > longest]
+            if longer and self._program.is_anchored:
+                self._careful[longest] = self._careful[min(longer)]
+            else:
+                self._careful[longest] = self._make_careful(longest)
         return self._careful[longest]
 
     def _is_safe(self, length: int, tried: int) -> bool:

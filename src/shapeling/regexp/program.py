@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
+from typing import TYPE_CHECKING, Final, Protocol, TypeVar
 
 from shapeling.limits.cpython import sre_code as sre
 from shapeling.limits.lazy import lazy_attribute
@@ -30,15 +30,12 @@ __stops__ = "anywhere"
 MAX_CACHED_CODE = 1 << 21  # In words, of which a class such as `\p{L}` takes thousands.
 
 T = TypeVar("T")
-Facts = dict[Hashable, Any]
 
 
 class Store(Protocol):
     """Where the facts of one pattern outlast the process."""
 
-    def read(self) -> Facts: ...
-
-    def write(self, facts: Facts) -> None: ...
+    def recall(self, key: Hashable, work_out: Callable[[], T]) -> T: ...
 
 
 class Program:
@@ -58,7 +55,6 @@ class Program:
         self.ascii_engine: Engine | None = None
         self.general_engine: Engine | None = None
         self.store: Store | None = None
-        self._facts: Facts | None = None
         # `check` fills these in. That is done by the time that there is an engine.
         self.is_checked = False
         self.text: str | None = None  # All that it matches, if it is plain.
@@ -76,13 +72,7 @@ class Program:
 
     def recall(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """A fact about the pattern, of a type that `marshal` takes."""
-        if (facts := self._facts) is None:
-            facts = self._facts = {} if self.store is None else self.store.read()
-        if key not in facts:
-            facts[key] = work_out()
-            if self.store is not None:
-                self.store.write(facts)
-        return facts[key]  # type: ignore[no-any-return]
+        return work_out() if self.store is None else self.store.recall(key, work_out)
 
     def check(self) -> None:
         """Raise RegExpSyntaxError if the pattern is malformed."""
@@ -154,7 +144,7 @@ class Program:
 
             return translator.translate(self.pattern, ascii_only)
 
-        return translate() if self.store is None else self.recall(("code", ascii_only), translate)
+        return self.recall(("code", ascii_only), translate)
 
     def load(self, code: sre.Code, first: int | None = None) -> re.Pattern[str] | None:
         if len(self.source) <= MAX_CACHED_SOURCE:

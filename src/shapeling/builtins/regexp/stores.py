@@ -7,8 +7,10 @@ someone who has only the script can read nothing of it.
 from __future__ import annotations
 
 import marshal
+import os
 import weakref
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from shapeling.compiler.cache.code_cache import MIN_SCRIPT_LENGTH_ON_DISK
 from shapeling.regexp.plain import plain_text
@@ -16,53 +18,74 @@ from shapeling.runtime.errors.stack_traces import running_functions
 
 if TYPE_CHECKING:
     from shapeling.compiler.cache.script_code import ScriptCode
-    from shapeling.regexp.program import Facts, Program
+    from shapeling.regexp.program import Program
 
 __stops__ = "anywhere"
 
-# What one script may keep. Past these, patterns are compiled in each process.
-MAX_PATTERNS: Final = 4096
-MAX_PATTERN_SIZE: Final = 1 << 16
+T = TypeVar("T")
+
+# What one script may keep. Past these, the work is done again in each process.
+MAX_ENTRIES: Final = 8192
 MAX_TOTAL_SIZE: Final = 1 << 22
+_MAX_ENTRY_SIZE: Final = 1 << 20  # Before it is compressed.
 _MAX_SOURCE_LENGTH: Final = 1 << 16
+_NAME_SIZE: Final = 12
+_NONCE_SIZE: Final = 8
+_MIN_COMPRESSED_SIZE: Final = 200
 
 
 class PatternStore:
-    __slots__ = ("_code", "_key", "_name")
+    """Each fact is an entry of its own, so that it is sealed once, and read only if it is used."""
+
+    __slots__ = ("_code", "_hash")
 
     def __init__(self, code: ScriptCode, program: Program) -> None:
-        from hashlib import blake2b
+        from hashlib import shake_128
 
-        text = f"{program.flags}/{program.source}".encode("utf-8", "surrogatepass")
-        secret = blake2b(text, person=b"pattern").digest()  # Neither half tells of the other.
-        self._name, self._key = secret[:16], secret[32:]
+        text = f"{program.flags}/{len(program.source)}/{program.source}"
+        self._hash = shake_128(text.encode("utf-8", "surrogatepass"))
         self._code = weakref.ref(code)  # Programs are shared, and outlive scripts.
 
-    def read(self) -> Facts:
-        from shapeling.compiler.cache.disk_cache import unseal
-
-        code = self._code()
-        sealed = code and code.patterns.get(self._name)
-        payload = sealed and unseal(sealed, self._key)
-        return marshal.loads(payload) if payload else {}
-
-    def write(self, facts: Facts) -> None:
-        from shapeling.compiler.cache.disk_cache import seal
-
+    def recall(self, key: Hashable, work_out: Callable[[], T]) -> T:
         if (code := self._code()) is None:
-            return
-        if len(code.patterns) - (self._name in code.patterns) >= MAX_PATTERNS:
-            return
-        payload = marshal.dumps(facts)
-        if len(payload) <= 16 * MAX_PATTERN_SIZE:
-            sealed = seal(payload, self._key)
-            if len(sealed) <= MAX_PATTERN_SIZE and _has_room(code, len(sealed)):
-                code.add_pattern(self._name, sealed)
+            return work_out()
+        name = self._stream(f"name {key}".encode(), _NAME_SIZE)
+        if (entry := code.patterns.get(name)) is not None:
+            return marshal.loads(self._unseal(name, entry))  # type: ignore[no-any-return]
+        fact: Any = work_out()
+        if len(code.patterns) < MAX_ENTRIES and len(data := marshal.dumps(fact)) <= _MAX_ENTRY_SIZE:
+            if _has_room(code, len(entry := self._seal(name, data))):
+                code.add_pattern(name, entry)
+        return fact  # type: ignore[no-any-return]
+
+    def _stream(self, purpose: bytes, size: int) -> bytes:
+        digest = self._hash.copy()
+        digest.update(purpose)
+        return digest.digest(size)
+
+    def _scramble(self, data: bytes, seed: bytes) -> bytes:
+        """It is its own inverse."""
+        stream = self._stream(b"key " + seed, len(data))
+        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+
+    def _seal(self, name: bytes, data: bytes) -> bytes:
+        """It needs no checksum, since the script's file has one."""
+        import zlib
+
+        data = b"z" + zlib.compress(data, 1) if len(data) >= _MIN_COMPRESSED_SIZE else b"-" + data
+        nonce = os.urandom(_NONCE_SIZE)
+        return nonce + self._scramble(data, name + nonce)
+
+    def _unseal(self, name: bytes, entry: bytes) -> bytes:
+        import zlib
+
+        data = self._scramble(entry[_NONCE_SIZE:], name + entry[:_NONCE_SIZE])
+        return zlib.decompress(data[1:]) if data[:1] == b"z" else data[1:]
 
 
 def _has_room(code: ScriptCode, size: int) -> bool:
-    """Half the room is set aside for small patterns, so that they need no adding up."""
-    small = MAX_TOTAL_SIZE // 2 // MAX_PATTERNS
+    """Half the room is set aside for small entries, so that they need no adding up."""
+    small = MAX_TOTAL_SIZE // 2 // MAX_ENTRIES
     return size <= small or size + sum(map(len, [*code.patterns.values()])) <= MAX_TOTAL_SIZE // 2
 
 
