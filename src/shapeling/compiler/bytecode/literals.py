@@ -40,8 +40,8 @@ def template_literal(b: Builder, node: nodes.TemplateLiteral) -> Op:
         if part is not None:
             value = b.value(part)
             b.position = nodes.position_of(part)
-            pieces.append(b.runtime("to_string", value))
-    return b.runtime("join_strings", ("list", tuple(pieces)))
+            pieces.append(b.runtime("to_lazy_string", value))
+    return b.runtime("concat_all", ("list", tuple(pieces)))
 
 
 @expression(nodes.ArrayLiteral)

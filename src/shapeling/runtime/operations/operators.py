@@ -32,6 +32,7 @@ from ..functions.function_objects import JSBoundFunction
 from .conversions import (
     to_boolean,
     to_int32,
+    to_lazy_string,
     to_number,
     to_numeric,
     to_primitive,
@@ -39,7 +40,7 @@ from .conversions import (
     to_string,
     to_uint32,
 )
-from .long_strings import require_string_length
+from .long_strings import require_string_length, substring
 from .objects import get_method
 
 if TYPE_CHECKING:
@@ -48,15 +49,32 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 MAX_BIGINT_BITS: Final = 2**30
+_MIN_SHARED_LENGTH: Final = 4096
 
 
 def concat(a: String, b: String) -> String:
-    length = len(a) + len(b)
-    if length < ConsString.MIN_LENGTH:
+    left = len(a) if type(a) is str else a.length  # type: ignore[union-attr]
+    right = len(b) if type(b) is str else b.length  # type: ignore[union-attr]
+    if (length := left + right) < ConsString.MIN_LENGTH:
         return a + b  # type: ignore[operator]
     if length > MAX_STRING_LENGTH:
         raise invalid_string_length()
-    return ConsString(a, b, length) if a and b else a or b
+    return ConsString(a, b, length) if left and right else a if left else b
+
+
+def concat_all(pieces: Sequence[String]) -> String:
+    """The long pieces become parts of a rope, and those between them are joined."""
+    if sum(map(len, pieces)) < ConsString.MIN_LENGTH:
+        return "".join(pieces)  # type: ignore[arg-type]
+    result: String = ""
+    short: list[str] = []
+    for piece in pieces:
+        if type(piece) is str and len(piece) < _MIN_SHARED_LENGTH:
+            short.append(piece)
+        else:
+            result = concat(concat(result, join_strings(short)) if short else result, piece)
+            short = []
+    return concat(result, join_strings(short)) if short else result
 
 
 def join_strings(pieces: Sequence[str]) -> str:
@@ -202,12 +220,20 @@ shift_right_unsigned = _bitwise(lambda x, y: (x & 0xFFFFFFFF) >> (y & 31), _no_u
 
 
 def add(a: Value, b: Value) -> Value:
-    if type(a) is str and type(b) is str:
-        return a + b if len(a) + len(b) < ConsString.MIN_LENGTH else concat(a, b)
+    if type(a) is str:
+        if type(b) is int:
+            b = str(b)
+        if type(b) is str:
+            return a + b if len(a) + len(b) < ConsString.MIN_LENGTH else concat(a, b)
+    elif type(b) is str:
+        if type(a) is ConsString:
+            return concat(a, b)
+        if type(a) is int:
+            return concat(str(a), b)
     x = to_primitive(a) if isinstance(a, JSObject) else a
     y = to_primitive(b) if isinstance(b, JSObject) else b
     if type(x) is str or type(x) is ConsString:
-        return concat(x, y if type(y) is ConsString else to_string(y))
+        return concat(x, to_lazy_string(y))
     if type(y) is str or type(y) is ConsString:
         return concat(to_string(x), y)
     return _add_numerics(x, y)
@@ -246,11 +272,20 @@ def is_strictly_equal(a: Value, b: Value) -> bool:
     return a == b and (type(a) is bool) == (type(b) is bool)
 
 
+def _deciding_parts(a: String, b: String) -> tuple[str, str]:
+    """As much of two strings as their order depends on."""
+    if (end := min(len(a), len(b)) + 1) > SIZABLE:
+        return to_string(a), to_string(b)  # These copies are kept for the next comparison.
+    return to_string(substring(a, 0, end)), to_string(substring(b, 0, end))
+
+
 def _comparable(a: Value, b: Value) -> tuple[Any, Any]:
     """Two primitives as Python values that compare as they should. NaN stands for neither way."""
     a_is_string, b_is_string = isinstance(a, str | ConsString), isinstance(b, str | ConsString)
     if a_is_string and b_is_string:
-        return to_string(a), to_string(b)
+        if type(a) is str and type(b) is str:
+            return a, b
+        return _deciding_parts(a, b)  # type: ignore[arg-type]
     if b_is_string and isinstance(a, BigInt):
         parsed = string_to_bigint(to_string(b))
         return a.value, NAN if parsed is None else parsed
