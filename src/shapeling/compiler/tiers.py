@@ -118,6 +118,8 @@ class Compiler:
         compiled = None if code is None else code.find(key)
         if compiled is not None:
             shared.feedback.learn(compiled.hints)
+            # Its first misses only fill the inline caches, and are no reason to compile it again.
+            shared.feedback.generation = max(shared.feedback.generation, 2 * bool(compiled.hints))
         # Code from the cache gets its chance, even with a few more types than it has seen.
         if compiled is None or entry in shared.compiled:
             hints = {} if self.tier == "baseline" else _current_hints(shared)

@@ -46,8 +46,8 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9]")
 
 def python_name(name: str) -> str:
     """Escape any string, injectively, to ASCII that may follow a prefix in an identifier."""
-    if name.isascii() and name.isalnum():
-        return name
+    if name.isascii() and (name.isalnum() or name.isidentifier()):
+        return name.replace("_", "__")
     return _UNSAFE.sub(lambda found: "__" if found[0] == "_" else f"_{ord(found[0]):x}_", name)
 
 

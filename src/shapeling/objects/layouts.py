@@ -52,7 +52,7 @@ def slots_filler(count: int) -> Callable[[JSObject, Sequence[Value]], None]:
     """A function that stores `count` values in the first slots, in one statement."""
     targets = "".join(f"target.{name}, " for name in SLOT_NAMES[:count])
     namespace: dict[str, Any] = {}
-    exec(f"def fill(target, values): ({targets}) = values", namespace)
+    exec(f"def fill(target, values): {targets or '()'} = values", namespace)
     return namespace["fill"]  # type: ignore[no-any-return]
 
 

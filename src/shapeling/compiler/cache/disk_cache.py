@@ -29,7 +29,10 @@ SHARED_PREFIX: Final = "shared-"
 _BLOCK_SIZE: Final = 4096  # The least that a file takes on a disk.
 _TRIMS_PER_FILL: Final = 32  # On average, while as much is written as the folder may hold.
 # Code, and what is stored with it, depends on nothing in the other folders.
-_SHAPING_FOLDERS: Final = ("codegen", "compiler", "objects", "regexp", "runtime", "syntax")
+_SHAPING_FOLDERS: Final = (
+    *("codegen", "compiler", "numeric", "objects", "runtime", "syntax", "unicode"),
+    *("builtins/regexp", "limits/cpython", "regexp"),
+)
 _RELAYED_PREFIX: Final = "isolated-"
 
 # Set in an isolated child, which may write no file. It takes a name and contents to the parent's
