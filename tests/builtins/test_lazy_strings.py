@@ -61,7 +61,8 @@ differences.join("\n");
 """
 
 
-def test_ropes_and_slices_behave_as_flat_strings():
+def test_ropes_and_slices_behave_as_flat_strings(monkeypatch):
+    monkeypatch.setattr("shapeling.builtins.regexp.sliced.MAX_COPIED", 0)
     assert Context().eval(CALLS) == ""
 
 

@@ -94,6 +94,7 @@ def test_careful_engines_agree(monkeypatch, steps):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_slice_matches_in_place_as_its_copy_does(monkeypatch, seed):
     monkeypatch.setattr(ConsString, "MIN_SLICE_LENGTH", 0)
+    monkeypatch.setattr("shapeling.builtins.regexp.sliced.MAX_COPIED", 0)
     rng, in_place = random.Random(seed), 0
     for program, subject, position in random_cases(seed, flags=("y", "g")):
         if not subject:

@@ -55,6 +55,7 @@ class Program:
         self.ascii_engine: Engine | None = None
         self.general_engine: Engine | None = None
         self.store: Store | None = None
+        self.copied = 0  # Characters of slices that were flattened to be its subjects.
         # `check` fills these in. That is done by the time that there is an engine.
         self.is_checked = False
         self.text: str | None = None  # All that it matches, if it is plain.

@@ -57,10 +57,12 @@ class RegExpState:
         # Imported here because String's methods need this module even if no regexp is ever made.
         from shapeling.regexp.program import program_for
 
+        from .sliced import execute_on_slice
         from .stores import attach_store
 
         self._program_for = program_for
         self._attach_store = attach_store
+        self.execute_on_slice = execute_on_slice
         self.realm = realm
         self.protectors = realm.protectors
         self.limits = realm.agent.limits
@@ -172,12 +174,6 @@ def engine_for(state: RegExpState, program: Program, subject: str) -> Engine:
     return engine
 
 
-def execute_in_place(program: Program, subject: Any, position: int) -> Match | None:
-    from .sliced import execute_on_slice  # Only very long strings come this far.
-
-    return execute_on_slice(program, subject, position)
-
-
 def builtin_match(state: RegExpState, regexp: JSRegExp, subject: Any) -> Match | None:
     """https://tc39.es/ecma262/#sec-regexpbuiltinexec, up to where it makes the result."""
     position = regexp.last_index
@@ -191,7 +187,7 @@ def builtin_match(state: RegExpState, regexp: JSRegExp, subject: Any) -> Match |
             engine = program.engine(subject)
         execute = engine.execute
     else:
-        execute = partial(execute_in_place, program)
+        execute = partial(state.execute_on_slice, program)
     if not program.uses_last_index:
         match = execute(subject, 0)
     else:

@@ -32,7 +32,6 @@ from .instances import (
     builtin_match,
     create_result,
     engine_for,
-    execute_in_place,
     is_unicode,
     pristine_state,
     regexp_exec,
@@ -131,10 +130,10 @@ def match_all(callee: Builtin, this: Any, string: Value = undefined, *_: Value) 
 
 
 def search_pristine(state: RegExpState, regexp: JSRegExp, subject: String) -> Value:
-    if type(subject) is str:
+    if isinstance(subject, str):
         match = engine_for(state, regexp.program, subject).execute(subject, 0)
     else:
-        match = execute_in_place(regexp.program, subject, 0)
+        match = state.execute_on_slice(regexp.program, subject, 0)
     if match is None:
         return -1
     state.last_match = match

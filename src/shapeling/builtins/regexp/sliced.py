@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 __stops__ = "anywhere"
 
+# A pattern has this many characters copied for it before it is compiled again, for slices.
+MAX_COPIED = 1 << 20
+
 T = TypeVar("T")
 
 
@@ -38,6 +41,9 @@ def execute_on_slice(program: Program, subject: ConsString, position: int) -> Ma
     text, offset = subject.view()
     is_suffix = offset + subject.length == len(text)
     can_share = offset and is_suffix and not (program.unicode and splits_pair(text, offset))
+    if can_share and program.copied < MAX_COPIED:
+        program.copied += subject.length
+        can_share = False
     if not can_share or (for_start := program.for_start) is None:
         text = subject.flatten()
         return program.engine(text).execute(text, position)
