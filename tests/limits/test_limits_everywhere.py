@@ -9,7 +9,7 @@ import pytest
 
 from shapeling import Context, InterruptError, IsolatedContext, MemoryLimitError, TimeLimitError
 from shapeling.codegen import compiling
-from shapeling.compiler import tiers
+from shapeling.compiler import translating
 from shapeling.objects import prototypes
 from shapeling.objects.maps import Map
 from tests.processes import run_python
@@ -53,10 +53,11 @@ def test_the_time_limit_covers_the_wait_for_a_turn(use):
 
 
 def test_a_function_that_could_not_be_compiled_in_time_is_not_begun(monkeypatch):
-    source, context = "var a = 0;" + "a = a + 1;" * 5000 + "a", Context(cache=False)
+    source = "function* f() { var a = 0;" + "a = a + 1;" * 5000 + "yield a } f().next().value"
+    context = Context(cache=False)
     with monkeypatch.context() as slow:
         slow.setattr(compiling, "_seconds_per_word", lambda: 1.0)
-        slow.setattr(tiers, "_compile", lambda listing: pytest.fail("it was compiled"))
+        slow.setattr(translating, "compile_function", lambda text: pytest.fail("it was compiled"))
         with pytest.raises(TimeLimitError):
             context.eval(source, time_limit=600)
     assert context.eval(source, time_limit=600) == 5000

@@ -36,7 +36,7 @@ print(*(name for name, holds in held.items() if holds))
         ("nothing", "inline cached fast"),
         ("no-optimizing", "cached fast"),
         ("no-caches", "fast"),
-        ("no-maps", "inline cached"),
+        ("no-maps", "inline"),
     ],
 )
 def test_a_removal_takes_its_mechanism_away(removal, left):

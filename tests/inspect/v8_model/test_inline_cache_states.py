@@ -146,7 +146,8 @@ def test_recording_runs_no_script_code():
 
 
 def test_an_ordinary_context_records_nothing():
-    function = shapeling.Context().eval("var f = o => o.x; f({x: 1}); f")._target
+    text = "var f = o => o.x; for (let i = 0; i < 1000; i++) f({x: 1}); f"
+    function = shapeling.Context().eval(text)._target
     sites = function.shared.feedback.slots.values()
     assert sites
     assert not any(isinstance(site, Recorder) for site in sites)

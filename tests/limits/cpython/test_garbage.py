@@ -12,7 +12,7 @@ from tests.processes import in_new_process
     "payload",
     [
         "'x'.repeat(5e4)",
-        "text.slice(1)",
+        "text.toUpperCase()",
         "[text, i].join()",
         "JSON.parse(json)",
         "new Uint8Array(5e4).fill(1)",

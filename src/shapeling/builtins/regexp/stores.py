@@ -7,12 +7,12 @@ someone who has only the script can read nothing of it.
 from __future__ import annotations
 
 import marshal
-import os
 import weakref
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from shapeling.compiler.cache.code_cache import MIN_SCRIPT_LENGTH_ON_DISK
+from shapeling.compiler.cache.sealing import blake2b, seal, unseal
 from shapeling.regexp.plain import plain_text
 from shapeling.runtime.errors.stack_traces import running_functions
 
@@ -30,57 +30,29 @@ MAX_TOTAL_SIZE: Final = 1 << 22
 _MAX_ENTRY_SIZE: Final = 1 << 20  # Before it is compressed.
 _MAX_SOURCE_LENGTH: Final = 1 << 16
 _NAME_SIZE: Final = 12
-_NONCE_SIZE: Final = 8
-_MIN_COMPRESSED_SIZE: Final = 200
 
 
 class PatternStore:
     """Each fact is an entry of its own, so that it is sealed once, and read only if it is used."""
 
-    __slots__ = ("_code", "_hash")
+    __slots__ = ("_code", "_secret")
 
     def __init__(self, code: ScriptCode, program: Program) -> None:
-        from hashlib import shake_128
-
-        text = f"{program.flags}/{len(program.source)}/{program.source}"
-        self._hash = shake_128(text.encode("utf-8", "surrogatepass"))
+        text = f"{program.flags}/{program.source}"
+        self._secret = blake2b(text.encode("utf-8", "surrogatepass")).digest()
         self._code = weakref.ref(code)  # Programs are shared, and outlive scripts.
 
     def recall(self, key: Hashable, work_out: Callable[[], T]) -> T:
         if (code := self._code()) is None:
             return work_out()
-        name = self._stream(f"name {key}".encode(), _NAME_SIZE)
-        if (entry := code.patterns.get(name)) is not None:
-            return marshal.loads(self._unseal(name, entry))  # type: ignore[no-any-return]
+        name = blake2b(f"{key}".encode(), key=self._secret, digest_size=_NAME_SIZE).digest()
+        if (entry := code.patterns.get(name)) and (data := unseal(entry, self._secret)):
+            return marshal.loads(data)  # type: ignore[no-any-return]
         fact: Any = work_out()
         if len(code.patterns) < MAX_ENTRIES and len(data := marshal.dumps(fact)) <= _MAX_ENTRY_SIZE:
-            if _has_room(code, len(entry := self._seal(name, data))):
+            if _has_room(code, len(entry := seal(data, self._secret))):
                 code.add_pattern(name, entry)
         return fact  # type: ignore[no-any-return]
-
-    def _stream(self, purpose: bytes, size: int) -> bytes:
-        digest = self._hash.copy()
-        digest.update(purpose)
-        return digest.digest(size)
-
-    def _scramble(self, data: bytes, seed: bytes) -> bytes:
-        """It is its own inverse."""
-        stream = self._stream(b"key " + seed, len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
-
-    def _seal(self, name: bytes, data: bytes) -> bytes:
-        """It needs no checksum, since the script's file has one."""
-        import zlib
-
-        data = b"z" + zlib.compress(data, 1) if len(data) >= _MIN_COMPRESSED_SIZE else b"-" + data
-        nonce = os.urandom(_NONCE_SIZE)
-        return nonce + self._scramble(data, name + nonce)
-
-    def _unseal(self, name: bytes, entry: bytes) -> bytes:
-        import zlib
-
-        data = self._scramble(entry[_NONCE_SIZE:], name + entry[:_NONCE_SIZE])
-        return zlib.decompress(data[1:]) if data[:1] == b"z" else data[1:]
 
 
 def _has_room(code: ScriptCode, size: int) -> bool:

@@ -102,11 +102,11 @@ def _cached(holder: Operand, attribute: str, hint: int) -> Code:
 
 def _load_from_string(g: Lowering, holder: Operand, name: str, hint: int) -> Code:
     """A conditional expression, up to its `else`."""
+    is_string = "in STRING_TYPES" if hint & seen.ROPE else "is str"
     if name == "length":
-        is_string = "in STRING_TYPES" if hint & seen.ROPE else "is str"
         return py("len({0}) if type({0}) {1}", holder, is_string)
     strings = g.link("strings", links.string_methods)
-    return py("{}.p_{} if type({}) is str", strings, python_name(name), holder)
+    return py("{}.p_{} if type({}) {}", strings, python_name(name), holder, is_string)
 
 
 def _follows(g: Lowering, earlier: Lines) -> bool:

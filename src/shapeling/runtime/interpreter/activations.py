@@ -24,10 +24,11 @@ Op: TypeAlias = tuple[Any, ...]
 Jump: TypeAlias = tuple[Any, ...]
 Instruction = TypeVar("Instruction", bound=Callable[[Op, "Activation"], Any])
 
-# Compiling an instruction costs about as much as interpreting it this many times.
-RUNS_BEFORE_COMPILING: Final = 25
+# Compiling an instruction costs as much as interpreting it some 70 times. But what has run this
+# often tends to run far more, and the next process gets its code for nothing.
+RUNS_BEFORE_COMPILING: Final = 15
 # What compiling anything at all costs, and what a call does, in instructions.
-COMPILING_OVERHEAD: Final = 35
+COMPILING_OVERHEAD: Final = 50
 CALL_OVERHEAD: Final = 10
 # An interpreted call takes about eight Python frames, and a compiled one takes one. Past this many,
 # functions are compiled, so that recursion gets as deep as ever.
