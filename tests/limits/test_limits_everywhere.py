@@ -2,6 +2,7 @@
 
 import gc
 import random
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -12,7 +13,7 @@ from shapeling.codegen import compiling
 from shapeling.compiler import translating
 from shapeling.objects import prototypes
 from shapeling.objects.maps import Map
-from tests.processes import run_python
+from tests.processes import in_new_process, run_python
 
 
 @contextmanager
@@ -204,3 +205,17 @@ thread.join()
 print(lock.acquire(timeout=5))
 """
     assert run_python("-c", program).split() == ["stopped", "True"]
+
+
+@in_new_process
+def test_an_interrupt_from_inside_the_watchdogs_first_import():
+    context = Context(time_limit=600)
+
+    class AsASignalHandlerMight:
+        def find_spec(self, name, *_):
+            if name == "shapeling.limits.cpython.async_exceptions":
+                context.interrupt()
+
+    sys.meta_path.insert(0, AsASignalHandlerMight())
+    with pytest.raises(InterruptError):
+        context.eval("for (;;);")

@@ -109,7 +109,7 @@ class Compiler:
         trees: Trees = shared.script.trees
         code = trees.code
         # What is compiled without having been interpreted need not be hot.
-        if code is not None and shared.routine is not None and code.grammar.goal != "eval":
+        if code is not None and shared.routine is not None:
             _cache_for(code.grammar.goal).note_hot(code, trees.source.text, self.tier)
         return code
 

@@ -52,6 +52,9 @@ class Watcher(Protocol):
     def unwatch(self, limits: Limits) -> None: ...
 
 
+_waiting: Final[list[Limits]] = []  # For the watchdog to be imported.
+
+
 class Limits:
     """An agent's time limit and memory limit, and the state of the call that is under them.
 
@@ -168,7 +171,17 @@ class Limits:
         return result
 
     def _watch(self) -> None:
-        self.watcher = self._find_watcher(self)
+        try:
+            find = self._find_watcher
+        except ImportError:
+            if f"{__package__}.watchdog" not in sys.modules:
+                raise
+            _waiting.append(self)  # A signal handler has broken into that module's import.
+            return
+        self.watcher = find(self)
+        while _waiting:
+            if (other := _waiting.pop()).entries:
+                other.watcher = find(other)
 
     def next_visit(self) -> float:
         """When the call next needs a look from its watcher, by `time.monotonic`."""

@@ -46,8 +46,8 @@ class PatternStore:
         if (code := self._code()) is None:
             return work_out()
         name = blake2b(f"{key}".encode(), key=self._secret, digest_size=_NAME_SIZE).digest()
-        if (entry := code.patterns.get(name)) and (data := unseal(entry, self._secret)):
-            return marshal.loads(data)  # type: ignore[no-any-return]
+        if (entry := code.patterns.get(name)) and (kept := unseal(entry, self._secret)):
+            return marshal.loads(kept)  # type: ignore[no-any-return]
         fact: Any = work_out()
         if len(code.patterns) < MAX_ENTRIES and len(data := marshal.dumps(fact)) <= _MAX_ENTRY_SIZE:
             if _has_room(code, len(entry := seal(data, self._secret))):

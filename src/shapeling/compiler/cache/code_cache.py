@@ -26,10 +26,9 @@ MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
 class CodeCache:
     """The scripts that were used most recently, by their text and how it is to be compiled."""
 
-    def __init__(self, max_scripts: int, max_length: int, uses_disk: bool) -> None:
+    def __init__(self, max_scripts: int, max_length: int) -> None:
         self.max_scripts = max_scripts
         self.max_length = max_length  # Of all their source texts.
-        self._uses_disk = uses_disk
         self._lock = process_lock()
         self._entries: dict[tuple[str, Hashable], ScriptCode] = {}  # The oldest first.
         self._files: dict[ScriptCode, CacheFile] = {}  # Of those that belong on disk.
@@ -43,8 +42,7 @@ class CodeCache:
                 self._entries[text, options] = code
                 return code.program(source)
         file = None
-        is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
-        if self._uses_disk and not is_snippet:
+        if grammar.goal != "eval" and not self._waits_until_hot(text, grammar):
             file, code = _read(text, options)
         if code is None:
             program = grammar.parse(source)
@@ -53,6 +51,12 @@ class CodeCache:
             program = code.program(source)
         self._add((text, options), code, file)
         return program
+
+    @staticmethod
+    def _waits_until_hot(text: str, grammar: Grammar) -> bool:
+        """Whether it has to earn its file. Eval code never gets one."""
+        is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
+        return is_snippet or grammar.goal == "function"
 
     def _add(self, key: tuple[str, Hashable], code: ScriptCode, file: CacheFile | None) -> None:
         evicted = {}
@@ -78,7 +82,9 @@ class CodeCache:
     def note_hot(self, code: ScriptCode, text: str, tier: str) -> None:
         """A function is about to be compiled, which makes even a snippet worth a file."""
         key = (text, (code.grammar, tier))
-        if code in self._files or self._entries.get(key) is not code:
+        if not self._waits_until_hot(text, code.grammar) or code in self._files:
+            return
+        if self._entries.get(key) is not code:
             return
         file, stored = _read(*key)
         if stored is not None:
@@ -120,8 +126,8 @@ def _write(files: dict[ScriptCode, CacheFile]) -> None:
         disk_cache.write(unsaved)
 
 
-code_cache: Final = CodeCache(1024, 16 * 2**20, uses_disk=True)
+code_cache: Final = CodeCache(1024, 16 * 2**20)
 # Code that scripts make is kept apart, so that a flood of it cannot push libraries out.
-eval_cache: Final = CodeCache(256, 2**19, uses_disk=False)
+eval_cache: Final = CodeCache(256, 2**19)
 atexit.register(code_cache.save_all)
 atexit.register(eval_cache.save_all)
