@@ -31,7 +31,7 @@ MODES: Final = {
     "checked": "like hasty, and each value is tested against the type inferred for it",
 }
 
-HINT_BITS: Final = [1 << bit for bit in range(feedback.OVERFLOW_FIELD.bit_length())]
+HINT_BITS: Final = [1 << bit for bit in range(feedback.BEYOND_INT32.bit_length())]
 
 _KINDS: Final[dict[type, int]] = {
     int: inference.INT,

@@ -31,6 +31,7 @@ DICTIONARY_ENTRY: Final = 1 << 14  # An own data property of an object in dictio
 UNDEFINED: Final = 1 << 15  # As an operand.
 NEW_FIELD: Final = 1 << 16  # A store has added an in-object field.
 OVERFLOW_FIELD: Final = 1 << 17  # An own field that is not in the object, but in `properties`.
+BEYOND_INT32: Final = 1 << 18  # A wide integer that a bitwise operator has to wrap.
 INTEGER: Final = SMALL_INTEGER | WIDE_INTEGER
 NUMBER: Final = INTEGER | DOUBLE
 

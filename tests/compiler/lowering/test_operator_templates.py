@@ -81,6 +81,8 @@ HINTS = [
     0,
     seen.SMALL_INTEGER,
     seen.INTEGER,
+    seen.INTEGER | seen.BEYOND_INT32,
+    seen.SMALL_INTEGER | seen.UNDEFINED,
     seen.SMALL_INTEGER | seen.DOUBLE,
     seen.NUMBER,
     seen.DOUBLE | seen.MOSTLY_DOUBLE,

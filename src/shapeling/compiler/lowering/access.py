@@ -158,8 +158,15 @@ def _index_tests(key: Operand) -> list[Code]:
     return [py("{} >= 0", key)] if key.type.low < 0 and key.type.may_be(INT) else []
 
 
-def is_index_of(key: Code, sequence: Code) -> Code:
-    return py("type({0}) is int and 0 <= {0} < len({1})", key, sequence)
+def _is_natural_below(key: Operand, relation: str, bound: Code) -> Code:
+    """Only what is not known of the key is tested."""
+    if not key.type.only(INT):
+        return py("type({0}) is int and 0 <= {0} {1} {2}", key, relation, bound)
+    return py("{} {} {}" if key.type.low >= 0 else "0 <= {} {} {}", key, relation, bound)
+
+
+def is_index_of(key: Operand, sequence: Code) -> Code:
+    return _is_natural_below(key, "<", py("len({})", sequence))
 
 
 def _whole_number(g: Lowering, key: Operand, hint: int) -> Operand:
@@ -237,7 +244,7 @@ def store_keyed(g: Lowering, base: Operand, key: Operand, value: Operand, offset
 
 def _fill_array(g: Lowering, holder: Operand, index: Operand, value: Operand) -> None:
     """A store to a hole or just past the end, which no prototype of a plain array can intercept."""
-    in_range = py("type({0}) is int and 0 <= {0} <= {1}.length", index, holder)
+    in_range = _is_natural_below(index, "<=", py("{}.length", holder))
     with g.if_("{} and {} and protectors.no_elements", py(IS_PLAIN_ARRAY, holder), in_range):
         g.emit("if {1} < {0}.length: {0}.elements[{1}] = {2}", holder, index, value)
         with g.else_():

@@ -42,13 +42,16 @@ _GENERAL: Final = {
 }
 OPERATORS: Final = frozenset(_GENERAL)
 _UNBOUNDED: Final = 2**1024
+# Another bitwise operator can take an integer of any size, but a longer one had better be wrapped.
+_MAX_UNWRAPPED: Final = 2**89
 
 
 class _Bits:
     """Python code for an integer, with its range if the code does not raise."""
 
-    def __init__(self, code: Code, low: int, high: int) -> None:
+    def __init__(self, code: Code, low: int, high: int, to_wrap: Code | None = None) -> None:
         self.code = code
+        self.to_wrap = to_wrap or code  # Wrapping refuses what is no integer, as `| 0` does.
         self.low = low
         self.high = high
 
@@ -56,10 +59,14 @@ class _Bits:
     def is_int32(self) -> bool:
         return self.low >= INT32_MIN and self.high <= INT32_MAX
 
+    @property
+    def may_stay_unwrapped(self) -> bool:
+        return self.low >= -_MAX_UNWRAPPED and self.high <= _MAX_UNWRAPPED
+
     def wrapped(self) -> _Bits:
         if self.is_int32:
             return self
-        code = grouped("({} + 2147483648 & 4294967295) - 2147483648", self.code)
+        code = grouped("({} + 2147483648 & 4294967295) - 2147483648", self.to_wrap)
         return _Bits(code, INT32_MIN, INT32_MAX)
 
 
@@ -82,7 +89,7 @@ def _combine(symbol: str, a: _Bits, b: _Bits, wraps_first: bool = True) -> _Bits
     """The result before wrapping."""
     if symbol in "&|^":
         if b.code.integer == 0 and symbol != "&":
-            return _Bits(grouped("{} | 0", a.code), a.low, a.high)
+            return _Bits(grouped("{} | 0", a.code), a.low, a.high, a.code)
         code = grouped("{} {} {}", a.code, symbol, b.code)
         masks = [each.high for each in (a, b) if each.low >= 0]
         if symbol == "&" and masks:
@@ -98,6 +105,8 @@ def _combine(symbol: str, a: _Bits, b: _Bits, wraps_first: bool = True) -> _Bits
         a = a.wrapped() if wraps_first else _Bits(a.code, INT32_MIN, INT32_MAX)
     elif a.low < 0 or a.high > UINT32_MAX:
         a = _Bits(grouped("{} & 4294967295", a.code), 0, UINT32_MAX)
+        if b.code.integer == 0:
+            return a
     shifted = [bound >> count for bound in (a.low, a.high) for count in (b.low, b.high)]
     return _Bits(grouped("{} >> {}", a.code, b.code), min(shifted), max(shifted))
 
@@ -115,8 +124,7 @@ def bitwise(
     op = Operation(g, _GENERAL[symbol], a, b, offset)
     if a.type.only(INT) and b.type.only(INT):
         bits = _combine(symbol, _bits(a, False), _bits(b, False))
-        fits = bits.low >= -MAX_SAFE_INTEGER and bits.high <= MAX_SAFE_INTEGER
-        if symbol != ">>>" and not (may_skip_wrap and fits):
+        if symbol != ">>>" and not (may_skip_wrap and bits.may_stay_unwrapped):
             bits = bits.wrapped()
         return g.pure(bits.code, Type(INT, bits.low, bits.high), a, b)
 
@@ -129,30 +137,49 @@ def bitwise(
     truncated = truncates and (a.type.may_be(FLOAT) or b.type.may_be(FLOAT))
     if a.type.may_be(BOOL) and b.type.may_be(BOOL) and symbol in "&|^" and not truncated:
         left.code = py("+{}", left.code)  # Two bools would give a bool.
-    wide = bool(op.hint & seen.WIDE_INTEGER)
-    result, small = op.result, MAX_SMALL_INTEGER
-    checks_first = symbol == ">>" and not left.is_int32 and not wide and not truncates
+    checks_first = symbol == ">>" and not left.is_int32 and _expects_int32(op, left)
     bits = _combine(symbol, left, right, wraps_first=not checks_first)
     general = _combine(symbol, _general_range(op.a), _general_range(op.b))
-    if symbol != ">>>":
-        general = general.wrapped()
-    low, high = general.low, general.high
-
-    fast = [assign(result, bits.code)]
-    if checks_first:
-        fast.append(when(any_of(beyond(left.code, small)), op.slow))
-    elif symbol == ">>>" or bits.is_int32:
-        pass
-    elif may_skip_wrap and bits.low >= -MAX_SAFE_INTEGER - 1 and bits.high <= MAX_SAFE_INTEGER:
-        low, high = min(low, bits.low), max(high, bits.high)
-    elif wide or truncates:
-        fast = [assign(result, bits.wrapped().code)]
+    if symbol == ">>>":
+        fast, known = [assign(op.result, bits.code)], general
+    elif checks_first:
+        fast = [assign(op.result, bits.code), when(_is_outside(op, left.code, left), op.slow)]
+        known = general.wrapped()
     else:
-        tests = beyond(result, small, bits.low < INT32_MIN, bits.high > INT32_MAX)
-        wrap = _Bits(result, bits.low, bits.high).wrapped().code
-        fast.append(when(any_of(tests), assign(result, wrap)))
+        fast, known = _as_int32(op, bits, general.wrapped(), may_skip_wrap, symbol == "<<")
     errors = "(TypeError, ValueError, OverflowError)" if truncates else "TypeError"
-    return op.finish(fast, errors, Type(INT, low, high))
+    return op.finish(fast, errors, Type(INT, known.low, known.high))
+
+
+def _expects_int32(op: Operation, bits: _Bits) -> bool:
+    """Whether a test for an integer that needs wrapping will seldom find one."""
+    if op.hint & (seen.DOUBLE | seen.BEYOND_INT32) or not bits.may_stay_unwrapped:
+        return False
+    # Feedback is of wrapped values, so it says nothing of one that a shift has left unwrapped.
+    is_unknown = MAX_SAFE_INTEGER <= bits.high <= 2 * MAX_SAFE_INTEGER + 1
+    return is_unknown or not op.hint & seen.WIDE_INTEGER
+
+
+def _is_outside(op: Operation, value: Code, bits: _Bits) -> Code:
+    """Comparing with a one-digit number is quicker, and both are far quicker than wrapping."""
+    limit = INT32_MAX if op.hint & seen.WIDE_INTEGER else MAX_SMALL_INTEGER
+    return any_of(beyond(value, limit, bits.low < INT32_MIN, bits.high > INT32_MAX))
+
+
+def _as_int32(
+    op: Operation, bits: _Bits, general: _Bits, may_skip_wrap: bool, is_shifted: bool = False
+) -> tuple[list[Code], _Bits]:
+    """The fast path, and the range of the result. `general` is that of the slow path's."""
+    result = op.result
+    if bits.is_int32:
+        return [assign(result, bits.code)], general
+    if may_skip_wrap and bits.may_stay_unwrapped:
+        known = _Bits(result, min(general.low, bits.low), max(general.high, bits.high))
+        return [assign(result, bits.code)], known
+    if not _expects_int32(op, bits) or (is_shifted and op.hint & seen.WIDE_INTEGER):
+        return [assign(result, bits.wrapped().code)], general
+    wrap = assign(result, _Bits(result, bits.low, bits.high).wrapped().code)
+    return [assign(result, bits.code), when(_is_outside(op, result, bits), wrap)], general
 
 
 def bitwise_not(g: Lowering, a: Operand, offset: int) -> Operand:
@@ -162,6 +189,7 @@ def bitwise_not(g: Lowering, a: Operand, offset: int) -> Operand:
     op.other_kinds = BIGINT if a.type.may_be(BIGINT | OBJECT) else 0
     op.open()
     truncates = bool(op.hint & seen.DOUBLE) or a.type.only(FLOAT)
-    bits = _combine("^", _bits(op.a, truncates), _Bits(literal(-1), -1, -1)).wrapped()
+    bits = _combine("^", _bits(op.a, truncates), _Bits(literal(-1), -1, -1))
+    fast, _ = _as_int32(op, bits, bits.wrapped(), may_skip_wrap=False)
     errors = "(TypeError, ValueError, OverflowError)"
-    return op.finish([assign(op.result, bits.code)], errors, Type(INT, INT32_MIN, INT32_MAX))
+    return op.finish(fast, errors, Type(INT, INT32_MIN, INT32_MAX))

@@ -13,7 +13,7 @@ from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import site_name
 from shapeling.syntax import nodes
 
-from .access import IS_PLAIN_ARRAY, append
+from .access import IS_PLAIN_ARRAY, append, is_index_of
 from .operands import Operand
 from .state import Lowering
 
@@ -24,7 +24,7 @@ class Inline(NamedTuple):
     """A built-in's fast path. In a template, `{0}` is the receiver and `{1}` on the arguments."""
 
     intrinsic: str
-    test: str  # A template.
+    test: str | Callable[..., Code]  # A template, or `test(*operands)`.
     body: str | Callable[..., None]  # The result's template, or `body(g, result, *operands)`.
 
 
@@ -45,9 +45,12 @@ def _call(g: Lowering, result: Code, function: Operand, *arguments: Operand) -> 
     g.emit("{}; {}", assign(result, "{}.call", function), call)
 
 
+def _is_in_string(text: Operand, index: Operand) -> Code:
+    return py("type({}) is str and {}", text, is_index_of(index, text))
+
+
 _FINITE: Final = "type({1}) is float and 0.0 < {1} < 1e15"
 _INTEGERS: Final = "type({1}) is int and type({2}) is int"
-_IN_STRING: Final = "type({0}) is str and type({1}) is int and 0 <= {1} < len({0})"
 _CAN_PUSH: Final = IS_PLAIN_ARRAY + " and protectors.no_elements"
 _CAN_POP: Final = IS_PLAIN_ARRAY + " and {0}.length and {0}.elements[-1] is not None"
 
@@ -61,8 +64,8 @@ _INLINES: Final = {
     ("imul", 2): Inline(
         "Math.imul", _INTEGERS, "({1} * {2} + 2147483648 & 4294967295) - 2147483648"
     ),
-    ("charAt", 1): Inline("String.prototype.charAt", _IN_STRING, "{0}[{1}]"),
-    ("charCodeAt", 1): Inline("String.prototype.charCodeAt", _IN_STRING, "ord({0}[{1}])"),
+    ("charAt", 1): Inline("String.prototype.charAt", _is_in_string, "{0}[{1}]"),
+    ("charCodeAt", 1): Inline("String.prototype.charCodeAt", _is_in_string, "ord({0}[{1}])"),
     ("fromCharCode", 1): Inline("String.fromCharCode", "type({1}) is int", "chr({1} & 65535)"),
     ("isArray", 1): Inline("Array.isArray", "isinstance({1}, JSArray)", "True"),
     ("push", 1): Inline("Array.prototype.push", _CAN_PUSH, _push),
@@ -95,7 +98,8 @@ def inline_call(
     function, *operands = items
     result = g.temporary()
     original = g.intrinsic(inline.intrinsic)
-    with g.if_("{} is {} and {}", function, original, py(inline.test, *operands)):
+    test = py(inline.test, *operands) if isinstance(inline.test, str) else inline.test(*operands)
+    with g.if_("{} is {} and {}", function, original, test):
         if isinstance(inline.body, str):
             g.assign(result, inline.body, *operands)
         else:

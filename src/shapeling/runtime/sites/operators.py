@@ -32,8 +32,10 @@ def classify_operation(a: Value, b: Value, result: Value) -> int:
             kinds |= seen.UNDEFINED if value is undefined else _KINDS.get(type(value), seen.OBJECT)
         elif -MAX_SMALL_INTEGER <= value <= MAX_SMALL_INTEGER:
             kinds |= seen.SMALL_INTEGER
-        else:
+        elif -(2**31) <= value < 2**31:
             kinds |= seen.WIDE_INTEGER
+        else:
+            kinds |= seen.WIDE_INTEGER | seen.BEYOND_INT32
     return kinds
 
 
