@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from shapeling.numeric import parsing
-from shapeling.objects.values import Value, undefined
+from shapeling.objects.values import ConsString, Value, undefined
 from shapeling.regexp.re_patterns import any_number_of
 from shapeling.runtime.errors.exceptions import uri_error
 from shapeling.runtime.functions.function_objects import Builtin
@@ -23,13 +23,24 @@ _MALFORMED = "URI malformed"
 _ESCAPE_RUN = "%(?:[0-9A-Fa-f]{2}" + any_number_of("%[0-9A-Fa-f]{2}") + ")?"
 _RESERVED_ESCAPE = "(%(?:2[346BCFbcf]|3[ABDFabdf]|40))"
 
+_NUMBER_CHARACTERS = "+-.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
 global_functions = Intrinsic("GlobalFunctions")
+
+
+def _text_of_number(value: Value) -> str:
+    """Of a rope or a slice, only the beginning, if any number has ended there."""
+    if type(value) is ConsString:
+        head = value.read(0, ConsString.MIN_LENGTH)
+        if head.lstrip(parsing.WHITESPACE).lstrip(_NUMBER_CHARACTERS):
+            return head
+    return to_string(value)
 
 
 @global_functions.method("parseFloat", length=1)
 def parse_float(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-parsefloat-string"""
-    return parsing.parse_float(to_string(string))
+    return parsing.parse_float(_text_of_number(string))
 
 
 @global_functions.method("parseInt", length=2)
@@ -37,7 +48,7 @@ def parse_int(
     callee: Builtin, this: Value, string: Value = undefined, radix: Value = 0, *_: Value
 ) -> Value:
     """https://tc39.es/ecma262/#sec-parseint-string-radix"""
-    text = string if type(string) is str else to_string(string)
+    text = string if type(string) is str else _text_of_number(string)
     small = type(radix) is int and 0 <= radix <= 36
     return parsing.parse_int(text, radix if small else to_int32(radix))  # type: ignore[arg-type]
 

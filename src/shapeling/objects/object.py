@@ -183,9 +183,13 @@ class JSObject:
         while holder is not None:
             if holder.exotic and holder is not self:
                 return holder.has_property(key)
-            if holder.find_own(key) is not None:
+            map = holder.map
+            if type(key) is not str or holder.exotic:
+                if holder.find_own(key) is not None:
+                    return True
+            elif key in holder.properties if map.is_dictionary else map.find(key):
                 return True
-            holder = holder.map.prototype
+            holder = map.prototype
         return False
 
     def get(self, key: Key, receiver: Value | None = None) -> Value:
