@@ -1,7 +1,5 @@
 """In these programs `»` marks the node under test."""
 
-from dataclasses import fields
-
 import pytest
 
 from shapeling.syntax.nodes import Call, Function, FunctionDeclaration, Identifier, Node
@@ -13,7 +11,7 @@ from shapeling.syntax.source import ParseError, Source
 def walk(value):
     if isinstance(value, Node):
         yield value
-        value = [getattr(value, field.name) for field in fields(value)]
+        value = [getattr(value, name) for name in value.FIELDS]
     if isinstance(value, list | tuple):
         for item in value:
             yield from walk(item)

@@ -25,7 +25,7 @@ def ancestry(root: Node, offset: int, is_sought: Callable[[Node], bool]) -> list
     parents: dict[Node, Node] = {}
     node, pending = root, []
     while not is_sought(node):
-        for child in _nodes_in(getattr(node, name) for name in node.__dataclass_fields__):
+        for child in _nodes_in(getattr(node, name) for name in node.FIELDS):
             if child.start <= offset < child.end and not isinstance(child, Function):
                 parents[child] = node
                 pending.append(child)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from .declarations import FunctionState
 from .functions import DEFAULT_EXPORT, FunctionParser
 from .literals import KEY_STARTS, NO_MODIFIERS, Modifiers
@@ -26,17 +24,17 @@ from .tokens import PRIVATE_NAME
 __stops__ = "anywhere"
 
 
-@dataclass(slots=True)
 class ClassBody:
     """The parts of a class that have been parsed so far."""
 
-    constructor_kind: FunctionKind
-    constructor: Function | None = None
-    members: list[Method | Field] = field(default_factory=list)
-    # By whether they are static. The parser enters one again for each of its fields.
-    initializers: dict[bool, tuple[Function, FunctionState]] = field(default_factory=dict)
-    # The private accessors that would complete a pair: their names, kinds and staticness.
-    missing_accessors: set[tuple[str, str, bool]] = field(default_factory=set)
+    def __init__(self, constructor_kind: FunctionKind) -> None:
+        self.constructor_kind = constructor_kind
+        self.constructor: Function | None = None
+        self.members: list[Method | Field] = []
+        # By whether they are static. The parser enters one again for each of its fields.
+        self.initializers: dict[bool, tuple[Function, FunctionState]] = {}
+        # The private accessors that would complete a pair: their names, kinds and staticness.
+        self.missing_accessors: set[tuple[str, str, bool]] = set()
 
 
 class ClassParser(FunctionParser):

@@ -38,8 +38,8 @@ from .nodes import (
     Unary,
     Update,
     Yield,
-    node,
 )
+from .records import record
 from .tokens import (
     END,
     IDENTIFIER_NAMES,
@@ -83,7 +83,7 @@ _PLAIN_LITERALS = frozenset({NUMBER, STRING})
 _KEYWORD_VALUES = {"true": True, "false": False, "null": None}
 
 
-@node
+@record
 class ArrowHead(Expression):
     """What stands before `=>`, still as expressions. It never reaches the finished tree."""
 

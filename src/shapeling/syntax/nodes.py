@@ -6,9 +6,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, dataclass_transform
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    TypeAlias,
+)
+
+from .records import record
 
 if TYPE_CHECKING:
     from .scopes import Scope, Variable
@@ -16,16 +24,12 @@ if TYPE_CHECKING:
 
 __stops__ = "anywhere"
 
-T = TypeVar("T")
 
-
-@dataclass_transform(eq_default=False)
-def node(cls: type[T]) -> type[T]:
-    return dataclass(slots=True, eq=False, repr=False)(cls)
-
-
-@node
+@record
 class Node:
+    if TYPE_CHECKING:
+        FIELDS: ClassVar[tuple[str, ...]]
+
     start: int
     end: int
 
@@ -41,7 +45,7 @@ class Statement(Node):
 # Expressions
 
 
-@node
+@record
 class Identifier(Expression):
     """A binding or a reference; also `#name` and the hidden names that `scopes` lists."""
 
@@ -53,63 +57,63 @@ class Identifier(Expression):
     parenthesized: bool = False  # `(f) = function () {}` leaves the function unnamed.
 
 
-@node
+@record
 class This(Expression):
     binding: Identifier
 
 
-@node
+@record
 class NewTarget(Expression):
     binding: Identifier
 
 
-@node
+@record
 class ImportMeta(Expression):
     pass
 
 
-@node
+@record
 class Constant(Expression):
     """A string, number, boolean or (as None) `null`. Whole, safe numbers are `int`."""
 
     value: str | int | float | bool | None
 
 
-@node
+@record
 class BigIntLiteral(Expression):
     value: int
 
 
-@node
+@record
 class RegExpLiteral(Expression):
     pattern: str
     flags: str
 
 
-@node
+@record
 class TemplateLiteral(Expression):
     cooked: list[str | None]  # None: an invalid escape, which only a tag allows.
     raw: list[str]
     expressions: list[Expression]
 
 
-@node
+@record
 class TaggedTemplate(Expression):
     tag: Expression
     template: TemplateLiteral
 
 
-@node
+@record
 class Spread(Expression):
     argument: Expression
 
 
-@node
+@record
 class ArrayLiteral(Expression):
     elements: list[Expression | None]
 
 
-@node
+@record
 class Property(Node):
     """A literal key is a string `Constant`: `{1.0: x}` has the key "1"."""
 
@@ -119,25 +123,25 @@ class Property(Node):
     value: Expression
 
 
-@node
+@record
 class ObjectLiteral(Expression):
     properties: list[Property | Spread]
 
 
-@node
+@record
 class Unary(Expression):
     operator: str
     argument: Expression
 
 
-@node
+@record
 class Update(Expression):
     operator: str
     prefix: bool
     target: Expression
 
 
-@node
+@record
 class Binary(Expression):
     operator: str
     left: Expression
@@ -145,27 +149,27 @@ class Binary(Expression):
     position: int
 
 
-@node
+@record
 class Logical(Expression):
     operator: str
     left: Expression
     right: Expression
 
 
-@node
+@record
 class PrivateIn(Expression):
     name: Identifier
     object: Expression
 
 
-@node
+@record
 class Conditional(Expression):
     test: Expression
     consequent: Expression
     alternate: Expression
 
 
-@node
+@record
 class Assignment(Expression):
     operator: str
     target: Target
@@ -173,12 +177,12 @@ class Assignment(Expression):
     position: int
 
 
-@node
+@record
 class Sequence(Expression):
     expressions: list[Expression]
 
 
-@node
+@record
 class Member(Expression):
     """`object.name`, where the name ends the node."""
 
@@ -188,7 +192,7 @@ class Member(Expression):
     optional: bool = False
 
 
-@node
+@record
 class Index(Expression):
     """`object[key]`"""
 
@@ -198,7 +202,7 @@ class Index(Expression):
     optional: bool = False
 
 
-@node
+@record
 class PrivateMember(Expression):
     object: Expression
     name: Identifier
@@ -206,7 +210,7 @@ class PrivateMember(Expression):
     optional: bool = False
 
 
-@node
+@record
 class SuperMember(Expression):
     """`super[key]`, or `super.name` with a string `Constant` for its key."""
 
@@ -215,7 +219,7 @@ class SuperMember(Expression):
     callee: Identifier
 
 
-@node
+@record
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]
@@ -224,7 +228,7 @@ class Call(Expression):
     eval_scope: Scope | None = None  # Where the call stands, if it may be a direct eval.
 
 
-@node
+@record
 class SuperCall(Expression):
     arguments: list[Expression]
     this: Identifier
@@ -232,32 +236,32 @@ class SuperCall(Expression):
     new_target: Identifier
 
 
-@node
+@record
 class New(Expression):
     callee: Expression
     arguments: list[Expression]
 
 
-@node
+@record
 class OptionalChain(Expression):
     """The whole of `a?.b.c()`: how far an `optional` link inside it short-circuits."""
 
     expression: Expression
 
 
-@node
+@record
 class ImportCall(Expression):
     specifier: Expression
     options: Expression | None
 
 
-@node
+@record
 class Yield(Expression):
     argument: Expression | None
     delegate: bool
 
 
-@node
+@record
 class Await(Expression):
     argument: Expression
 
@@ -274,7 +278,7 @@ def position_of(expression: Node) -> int:
 # Patterns, for both binding and assignment
 
 
-@node
+@record
 class Element(Node):
     """A parameter, a declarator or a part of a pattern, with its initialiser."""
 
@@ -282,13 +286,13 @@ class Element(Node):
     initializer: Expression | None
 
 
-@node
+@record
 class ArrayPattern(Node):
     elements: list[Element | None]
     rest: Target | None
 
 
-@node
+@record
 class ObjectPattern(Node):
     properties: list[tuple[Expression, Element]]  # Literal keys are as in `Property`.
     rest: Target | None
@@ -310,7 +314,7 @@ class FunctionKind(Enum):
     CLASS_INITIALIZER = auto()  # A method made of `Field`s and `StaticBlock`s.
 
 
-@node
+@record
 class Function(Expression):
     """It spans the text that `toString` returns, which for a constructor is the class."""
 
@@ -326,7 +330,7 @@ class Function(Expression):
     is_top_level: bool = False  # It is a whole CommonJS module.
 
 
-@node
+@record
 class Method(Node):
     kind: Literal["method", "get", "set"]
     key: Expression  # As in `Property`; a private name is an `Identifier`, not computed.
@@ -335,7 +339,7 @@ class Method(Node):
     value: Function
 
 
-@node
+@record
 class Field(Statement):
     key: Expression  # As in `Method`. A computed key belongs to the class's scope.
     computed: bool
@@ -344,12 +348,12 @@ class Field(Statement):
     saved_key: Variable | None  # Keeps a computed key for the initialiser.
 
 
-@node
+@record
 class StaticBlock(Statement):
     function: Function  # A METHOD, written inside the static initialiser.
 
 
-@node
+@record
 class Class(Expression):
     name: str
     binding: Variable | None  # The constant that names the class inside itself.
@@ -367,13 +371,13 @@ class Class(Expression):
 DeclarationKind: TypeAlias = Literal["var", "let", "const", "using", "await using"]
 
 
-@node
+@record
 class VariableDeclaration(Statement):
     kind: DeclarationKind
     declarations: list[Element]
 
 
-@node
+@record
 class FunctionDeclaration(Statement):
     binding: Identifier
     function: Function
@@ -381,48 +385,48 @@ class FunctionDeclaration(Statement):
     hoisted_to: Identifier | None = None
 
 
-@node
+@record
 class ClassDeclaration(Statement):
     binding: Identifier
     value: Class
 
 
-@node
+@record
 class ExpressionStatement(Statement):
     expression: Expression
 
 
-@node
+@record
 class Empty(Statement):
     """Also stands for `debugger`."""
 
 
-@node
+@record
 class Block(Statement):
     body: list[Statement]
     scope: Scope | None  # Here and below, None is a scope that declares nothing.
 
 
-@node
+@record
 class If(Statement):
     test: Expression
     consequent: Statement
     alternate: Statement | None
 
 
-@node
+@record
 class While(Statement):
     test: Expression
     body: Statement
 
 
-@node
+@record
 class DoWhile(Statement):
     body: Statement
     test: Expression
 
 
-@node
+@record
 class For(Statement):
     init: VariableDeclaration | Expression | None
     test: Expression | None
@@ -431,7 +435,7 @@ class For(Statement):
     scope: Scope | None
 
 
-@node
+@record
 class ForEach(Statement):
     """`scope` covers `subject` too: it is entered once for that, then once per iteration."""
 
@@ -442,60 +446,60 @@ class ForEach(Statement):
     scope: Scope | None
 
 
-@node
+@record
 class Break(Statement):
     label: str | None
 
 
-@node
+@record
 class Continue(Statement):
     label: str | None
 
 
-@node
+@record
 class Return(Statement):
     argument: Expression | None
 
 
-@node
+@record
 class Throw(Statement):
     argument: Expression
 
 
-@node
+@record
 class Catch(Node):
     param: Target | None
     body: Block
     scope: Scope | None
 
 
-@node
+@record
 class Try(Statement):
     block: Block
     handler: Catch | None
     finalizer: Block | None
 
 
-@node
+@record
 class Case(Node):
     test: Expression | None
     body: list[Statement]
 
 
-@node
+@record
 class Switch(Statement):
     discriminant: Expression
     cases: list[Case]
     scope: Scope | None
 
 
-@node
+@record
 class Labelled(Statement):
     label: str
     body: Statement
 
 
-@node
+@record
 class With(Statement):
     object: Expression
     body: Statement
@@ -505,20 +509,19 @@ class With(Statement):
 # Scripts and modules
 
 
-@dataclass(frozen=True, slots=True)
-class ModuleRequest:
+class ModuleRequest(NamedTuple):
     specifier: str
     attributes: tuple[tuple[str, str], ...] = ()  # Sorted by key.
 
 
-@node
+@record
 class ImportEntry(Node):
     request: ModuleRequest
     import_name: str | None  # None: the namespace.
     variable: Variable
 
 
-@node
+@record
 class ModuleEntries:
     """https://tc39.es/ecma262/#sec-parsemodule"""
 
@@ -530,7 +533,7 @@ class ModuleEntries:
     has_top_level_await: bool
 
 
-@node
+@record
 class Program(Node):
     """A script, eval code or a module.
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from copy import copy
-from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from .nodes import ExpressionStatement, Field, Function, FunctionKind, ModuleEntries, Program
@@ -114,11 +113,13 @@ class ScopeOutliner:
     def module_entries(self, entries: ModuleEntries, scope: Scope) -> ModuleEntries:
         assert scope.kind is ScopeKind.MODULE
         variables = self.scope(scope).variables
-        return replace(
-            entries,
-            imports=[replace(e, variable=variables[e.variable.name]) for e in entries.imports],
-            local_exports={name: variables[v.name] for name, v in entries.local_exports.items()},
-        )
+        outline = copy(entries)
+        outline.imports = [copy(each) for each in entries.imports]
+        for each in outline.imports:
+            each.variable = variables[each.variable.name]
+        exports = entries.local_exports.items()
+        outline.local_exports = {name: variables[each.name] for name, each in exports}
+        return outline
 
 
 def _outline(scope: Scope, outer: Scope | None) -> Scope:

@@ -17,6 +17,7 @@ from shapeling.codegen.lines import Lines
 from shapeling.objects.feedback import site_name
 from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
+from shapeling.syntax.records import record
 from shapeling.syntax.scopes import Scope, Variable
 from shapeling.syntax.source import Source
 
@@ -54,7 +55,7 @@ condition = registrar(_conditions)
 statement = registrar(_statements)
 
 
-@nodes.node
+@record
 class Outlined(nodes.Statement):
     """A statement that is too deep to be lowered where it stands."""
 
