@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import fields
 
 from shapeling.syntax import nodes
 from shapeling.syntax.parse import parse_script
@@ -20,7 +19,7 @@ def _children(value: object) -> Iterator[nodes.Node]:
 
 def _edits(text: str, node: nodes.Node) -> Iterator[tuple[nodes.Node, str]]:
     """Nodes with shorter text for them, the outer ones first."""
-    children = list(_children([getattr(node, field.name) for field in fields(node)]))
+    children = list(_children([getattr(node, name) for name in node.FIELDS]))
     if isinstance(node, nodes.For | nodes.While | nodes.DoWhile):
         children = [node.body]  # Without its head, a loop might never end.
     if isinstance(node, nodes.Statement | nodes.Expression):
