@@ -21,8 +21,9 @@ shared.eval("""
 
 def run_rule(source, time_limit="60"):
     with shapeling.Context(time_limit=float(time_limit), memory_limit=32 << 20) as context:
-        context.globals["query"] = lambda: time.sleep(0.002)
         try:
+            # Beside threads that spin, even this can outlast a short limit.
+            context.globals["query"] = lambda: time.sleep(0.002)
             return context.eval(f"(async () => {{ {source} }})()").result()
         except shapeling.LimitError as error:
             return type(error).__name__

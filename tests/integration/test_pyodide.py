@@ -42,6 +42,7 @@ results = {
     "html": context.import_module("marked")["marked"](markdown),
     "timer": context.eval("new Promise(r => setTimeout(r, 5, 1))").result(),
     "awaited": await context.eval("new Promise(r => setTimeout(r, 5, 2)).then(double)"),
+    "long": context.eval("let sum = 0;" + "sum += 1;" * 1000),
     "year": context.eval("new Date(2026, 5, 1).getFullYear()"),
     "recursion": context.eval("try { (function f() { f() })() } catch (e) { e.name }"),
     "delegation": context.eval("try { [...function* g() { yield* g() }()] } catch (e) { e.name }"),
@@ -90,3 +91,7 @@ def test_timers_coroutines_and_dates_work(results):
 def test_runaway_scripts_are_stopped(results):
     assert (results["recursion"], results["limit"]) == ("RangeError", "TimeLimitError")
     assert results["delegation"] == "RangeError"
+
+
+def test_a_script_that_is_long_enough_for_the_disk_cache_runs(results):
+    assert results["long"] == 1000

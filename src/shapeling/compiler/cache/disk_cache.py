@@ -49,6 +49,8 @@ class CacheFile(NamedTuple):
 
 def directory() -> str | None:
     """The folder of the disk cache, or None if the user has no home folder."""
+    if sys.platform in ("emscripten", "wasi"):
+        return None  # There are no users there, so no file can be told to be one's own.
     if chosen := os.environ.get("SHAPELING_CACHE_DIR"):
         return os.path.abspath(chosen)
     from platformdirs import user_cache_dir
