@@ -10,6 +10,7 @@ from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
 
 from .analysis.closures import Closure
+from .analysis.inference import Type
 
 __stops__ = "anywhere"
 
@@ -53,6 +54,7 @@ class Listing(NamedTuple):
     links: dict[str, Link]
     default_count: int
     nodes: LinkedNodes
+    entry_types: dict[str, Type]  # What a loop's code takes for granted of the locals.
 
 
 class Compiled(NamedTuple):
@@ -64,3 +66,4 @@ class Compiled(NamedTuple):
     default_count: int
     helpers: tuple[str, ...]
     hints: dict[str, int]  # The feedback that it was made for.
+    entry_types: dict[str, Type]

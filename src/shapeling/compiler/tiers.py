@@ -28,6 +28,8 @@ from .trees import Trees
 __stops__ = "anywhere"
 
 CO_GENERATOR: Final = 0x20
+# After this many, a loop whose locals keep changing their types is compiled for any.
+MAX_TYPED_COMPILATIONS: Final = 3
 
 
 def _translating() -> Any:
@@ -139,31 +141,24 @@ class Compiler:
     def compile_loop(self, site: LoopSite, frame: dict[str, Any]) -> Callable[..., Any]:
         """The loop's replacement for the types that the locals in `frame` have."""
         shared = site.shared
-        types = {
-            name: type_of_constant(frame[name]).widen()
-            for name in site.reads
-            if type(frame.get(name)) in (int, float)
-        }
         entry: Entry = "construct" if "new_target" in frame else "call"
-        signature = (entry, *types.items())
-        # Each new mix of types costs a compilation, so after a few only the general one is made.
-        if signature not in site.replacements and len(site.replacements) >= 2:
-            types, signature = {}, (entry,)
-        if signature not in site.replacements:
-            compiled = self._loop_code(site, entry, types, repr(signature))
-            site.replacements[signature] = FunctionType(
-                _link(shared, compiled).code, shared.namespace
-            )
-        return site.replacements[signature]
+        function, earlier = site.replacements.get(entry, (None, None))
+        if function is None or not _admits(earlier, frame):
+            compiled = _link(shared, self._loop_code(site, entry, frame, earlier))
+            function = FunctionType(compiled.code, shared.namespace)
+            site.replacements[entry] = (function, compiled)
+        return function
 
     def _loop_code(
-        self, site: LoopSite, entry: Entry, types: dict[str, Type], signature: str
+        self, site: LoopSite, entry: Entry, frame: dict[str, Any], earlier: Compiled | None
     ) -> Compiled:
         shared = site.shared
         trees: Trees = shared.script.trees
-        code, key = self._code_for_hot(shared), (site.offset, signature)
-        compiled = None if code is None else code.find(key)
-        if compiled is None:
+        code, key = self._code_for_hot(shared), (site.offset, f"loop in {entry}")
+        compiled = earlier if code is None else code.find(key)
+        if compiled is None or not _admits(compiled, frame):
+            site.compilations += 1
+            types = _loop_types(site, frame, compiled)
             # A loop that is known to be hot has hardly run here, so its feedback is in the cache.
             shared.feedback.learn(trees.hot_loops.get(site.offset, {}))
             hints = _current_hints(shared)
@@ -173,3 +168,22 @@ class Compiler:
             trees.hot_loops[site.offset] = hints
         shared.feedback.learn(compiled.hints)
         return compiled
+
+
+def _admits(loop: Compiled, frame: dict[str, Any]) -> bool:
+    return all([known.admits(frame.get(name)) for name, known in loop.entry_types.items()])
+
+
+def _loop_types(site: LoopSite, frame: dict[str, Any], earlier: Compiled | None) -> dict[str, Type]:
+    """Types that these locals have, and that all have which the earlier code admits."""
+    if site.compilations > MAX_TYPED_COMPILATIONS:
+        return {}
+    types = {
+        name: type_of_constant(frame[name]).widen()
+        for name in site.reads
+        if type(frame.get(name)) in (int, float)
+    }
+    if earlier is None:
+        return types
+    admitted = earlier.entry_types
+    return {name: known.join(admitted[name]) for name, known in types.items() if name in admitted}

@@ -57,7 +57,5 @@ def _compile(
     code = compile_function(listing.text)
     helpers = tuple([name for name in names_used(code) if name in HELPER_MODULES])
     trees.add(listing.nodes)
-    compiled = Compiled(
-        code, listing.offsets, listing.links, listing.default_count, helpers, options.hints
-    )
-    return compiled, listing.nodes
+    _, offsets, links, default_count, linked, types = listing
+    return Compiled(code, offsets, links, default_count, helpers, options.hints, types), linked

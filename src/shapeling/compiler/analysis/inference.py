@@ -48,6 +48,12 @@ class Type(NamedTuple):
     def within(self, low: int, high: int) -> bool:
         return low <= self.low and self.high <= high
 
+    def admits(self, value: object) -> bool:
+        """Whether it is a number of this type."""
+        if type(value) is int:
+            return self.may_be(INT) and self.low <= value <= self.high
+        return type(value) is float and self.may_be(FLOAT)
+
     def bounds(self) -> tuple[int, int]:
         """`low` and `high`, with room for how far a counter may get."""
         return (

@@ -68,7 +68,7 @@ class Builder:
         self.first_read = (-1, -1)
         self.places: dict[Variable, Op] = {}
         self.hole_checked: set[Variable] = set()
-        self.reads: list[Op] = []  # Of variables, so far.
+        self.accesses: list[Op] = []  # To variables, so far.
         self.size = 0  # How many nodes there have been.
         self.branches_size = 0  # How many of them were in a branch or a loop that is done.
         # Scripts and eval code keep the value of the last statement that had one.

@@ -25,9 +25,10 @@ def _loop(b: Builder, node: Loop, build: Callable[[], tuple[Op, Op, Op | None]])
     """`build` gives the test, the body, and what leads from where `continue` goes to the test."""
     labels = b.labels.get(node, ())
     b.linked_nodes.loops[node.start] = LoopPlace(node, b.scope, labels, b.handlers > 0)
-    size, first_read = b.size, len(b.reads)
+    size, start = b.size, len(b.accesses)
     parts, weight = b.branch(lambda _: build(), node)
-    reads = sorted({place[1] for place in b.reads[first_read:] if place[0] == "local"})
+    first_accesses = {op[1]: op[0] for op in reversed(b.accesses[start:])}
+    reads = [name for name, access in first_accesses.items() if access == "local"]
     b.position = node.start
     jumps = (jumps_to("break", (None, *labels)), jumps_to("continue", (None, *labels)))
     site = (b.slot("loop", node.start), node.start, tuple(reads))

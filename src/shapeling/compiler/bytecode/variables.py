@@ -99,7 +99,7 @@ def place_of(b: Builder, variable: Variable) -> Op:
 def read(b: Builder, variable: Variable) -> Op:
     """A variable's value, which is None in its dead zone."""
     place = b.places.get(variable) or place_of(b, variable)
-    b.reads.append(place)
+    b.accesses.append(place)
     if variable.name == "arguments" and frames.is_lazy_arguments(variable):
         return "fill_hole", place, initialize(b, variable, arguments_object(b))
     return place
@@ -167,7 +167,8 @@ def initialize(b: Builder, variable: Variable, value: Op) -> Op:
     place = b.places.get(variable) or place_of(b, variable)
     if variable.slot:
         return "set_slot", place[1], place[2], value
-    return "set_local", place[1], value
+    b.accesses.append(op := ("set_local", place[1], value))
+    return op
 
 
 def initialize_binding(b: Builder, node: nodes.Identifier, value: Op) -> Op:

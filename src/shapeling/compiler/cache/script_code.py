@@ -30,7 +30,7 @@ class ScriptCode:
         self.source_url = program.source_url
         # What was read from disk stays as bytes until it is wanted.
         self.bytecode: dict[int, Bytecode | bytes] = {}  # By function.
-        # The latest code: by function and entry, or by a loop's offset and its locals' types.
+        # The latest code: by function and entry, or by a loop's offset and its function's entry.
         self.compiled: dict[CodeKey, Compiled | bytes] = {}
         self.hot_loops: dict[int, dict[str, int]] = {}
         self.patterns: dict[bytes, bytes] = {}  # The regular expressions that it has compiled.

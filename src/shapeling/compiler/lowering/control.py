@@ -12,8 +12,9 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shapeling.codegen.code import NONE, Code, assign, literal
 from shapeling.codegen.lines import Lines
+from shapeling.syntax.scopes import Variable
 
-from ..analysis.inference import Flow, forget_all, merge
+from ..analysis.inference import Flow, Type, forget_all, merge
 from .operands import JUMP, RESULT
 from .state import Lowering, Outlined, statement
 
@@ -47,6 +48,7 @@ class JumpTarget:
         self.intercepts_return = intercepts_return or kind in ("cleanup", "part", "function")
         self.escapes: dict[Jump, int] = {}  # Those that leave it with `jump` set.
         self.passing: dict[Jump, None] = {}  # All that leave it, by any means.
+        self.head_flow: dict[Variable, Type] = {}  # Of a loop.
         self.break_flow: Flow = None
         self.continue_flow: Flow = None
         self.is_continued = False

@@ -56,7 +56,7 @@ def _assemble(g: Lowering, name: str, parameters: list[Code], default_count: int
     if g.linked_nodes.loops:
         g.assign(FUEL_LEFT, literal(FUEL))
     g.lines.append(body)
-    return Listing(*g.finish(name, parameters), g.links, default_count, g.linked_nodes)
+    return Listing(*g.finish(name, parameters), g.links, default_count, g.linked_nodes, {})
 
 
 # Functions
@@ -245,7 +245,8 @@ def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[str, Type]) -> Listi
     entry = g.placeholder()
     g.handlers = int(loop.is_guarded)
     with g.try_() if loop.is_guarded else g.writing_to(g.lines), inside(g, outside):
-        dispatch(g, iterate(g, loop.node))
+        target = iterate(g, loop.node)
+        dispatch(g, target)
         leave(None)
     used = shared_locals(g, [g.lines, *g.parts])
     if loop.is_guarded:  # What catches the exception has to see what the loop has assigned.
@@ -256,4 +257,7 @@ def lower_loop(g: Lowering, loop: LoopPlace, types: Mapping[str, Type]) -> Listi
     with g.writing_to(entry):
         take_locals(g, _FRAME, used.all.difference(CALLEE.reads, _LEAVING.reads))
     g.outer_contexts.clear()  # They are in the frame too.
-    return _assemble(g, "loop", [parameter(_FRAME), parameter(CALLEE)])
+    # The types at its head take in all that an iteration can make of those that it was given.
+    admitted = {g.layout.local_name(each): known for each, known in target.head_flow.items()}
+    listing = _assemble(g, "loop", [parameter(_FRAME), parameter(CALLEE)])
+    return listing._replace(entry_types=admitted)

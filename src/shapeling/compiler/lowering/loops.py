@@ -272,7 +272,7 @@ def _with_stable_types(g: Lowering, node: Loop, attempt: Callable[[], JumpTarget
                 for each, known in changing.items()
                 if learnt.get(each) is not ANY
             }
-        g.flow = {**fixed, **guess}
+        g.flow = at_head = fixed | guess
         lines: Lines = []
         temporaries, parts = g.temporaries, len(g.parts)
         with g.writing_to(lines):
@@ -285,6 +285,7 @@ def _with_stable_types(g: Lowering, node: Loop, attempt: Callable[[], JumpTarget
         }
         if not wrong:
             g.lines.append(lines)
+            target.head_flow = at_head
             return target
         for each, found in wrong.items():
             learnt[each] = found if found is ANY else found.join(guess[each])

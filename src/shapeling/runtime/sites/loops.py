@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapeling.objects import feedback as seen
 from shapeling.objects.feedback import Site
 
 if TYPE_CHECKING:
-    from ..functions.closures import SharedFunctionInfo
+    from ..functions.closures import Entry, SharedFunctionInfo
 
 __stops__ = "anywhere"
 
 
 class LoopSite(Site):
-    """The slot of a loop that can be replaced, with the replacements that it has so far."""
+    """The slot of a loop that can be replaced, with the replacement that it has so far."""
 
-    __slots__ = ("offset", "reads", "replacements", "shared")
+    __slots__ = ("compilations", "offset", "reads", "replacements", "shared")
 
     def __init__(self, shared: SharedFunctionInfo, offset: int, reads: tuple[str, ...]) -> None:
         super().__init__(shared.feedback)
         self.shared = shared
         self.offset = offset
-        self.reads = reads  # The locals that the loop reads. It is compiled for their types.
-        self.replacements: dict[Hashable, Callable[..., Any]] = {}
+        self.reads = reads  # The locals that the loop takes in. It is compiled for their types.
+        # For each way into the function: the replacement, and what the compiler knows of it.
+        self.replacements: dict[Entry, tuple[Callable[..., Any], Any]] = {}
+        self.compilations = 0
 
     def enter(self) -> None:
         self.record(seen.OTHER)
