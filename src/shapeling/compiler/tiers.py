@@ -142,11 +142,11 @@ class Compiler:
         """The loop's replacement for the types that the locals in `frame` have."""
         shared = site.shared
         entry: Entry = "construct" if "new_target" in frame else "call"
-        function, earlier = site.replacements.get(entry, (None, None))
-        if function is None or not _admits(earlier, frame):
+        earlier, function = site.replacements.get(entry, (None, None))
+        if earlier is None or function is None or not _admits(earlier, frame):
             compiled = _link(shared, self._loop_code(site, entry, frame, earlier))
             function = FunctionType(compiled.code, shared.namespace)
-            site.replacements[entry] = (function, compiled)
+            site.replacements[entry] = (compiled, function)
         return function
 
     def _loop_code(
@@ -171,7 +171,7 @@ class Compiler:
 
 
 def _admits(loop: Compiled, frame: dict[str, Any]) -> bool:
-    return all([known.admits(frame.get(name)) for name, known in loop.entry_types.items()])
+    return all(known.admits(frame.get(name)) for name, known in loop.entry_types.items())
 
 
 def _loop_types(site: LoopSite, frame: dict[str, Any], earlier: Compiled | None) -> dict[str, Type]:

@@ -265,6 +265,33 @@ def test_a_snippet_that_gets_hot_is_not_compiled_again(work, text):
         eval_cache.clear()
 
 
+# The rest is never run. It keeps the function in the interpreter, which hands over only its loop.
+COUNT = (
+    "function count(start, last) { let total = start;"
+    "  for (let i = 0; i < 2000; i++) { last = i & 1; total += last }"
+    f" if (count) return total; {'count.x++;' * 500} }}"
+)
+
+
+@pytest.mark.parametrize(
+    ("calls", "compilations"),
+    [
+        ([(1, 1), (2, -1), (3, 0.5), (4, "a")], 1),  # The loop assigns `last` before it reads it.
+        ([(-5000, 0), (1, 0), (-2000, 0)], 1),
+        ([(1, 0), (0.5, 0), (1, 0), (0.5, 0)], 2),
+        ([(1, 0), (-5000, 0), (0.5, 0), (2**52, 0), (None, 0), (1, 0), (0.5, 0)], 4),
+    ],
+)
+def test_a_loop_is_compiled_again_only_for_types_that_it_does_not_admit(work, calls, compilations):
+    for is_first in (True, False):
+        work.clear()
+        context = load(COUNT)
+        for start, last in calls:
+            assert context.call("count", start, last) == (start or 0) + 1000
+        assert sum(each.startswith("def loop(") for each in work) == compilations * is_first
+        code_cache.clear()
+
+
 def test_a_later_process_starts_a_hot_function_in_its_compiled_code(monkeypatch):
     assert load().eval("for (var i = 0; i < 500; i++) sum(2); sum(3)") == 3
     code_cache.clear()

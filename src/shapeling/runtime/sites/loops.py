@@ -24,8 +24,8 @@ class LoopSite(Site):
         self.shared = shared
         self.offset = offset
         self.reads = reads  # The locals that the loop takes in. It is compiled for their types.
-        # For each way into the function: the replacement, and what the compiler knows of it.
-        self.replacements: dict[Entry, tuple[Callable[..., Any], Any]] = {}
+        # For each way into the function: the compiler's output, and the replacement made of it.
+        self.replacements: dict[Entry, tuple[Any, Callable[..., Any]]] = {}
         self.compilations = 0
 
     def enter(self) -> None:
