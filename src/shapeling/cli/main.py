@@ -15,12 +15,17 @@ from .status import BROKEN_PIPE, INTERRUPTED, UNCAUGHT, USAGE, OutputError, Usag
 
 __stops__ = "in calls"
 
+# Between collections. At CPython's default, they take up to a quarter of a first run.
+_YOUNG_OBJECTS = 10_000
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     atexit.register(gc.freeze)  # Collecting a script's heap on the way out can take seconds.
+    if arguments is None:  # The process is the command's own, so its settings are too.
+        gc.set_threshold(_YOUNG_OBJECTS)
     try:
         return _dispatch(parse_arguments(sys.argv[1:] if arguments is None else arguments))
     except UsageError as error:
