@@ -51,6 +51,9 @@ class Collation(NamedTuple):
     ignore_punctuation: bool = False
 
 
+DEFAULT_COLLATION = Collation()
+
+
 def _rank(order: str, char: str) -> int:
     return order.index(char) + 1 if char in order else len(order) + ord(char)
 

@@ -7,15 +7,12 @@ from typing import Final
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.operations.conversions import to_string
-from shapeling.unicode.collation import Collation, compare
 
-from ..locale_options import LocaleOptions
 from .constructor import string_prototype, this_string
 from .prototype import to_lower_case, to_upper_case
 
 __stops__ = "anywhere"
 
-_DEFAULT_COLLATION: Final = Collation()
 _CHOICES: Final = {
     "usage": ("sort", "search"),
     "caseFirst": ("upper", "lower", "false"),
@@ -33,17 +30,21 @@ def locale_compare(
     *_: Value,
 ) -> Value:
     """https://tc39.es/ecma402/#sup-String.prototype.localeCompare"""
+    from shapeling.unicode.collation import DEFAULT_COLLATION, Collation, compare
+
     left, right = this_string(callee, this), to_string(that)
-    collation = _DEFAULT_COLLATION
-    if locales is not undefined or options is not undefined:
-        given = LocaleOptions(callee.realm, "Intl.Collator", locales, options)
-        choices = given.choices(_CHOICES)
-        collation = Collation(
-            sensitivity=choices.get("sensitivity", "variant"),
-            numeric=bool(given.boolean("numeric")),
-            upper_first=choices.get("caseFirst") == "upper",
-            ignore_punctuation=bool(given.boolean("ignorePunctuation")),
-        )
+    if locales is undefined and options is undefined:
+        return compare(left, right, DEFAULT_COLLATION)
+    from ..locale_options import LocaleOptions
+
+    given = LocaleOptions(callee.realm, "Intl.Collator", locales, options)
+    choices = given.choices(_CHOICES)
+    collation = Collation(
+        sensitivity=choices.get("sensitivity", "variant"),
+        numeric=bool(given.boolean("numeric")),
+        upper_first=choices.get("caseFirst") == "upper",
+        ignore_punctuation=bool(given.boolean("ignorePunctuation")),
+    )
     return compare(left, right, collation)
 
 
