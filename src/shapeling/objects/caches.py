@@ -76,6 +76,8 @@ def _install(
     receiver: JSObject, key: Name, attribute: str, handler: object, visited: list[PrototypeInfo]
 ) -> None:
     cls = type(receiver)
+    if not visited and cls.__dict__.get(attribute) is handler:
+        return  # Its slot was unset. Storing it again would cost CPython its own caches.
     for info in visited:
         info.add_dependent(key, cls, attribute)
     setattr(cls, attribute, handler)

@@ -50,7 +50,7 @@ class AccessorInfo:
     """A native accessor that scripts see as a data property, such as an array's `length`.
 
     `get` and `set` take the holder. Without `set`, a new value makes it an ordinary property.
-    If `get` only reads a slot, naming it as `slot` lets inline caches read it directly.
+    If `get` only reads a slot, once that is set, naming it as `slot` lets inline caches do so.
     """
 
     __slots__ = ("get", "set", "slot")

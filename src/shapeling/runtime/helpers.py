@@ -53,7 +53,7 @@ _BY_MODULE: Final = {
         "call_with clone_object copy_data_properties create_data_property_or_throw enumerate_keys "
         "get_v set_literal_prototype"
     ),
-    ".operations.operators": "add concat_all exponentiate has_in",
+    ".operations.operators": "add concat_all exponentiate has_in is_loosely_equal",
     ".functions.private_names": (
         "PrivateMemberName add_brand define_private_field define_private_method has_private "
         "load_private store_private"

@@ -65,3 +65,12 @@ def test_with_one_hint_at_every_site(name, hint):
 @pytest.mark.parametrize("name", HINTS)
 def test_with_the_feedback_that_the_sites_gather(name):
     assert_same(run_in_mode("checked", program(name)), slow_paths(name))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("receiver", ["true", "1", "'ab'"])
+def test_a_built_in_that_is_done_in_place_may_have_a_constant_receiver(receiver):
+    text = f"Object.prototype.charAt = ''.charAt; print(({receiver}).charAt(0))"
+    assert run_in_mode("optimized", text) == run_in_mode(
+        "optimized", f"print(`${{{receiver}}}`[0])"
+    )

@@ -62,7 +62,15 @@ _STRING_PROPERTIES: Final = frozenset(
     ]
 )
 ELEMENT_ERRORS: Final = "ELEMENT_ERRORS"
-IS_PLAIN_ARRAY: Final = "type({0}) is realm.array_class and type({0}.elements) is list"
+
+
+def array_class(g: Lowering) -> str:
+    """The global that has the class of arrays with the original prototype and no other names."""
+    return g.link("Array", links.array_class)
+
+
+def is_plain_array(g: Lowering, value: Operand) -> Code:
+    return py("type({0}) is {1} and type({0}.elements) is list", value, array_class(g))
 
 
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
@@ -78,6 +86,9 @@ def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
         entry = assign(result, "{}.properties[{}].value", holder, literal(name))
         g.guard(entry, "DICTIONARY_ERRORS", fallback)
         g.emit(when(py("type({}) in ACCESSOR_TYPES", result), fallback))
+        return Operand(result)
+    if name == "length" and site.hint & ~seen.ROPE == seen.STRING:
+        g.guard(assign(result, "len({})", holder), "TypeError", fallback)  # Only a string has one.
         return Operand(result)
     flatten_for(g, holder, name, site.hint)
     fast = cached = _cached(holder, LoadSite.prefix + python_name(name), site.hint)
@@ -245,7 +256,7 @@ def store_keyed(g: Lowering, base: Operand, key: Operand, value: Operand, offset
 def _fill_array(g: Lowering, holder: Operand, index: Operand, value: Operand) -> None:
     """A store to a hole or just past the end, which no prototype of a plain array can intercept."""
     in_range = _is_natural_below(index, "<=", py("{}.length", holder))
-    with g.if_("{} and {} and protectors.no_elements", py(IS_PLAIN_ARRAY, holder), in_range):
+    with g.if_("{} and {} and protectors.no_elements", is_plain_array(g, holder), in_range):
         g.emit("if {1} < {0}.length: {0}.elements[{1}] = {2}", holder, index, value)
         with g.else_():
             append(g, holder, value)

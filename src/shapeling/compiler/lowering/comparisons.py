@@ -125,4 +125,7 @@ def _loosely_equal(g: Lowering, a: Operand, b: Operand, offset: int) -> Test:
     elif op.hint & seen.STRING or a.type.only(STR) or b.type.only(STR):
         template, kinds = "type({}) is str", STR
     tests = [py(template, each) for each in (op.a, op.b) if not each.type.only(kinds)]
-    return grouped("{} == {} or not ({}) and {}", op.a, op.b, all_of(tests), op.site_call)
+    slow = op.site_call
+    if op.hint & seen.OBJECT:  # Nothing more that the site could see would change this template.
+        slow = py("is_loosely_equal({}, {})", op.a, op.b)
+    return grouped("{} == {} or not ({}) and {}", op.a, op.b, all_of(tests), slow)

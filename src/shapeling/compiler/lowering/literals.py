@@ -12,6 +12,7 @@ from shapeling.syntax import nodes
 
 from ..analysis.inference import AN_OBJECT, BIGINT, Type
 from ..analysis.literals import LiteralShape, shape_of
+from .access import array_class
 from .calls import spread_items
 from .closures import define_property, keyed_value, method_closure, property_key
 from .operands import NULL, Operand, constant
@@ -52,7 +53,7 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     g.position = node.start
     if spreads or not (g.hints or g.eager):
         return g.compute("realm.create_array_literal([{}])", items, known=AN_OBJECT)
-    array = g.compute("{}()", g.link("Array", links.array_class), known=AN_OBJECT)
+    array = g.compute("{}()", array_class(g), known=AN_OBJECT)
     g.emit("{0}.elements = [{1}]; {0}.length = {2}", array, items, len(node.elements))
     return array
 

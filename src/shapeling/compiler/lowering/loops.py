@@ -93,7 +93,9 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
     if node.kind == "of":
         # An array with the original iterator is indexed in place, and has no record.
         g.emit("{}; {}", assign(array, subject), assign(index, literal(0)))
-        is_plain = py("type({}) is realm.array_class and protectors.array_iterator", subject)
+        is_plain = py(
+            "type({}) is {} and protectors.array_iterator", subject, access.array_class(g)
+        )
         general = py("get_iterator(realm, {}, {})", subject, node.start)
         g.assign(record, "None if {} else {}", is_plain, general)
     else:

@@ -146,7 +146,7 @@ class JSFunctionWithPrototype(JSFunction):
         self.prototype = value
         return True
 
-    prototype_accessor = AccessorInfo(get_prototype_property, set_prototype_property)
+    prototype_accessor = AccessorInfo(get_prototype_property, set_prototype_property, "prototype")
     initial_properties = (  # type: ignore[assignment]
         *JSFunction.initial_properties,
         ("prototype", DONT_ENUM | DONT_DELETE, prototype_accessor),

@@ -3,6 +3,7 @@ const accesses = [
   (o) => o?.b,
   (o) => o.length,
   (o) => o.charAt,
+  (o) => o.prototype?.constructor === o,
   (o) => `${typeof o}`.length,
   ({ a, b = "default" }) => print(a, b),
   (o) => print((o.a = 7), o.a),
