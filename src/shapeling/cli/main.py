@@ -10,13 +10,12 @@ import os
 import sys
 from collections.abc import Sequence
 
+from shapeling.limits.cpython.garbage import tune_for_own_process
+
 from .arguments import parse_arguments
 from .status import BROKEN_PIPE, INTERRUPTED, UNCAUGHT, USAGE, OutputError, UsageError
 
 __stops__ = "in calls"
-
-# Between collections. At CPython's default, they take up to a quarter of a first run.
-_YOUNG_OBJECTS = 10_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,8 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     atexit.register(gc.freeze)  # Collecting a script's heap on the way out can take seconds.
-    if arguments is None:  # The process is the command's own, so its settings are too.
-        gc.set_threshold(_YOUNG_OBJECTS)
+    if arguments is None:
+        tune_for_own_process()
     try:
         return _dispatch(parse_arguments(sys.argv[1:] if arguments is None else arguments))
     except UsageError as error:

@@ -27,6 +27,13 @@ _BYTES_PER_SECOND: Final = 5 << 30
 _MIDDLE_INTERVAL: Final = 22_000
 _MAX_SPACING: Final = 3  # Over a threshold that the host has chosen.
 _MAX_RESUMES: Final = 100  # In one call. Each takes about as long as the callback before it.
+# New objects between collections. At CPython's default those take up to a quarter of a first run.
+_OWN_INTERVAL: Final = 10_000
+
+
+def tune_for_own_process() -> None:
+    """For the command line, where there is no host whose settings count."""
+    gc.set_threshold(_OWN_INTERVAL)
 
 
 class _Pressure:
