@@ -27,7 +27,9 @@ def trim(error: BaseException) -> None:
             entries.append(entry)
         entry = entry.tb_next
     for each in reversed(entries):
-        entry = TracebackType(entry, each.tb_frame, each.tb_lasti, each.tb_lineno)
+        # A signal can come at an instruction that has no line, such as a loop's jump.
+        line = each.tb_lineno or each.tb_frame.f_code.co_firstlineno
+        entry = TracebackType(entry, each.tb_frame, each.tb_lasti, line)
     error.__traceback__ = entry
 
 

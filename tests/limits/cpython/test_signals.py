@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from shapeling import Context, InterruptError, IsolatedContext
+from shapeling.embed.tracebacks import trimmed
 from tests.processes import in_new_process
 
 WORKS = [
@@ -67,6 +68,18 @@ def test_it_comes_out_of_the_first_use_of_a_built_in():
     with pytest.raises(RuntimeError):
         context.eval(USES)
     assert context.eval(USES) == "1970 true"
+
+
+def test_it_comes_out_of_an_instruction_that_has_no_line():
+    def fail():
+        raise TimeoutError("too late")
+
+    fail.__code__ = fail.__code__.replace(co_linetable=b"")
+    try:
+        trimmed(fail)()
+    except Exception as error:  # Such a traceback is too much for pytest.
+        raised = repr(error)
+    assert raised == "TimeoutError('too late')"
 
 
 @in_new_process
