@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from shapeling.runtime.interpreter.activations import Op
 from shapeling.syntax import nodes
 
+from ..analysis.labels import split_labels
+from ..output import Loop
 from . import variables
 from .assignments import assigned_value, bind, discard
 from .builder import HOLE, UNDEFINED, Builder, NeedsCompiling, constant, sequence, statement
@@ -74,11 +76,8 @@ def if_statement(b: Builder, node: nodes.If) -> Op:
 
 @statement(nodes.Labelled)
 def labelled(b: Builder, node: nodes.Labelled) -> Op:
-    labels: tuple[str, ...] = ()
-    body: nodes.Statement = node
-    while isinstance(body, nodes.Labelled):
-        labels, body = (*labels, body.label), body.body
-    if isinstance(body, nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach):
+    labels, body = split_labels(node)
+    if isinstance(body, Loop):
         b.labels[body] = labels
         return b.statement(body)
     return "labelled", jumps_to("break", labels), b.statement(body)

@@ -11,6 +11,8 @@ from shapeling.runtime.sites import links
 from shapeling.syntax import nodes
 
 from ..analysis.inference import Flow, forget_written, merge
+from ..analysis.labels import split_labels
+from ..output import Loop
 from . import variables
 from .closures import instantiate_functions
 from .comparisons import strictly_equal
@@ -155,11 +157,8 @@ def _flat_chain(g: Lowering, chain: list[nodes.If]) -> None:
 
 @statement(nodes.Labelled)
 def labelled(g: Lowering, node: nodes.Labelled) -> None:
-    labels: tuple[str, ...] = ()
-    body: nodes.Statement = node
-    while isinstance(body, nodes.Labelled):
-        labels, body = (*labels, body.label), body.body
-    if isinstance(body, nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach):
+    labels, body = split_labels(node)
+    if isinstance(body, Loop):
         g.labels[body] = labels
         g.statement(body)
     else:
