@@ -187,10 +187,7 @@ class JSObject:
             if type(key) is not str or holder.exotic:
                 if holder.find_own(key) is not None:
                     return True
-            elif map.is_dictionary:
-                if key in holder.properties:
-                    return True
-            elif (descriptor := map.descriptors.get(key)) and descriptor.number < map.count:
+            elif key in holder.properties if map.is_dictionary else map.find(key):
                 return True
             holder = map.prototype
         return False
@@ -267,7 +264,7 @@ class JSObject:
         return True
 
     def own_indices(self) -> list[int]:
-        return element_indices(self) if self.elements else []
+        return element_indices(self)
 
     def own_keys(self) -> list[Key]:
         """[[OwnPropertyKeys]]: indices ascending, then strings, then symbols."""
