@@ -10,7 +10,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 LINTERS := $(abspath $(VENV))/linters/node_modules
 ESLINT := NODE_PATH=$(LINTERS) $(LINTERS)/.bin/eslint
 PRETTIER := $(LINTERS)/.bin/prettier --log-level=warn --print-width=100
-LIBRARY := 'src/shapeling/host/**/*.js'
+FORMATTED := 'src/shapeling/**/*.{js,css}' 'playground/**/*.{js,css}'
 
 .PHONY: help demo test integration lint format conformance test262 node-tests wpt bench libraries clean
 
@@ -30,13 +30,13 @@ lint: $(VENV)/.installed-lint $(VENV)/.installed-test $(VENV)/.linters ## Check 
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(ESLINT) src
-	$(PRETTIER) --check $(LIBRARY)
+	$(ESLINT) src playground
+	$(PRETTIER) --check $(FORMATTED)
 
 format: $(VENV)/.installed-lint $(VENV)/.linters ## Format the code
 	$(BIN)/ruff check --select=I --fix
 	$(BIN)/ruff format
-	$(PRETTIER) --write $(LIBRARY)
+	$(PRETTIER) --write $(FORMATTED)
 
 conformance: test262 node-tests wpt ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
 

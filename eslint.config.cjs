@@ -1,6 +1,8 @@
 const { recommended } = require("@eslint/js").configs;
 
 const readOnly = (names) => Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
+const BROWSER =
+  "MouseEvent URL URLSearchParams addEventListener console document history location";
 
 module.exports = [
   recommended,
@@ -18,7 +20,7 @@ module.exports = [
     },
   },
   {
-    files: ["src/shapeling/inspect/**/*.js"],
-    languageOptions: { sourceType: "script", globals: readOnly("Option addEventListener document window") },
+    files: ["src/shapeling/inspect/**/*.js", "playground/**/*.js"],
+    languageOptions: { sourceType: "module", globals: readOnly(BROWSER) },
   },
 ];

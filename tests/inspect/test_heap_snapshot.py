@@ -3,7 +3,7 @@ import json
 import pytest
 
 import shapeling
-from shapeling.inspect.heap import heap_snapshot
+from shapeling.inspect import heap_snapshot
 
 
 class Heap:

@@ -27,12 +27,15 @@ _WITH_VALUE: Final = (
     "--preload",
     "--time-limit",
     "--memory-limit",
+    "--cpu-profile",
     "--heap-snapshot",
+    "--exclude",
     "--json",
     "--html",
     "--fail-on",
     "--top",
 )
+REPORT_OPTIONS: Final = ("--json", "--html", "--show-values", "--exclude", "--fail-on", "--top")
 _HELP: Final = ("-h", "--help")
 _EPILOG: Final = """\
 exit status: 0 on success, 1 for an uncaught error or an unhandled rejection,
@@ -120,6 +123,12 @@ def _add_program(parser: argparse.ArgumentParser) -> None:
     )
     _add_engine_options(parser)
     parser.add_argument(
+        "--cpu-profile",
+        type=_writable_path,
+        metavar="PATH",
+        help="sample the stack, and write a .cpuprofile file for Chrome DevTools or speedscope",
+    )
+    parser.add_argument(
         "--heap-snapshot",
         type=_writable_path,
         metavar="PATH",
@@ -151,6 +160,11 @@ def _add_engine_options(parser: argparse.ArgumentParser) -> None:
         type=_size,
         metavar="SIZE",
         help="stop if scripts hold more than this, such as 128M",
+    )
+    parser.add_argument(
+        "--enable-source-maps",
+        action="store_true",
+        help="give the original files and lines in stack traces",
     )
     parser.add_argument(
         "--no-cache", action="store_true", help="neither read nor write cached code"
@@ -205,6 +219,16 @@ def _add_natives_option(parser: argparse.ArgumentParser) -> None:
 def _add_report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", metavar="PATH", help="also write the report as JSON")
     parser.add_argument("--html", metavar="PATH", help="also write the report as a web page")
+    parser.add_argument(
+        "--show-values", action="store_true", help="put run-time values in the page, not just types"
+    )
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="hide findings in such files, as in node_modules (repeatable)",
+    )
     parser.add_argument(
         "--fail-on",
         type=_findings,

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Final
 
 from shapeling.host.formatting import inspect_value
@@ -15,32 +16,30 @@ from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax import nodes
 from shapeling.syntax.source import ParseError, Source
 
+from .arguments import REPORT_OPTIONS
 from .files import decode, read_source
 from .output import Output
 from .program import Program
 from .reports import describe_syntax_error
 from .session import Session
-from .status import SUCCESS, UNCAUGHT, UsageError
+from .status import SUCCESS, UNCAUGHT
 
 __stops__ = "in calls"
 
 
 def run(options: Namespace) -> int:
-    return _prepare(_start_session(options), options)()
+    status = _prepare(_start_session(options), options).run_and_measure()
+    _warn_of_late_options(options, ("--cpu-profile", "--heap-snapshot"))
+    return status
 
 
 def explain(options: Namespace) -> int:
     from .explain import explain
 
     session = _start_session(options)
-    return explain(
-        session.context,
-        _prepare(session, options),
-        json_path=options.json,
-        html_path=options.html,
-        fail_on=options.fail_on,
-        top=options.top,
-    )
+    status = explain(session, _prepare(session, options), options)
+    _warn_of_late_options(options, (*REPORT_OPTIONS, "--cpu-profile", "--heap-snapshot"))
+    return status
 
 
 def _start_session(options: Namespace) -> Session:
@@ -48,31 +47,25 @@ def _start_session(options: Namespace) -> Session:
     return Session(options, [path, *options.arguments])
 
 
-def _prepare(session: Session, options: Namespace) -> Callable[[], int]:
+def _prepare(session: Session, options: Namespace) -> Program:
     program = Program(session, options)
     if options.script:
         program.add_script(read_source(options.file))
     else:
         program.add_module(options.file)
-
-    def run_program() -> int:
-        with session:
-            status = program.run()
-        if options.heap_snapshot is not None:
-            _write_heap_snapshot(session, options.heap_snapshot)
-        return status
-
-    return run_program
+    return program
 
 
-def _write_heap_snapshot(session: Session, path: str) -> None:
-    from shapeling.inspect import heap_snapshot
-
-    session.context.time_limit = session.context.memory_limit = None
-    try:
-        heap_snapshot(session.context, path)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+def _warn_of_late_options(options: Namespace, flags: Sequence[str]) -> None:
+    """They may be meant for the script, as is certain after a `--`."""
+    words = takewhile(lambda word: word != "--", options.arguments)
+    given = dict.fromkeys(word.partition("=")[0] for word in words)
+    if late := [flag for flag in given if flag in flags]:
+        example = f"shapeling {options.command} {late[0]} ... {options.file}"
+        Output().warn(
+            f"{' and '.join(late)} came after the file, and so went to the script and did nothing "
+            f"here. Options go before it: {example}"
+        )
 
 
 def evaluate(options: Namespace) -> int:

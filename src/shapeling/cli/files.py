@@ -1,8 +1,10 @@
-"""The source text that the command line names."""
+"""The files that the command line names."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from shapeling.host.sources import decode_source
 from shapeling.syntax.source import Source
@@ -27,6 +29,14 @@ def decode(data: bytes, name: str) -> Source:
         return decode_source(data, name)
     except UnicodeError as error:
         raise UsageError(str(error)) from None
+
+
+@contextmanager
+def writing(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
 
 def as_text(argument: str) -> str:

@@ -34,6 +34,9 @@ class Output:
     def log(self, level: str, text: str) -> None:
         self.print(text, "stderr" if level in ("warn", "error") else "stdout")
 
+    def warn(self, text: str) -> None:
+        self.print(f"shapeling: warning: {text}", "stderr")
+
     def print(self, text: str, name: str = "stdout") -> None:
         with self._open(name, ends_line=True) as stream:
             write_line(stream, text)

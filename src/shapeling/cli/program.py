@@ -6,6 +6,7 @@ import os
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Final
 
 from shapeling.embed.errors import ExitError, LimitError
@@ -19,7 +20,7 @@ from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
 from shapeling.unicode.utf16 import from_utf16, to_utf16
 
-from .files import read_source
+from .files import read_source, writing
 from .session import Session, Uncaught
 from .status import LIMIT, UNCAUGHT
 
@@ -34,6 +35,8 @@ class Program:
 
     def __init__(self, session: Session, options: Namespace) -> None:
         self._session = session
+        self._options = options
+        self.failure: Uncaught | LimitError | None = None  # The first, once it has run.
         self._steps: list[Callable[[], object]] = []
         self._is_awaiting = False
         self._started = 0.0
@@ -79,6 +82,33 @@ class Program:
         self._is_awaiting = False
         self._session.fail(reason)
 
+    def run_and_measure(self) -> int:
+        """Run it, and write the profile and the snapshot that the options ask for."""
+        context, options = self._session.context, self._options
+        with ExitStack() as stack:
+            if options.cpu_profile is not None:
+                from shapeling.inspect import cpu_profile
+
+                stack.enter_context(writing(options.cpu_profile))
+                stack.enter_context(cpu_profile(context, options.cpu_profile))
+            with self._session:
+                status = self.run()
+        if options.heap_snapshot is not None:
+            from shapeling.inspect import heap_snapshot
+
+            context.time_limit = context.memory_limit = None
+            with writing(options.heap_snapshot):
+                heap_snapshot(context, options.heap_snapshot)
+        return status
+
+    def _fail(self, failure: Uncaught | LimitError) -> int:
+        self.failure = self.failure or failure
+        if isinstance(failure, Uncaught):
+            self._session.output.print(failure.report, "stderr")
+            return UNCAUGHT
+        self._session.output.print(f"shapeling: {failure}{failure._frames}", "stderr")
+        return LIMIT
+
     def run(self) -> int:
         session = self._session
         self._started = time.monotonic()
@@ -87,17 +117,12 @@ class Program:
                 self._run_to_the_end()
                 status = None
             except Uncaught as error:
-                session.output.print(error.report, "stderr")
-                status = UNCAUGHT
+                status = self._fail(error)
             return session.finish(status, self._limits())
-        except Uncaught as error:
-            session.output.print(error.report, "stderr")
-            return UNCAUGHT
+        except (Uncaught, LimitError) as error:
+            return self._fail(error)
         except ExitError as exit:
             return exit.code
-        except LimitError as error:
-            session.output.print(f"shapeling: {error}{error._frames}", "stderr")
-            return LIMIT
 
     def _run_to_the_end(self) -> None:
         session = self._session

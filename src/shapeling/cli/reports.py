@@ -8,6 +8,7 @@ from shapeling.embed.faults import describe_fault
 from shapeling.embed.handles import Handle
 from shapeling.objects.values import Value
 from shapeling.runtime.errors.error_objects import JSErrorObject
+from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.syntax.source import ParseError
 from shapeling.unicode.utf16 import to_utf16
 
@@ -47,5 +48,16 @@ def _origin(value: Value) -> str:
     """The line of source that made an error."""
     for site in value.call_sites if isinstance(value, JSErrorObject) else ():
         if site.shared is not None and not site.shared.is_library:
-            return f"{site.shared.script.source.excerpt(site.position())}\n\n"
+            return f"{_excerpt(site.shared, site.position())}\n\n"
     return ""
+
+
+def _excerpt(shared: SharedFunctionInfo, offset: int) -> str:
+    script, maps = shared.script, shared.realm.source_maps
+    if maps and (place := maps.original(script, offset)):
+        source = maps.original_source(script, offset)
+        start = None if source is None else source.offset_of(place.line, place.column)
+        return (
+            "{}:{}:{}".format(*place) if source is None or start is None else source.excerpt(start)
+        )
+    return script.source.excerpt(offset)

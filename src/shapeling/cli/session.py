@@ -6,13 +6,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import shapeling
 from shapeling.host import modules
 from shapeling.host.node import install_node
 from shapeling.host.permissions import KINDS, Permissions
 from shapeling.host.process import Process
+from shapeling.limits.lazy import lazy_attribute
 from shapeling.objects.values import Value
 from shapeling.runtime.errors.error_objects import thrown_value
 from shapeling.runtime.errors.exceptions import ABRUPT
@@ -23,6 +24,9 @@ from .output import STREAMS, Output, is_terminal
 from .reports import describe_syntax_error, describe_uncaught, describe_unhandled
 from .status import UsageError
 
+if TYPE_CHECKING:
+    from shapeling.host.source_maps import SourceMaps
+
 __stops__ = "in calls"
 
 T = TypeVar("T")
@@ -31,12 +35,13 @@ T = TypeVar("T")
 class Uncaught(BaseException):
     """A script failed. This leaves the context at once, before any pending job can run."""
 
-    def __init__(self, report: str) -> None:
+    def __init__(self, report: str, thrown: Value | None = None) -> None:
         self.report = report
+        self.thrown = thrown
 
 
 def stop_on_unhandled(error: shapeling.JSError) -> None:
-    raise Uncaught(describe_unhandled(error))
+    raise Uncaught(describe_unhandled(error), getattr(error.value, "_target", None))
 
 
 class _Program(Process):
@@ -74,8 +79,16 @@ class Session:
         arguments = [as_text(each) for each in (sys.argv[0], *argv)]
         self.process = _Program(self.output.write, {}, arguments)
         install_node(realm, self.process, with_globals=True)
+        if options.enable_source_maps:
+            realm.source_maps = self.source_maps
         if self.output.progress is not None:
             self.output.progress.watch(realm.compiler)
+
+    @lazy_attribute
+    def source_maps(self) -> SourceMaps:
+        from shapeling.host.source_maps import SourceMaps
+
+        return SourceMaps(self.realm, os.path.abspath(os.sep), self.output.warn)
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +111,8 @@ class Session:
         except ParseError as error:
             raise Uncaught(describe_syntax_error(error)) from None
         except ABRUPT as error:
-            raise Uncaught(describe_uncaught(thrown_value(self.realm, error))) from None
+            thrown = thrown_value(self.realm, error)
+            raise Uncaught(describe_uncaught(thrown), thrown) from None
 
     def run_step(self, step: Callable[[], object], limits: Any) -> None:
         """Like `run`, for part of a program, which may listen for its own uncaught errors."""
@@ -113,7 +127,7 @@ class Session:
 
     def fail(self, error: Value) -> None:
         if not self.bridge.unhandled.offer(Process.takes_exception, error):
-            raise Uncaught(describe_uncaught(error))
+            raise Uncaught(describe_uncaught(error), error)
 
     def finish(self, status: int | None, limits: Any = None) -> int:
         """Run the listeners of "exit", and give the exit status."""

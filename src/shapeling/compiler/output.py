@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import CodeType
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from shapeling.syntax import nodes
 from shapeling.syntax.scopes import Scope
@@ -15,7 +15,10 @@ from .analysis.inference import Type
 __stops__ = "anywhere"
 
 
-Tier: TypeAlias = Literal["auto", "baseline", "optimized"]
+# The last two are for inspection: baseline code with a slot for all that V8 watches, and that again
+# with a call before each statement.
+Tier: TypeAlias = Literal["auto", "baseline", "optimized", "recording", "stepping"]
+SLOW_TIERS: Final = ("baseline", "recording", "stepping")
 Loop: TypeAlias = nodes.While | nodes.DoWhile | nodes.For | nodes.ForEach
 
 

@@ -22,7 +22,7 @@ from shapeling.syntax.source import Goal, Source
 from .analysis.inference import Type, type_of_constant
 from .cache.code_cache import CodeCache, code_cache, eval_cache
 from .cache.script_code import ScriptCode
-from .output import Compiled, Tier
+from .output import SLOW_TIERS, Compiled, Tier
 from .trees import Trees
 
 __stops__ = "anywhere"
@@ -124,7 +124,7 @@ class Compiler:
             shared.feedback.generation = max(shared.feedback.generation, 2 * bool(compiled.hints))
         # Code from the cache gets its chance, even with a few more types than it has seen.
         if compiled is None or entry in shared.compiled:
-            hints = {} if self.tier == "baseline" else _current_hints(shared)
+            hints = {} if self.tier in SLOW_TIERS else _current_hints(shared)
             if compiled is None or hints != compiled.hints:
                 compiled, _ = _translating().compile_whole(shared, entry, self.tier, hints)
                 if code is not None:

@@ -13,7 +13,7 @@ from shapeling.runtime.helpers import HELPER_MODULES
 from .analysis.inference import Type
 from .lowering import translate, translate_loop
 from .lowering.state import Options
-from .output import Compiled, LinkedNodes, Listing, Tier
+from .output import SLOW_TIERS, Compiled, LinkedNodes, Listing, Tier
 from .trees import Trees
 
 __stops__ = "anywhere"
@@ -23,8 +23,10 @@ def compile_whole(
     shared: SharedFunctionInfo, entry: Entry, tier: Tier, hints: dict[str, int]
 ) -> tuple[Compiled, LinkedNodes]:
     options = Options(hints, eager=tier == "optimized")
-    if tier == "baseline":
+    if tier in SLOW_TIERS:
         options = Options({}, may_speculate=False, replace_loops=False)
+        if not shared.is_library:
+            options = options._replace(records=tier != "baseline", steps=tier == "stepping")
     return _compile(translate, shared, entry, options)
 
 

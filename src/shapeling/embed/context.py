@@ -17,7 +17,7 @@ from shapeling.runtime.operations.objects import call_with, get_v
 from shapeling.runtime.realm import Realm
 from shapeling.runtime.scripts import evaluate_script
 from shapeling.syntax.source import Source
-from shapeling.unicode.utf16 import to_utf16
+from shapeling.unicode.utf16 import from_utf16, to_utf16
 
 from .arguments import (
     check_conditions,
@@ -37,6 +37,7 @@ from .tracebacks import trimmed
 
 if TYPE_CHECKING:
     from shapeling.host.permissions import Grant
+    from shapeling.host.source_maps import SourceMaps
 
     from .turns import CallLimits
 
@@ -71,6 +72,7 @@ class Context:
         default: Callable[[Any], object] | None = None,
         host_globals: bool = True,
         cache: bool = True,
+        source_maps: bool = False,
     ) -> None:
         realm = create_realm(compiler=self._create_compiler(cache=cache))
         hooks = check_hook("on_unhandled", on_unhandled), check_hook("default", default)
@@ -95,6 +97,11 @@ class Context:
             variables = hosting.check_env(env)
             if has_node:
                 hosting.add_node(realm, sink, variables, with_globals=node)
+        self._source_maps: SourceMaps | None = None
+        if source_maps:
+            from .hosting import follow_source_maps
+
+            self._source_maps = follow_source_maps(realm, root)
         self._prepare_realm(realm)
 
     def _create_compiler(self, **options: Any) -> Compiler:
@@ -155,9 +162,7 @@ class Context:
     ) -> Any:
         """Run a classic script, and return the value of its last statement."""
         script = Source(_text("source", source), _text("filename", filename))
-        bridge = self._open_bridge()
-        limits = bridge.limits(time_limit, memory_limit)
-        return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
+        return self._run_script(script, time_limit, memory_limit)
 
     def run_file(
         self,
@@ -167,9 +172,16 @@ class Context:
         memory_limit: int | None = None,
     ) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
+        return self._run_script(read_source(path), time_limit, memory_limit)
+
+    def _run_script(
+        self, script: Source, time_limit: float | None, memory_limit: int | None
+    ) -> Any:
         bridge = self._open_bridge()
+        if self._source_maps is not None:
+            self._source_maps.allow_beside(from_utf16(script.filename))
         limits = bridge.limits(time_limit, memory_limit)
-        return bridge.evaluate(evaluate_script, bridge.realm, read_source(path), limits=limits)
+        return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
 
     def call(
         self,

@@ -50,6 +50,7 @@ class Function:
         default: Callable[[Any], object] | None = None,
         host_globals: bool = True,
         cache: bool = True,
+        source_maps: bool = False,
     ) -> None:
         self._options = portable_options(locals())
         self._limits = limits_in(self._options)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from shapeling.host import Sink
 from shapeling.host.node import install_node
@@ -15,6 +16,9 @@ from shapeling.runtime.realm import Realm
 
 from .arguments import type_name
 from .console import print_text
+
+if TYPE_CHECKING:
+    from shapeling.host.source_maps import SourceMaps
 
 __stops__ = "in calls"
 
@@ -42,6 +46,16 @@ def grant(realm: Realm, grants: tuple[Grant | None, ...], root: str | None) -> N
 def add_node(realm: Realm, sink: Sink | None, env: dict[str, str], with_globals: bool) -> None:
     output = _StandardOutput(sink, realm.agent.limits.call_host)
     install_node(realm, Process(output, env), with_globals)
+
+
+def follow_source_maps(realm: Realm, root: str | None) -> SourceMaps:
+    import logging
+
+    from shapeling.host.source_maps import SourceMaps
+
+    warn = partial(realm.agent.limits.call_host, logging.getLogger("shapeling").warning, "%s")
+    maps = realm.source_maps = SourceMaps(realm, root, warn)
+    return maps
 
 
 class _StandardOutput:

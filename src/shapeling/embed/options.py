@@ -15,7 +15,7 @@ from .turns import CallLimits
 __stops__ = "in calls"
 
 _HOOKS: Final = ("loader", "console", "on_unhandled", "default")
-_SWITCHES: Final = ("node", "host_globals", "cache")
+_SWITCHES: Final = ("node", "host_globals", "cache", "source_maps")
 
 
 def portable_options(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -89,7 +89,9 @@ def _describe_one(bridge: Bridge, value: Value, thrown_at: list[CallSite]) -> JS
         error.stack = error._header + from_utf16(format_stack("", thrown_at))
     made_at = value.call_sites if isinstance(value, JSErrorObject) else []
     for site in (*made_at, *thrown_at):
-        if site.shared is not None and not site.shared.is_library and (place := site.location()):
+        if site.shared is None or site.shared.is_library:
+            continue
+        if place := site.original() or site.location():
             error.filename, error.line, error.column = from_utf16(place[0]), *place[1:]
             break
     return error

@@ -10,7 +10,8 @@ from shapeling.objects.kinds import ElementsKind, Representation
 
 from .context import Context
 from .feedback import CacheEntry, FeedbackSlot
-from .heap import heap_snapshot
+from .profiling.cpu import cpu_profile
+from .profiling.heap import heap_snapshot
 from .queries import Protectors, describe, have_same_map, protectors
 from .v8_model.inline_caches import InlineCacheState
 from .views import ElementsInfo, MapInfo, ObjectInfo, PropertyInfo
@@ -30,6 +31,7 @@ __all__ = [
     "PropertyInfo",
     "Protectors",
     "Representation",
+    "cpu_profile",
     "describe",
     "have_same_map",
     "heap_snapshot",

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from typing import Final
 
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.unicode.utf16 import from_utf16
 
+from .v8_model.calls import CallRecorder
 from .v8_model.inline_caches import Handler, InlineCacheState, Location, Shape
-from .v8_model.recorders import CallRecorder, DefineRecorder, PropertyRecorder, Recorder
+from .v8_model.recorders import PropertyRecorder, Recorder
 
 __stops__ = "anywhere"
-
-_WORD: Final = re.compile(r"[\w$]+|.", re.DOTALL)
-_LONGEST_KEY: Final = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +32,7 @@ class CacheEntry:
 
 @dataclass(frozen=True, slots=True)
 class FeedbackSlot:
-    """One load, store or call. A megamorphic slot has no entries: it has stopped keeping them."""
+    """One load, store, call or for-in. A megamorphic slot has stopped keeping entries."""
 
     kind: str
     name: str | None  # The property that the entries are for.
@@ -57,16 +53,17 @@ class FeedbackSlot:
 def feedback_slots(function: JSFunction) -> tuple[FeedbackSlot, ...]:
     """In source order. There are none until a recording compile has run the function."""
     sites = [site for site in function.shared.feedback.slots.values() if isinstance(site, Recorder)]
-    return tuple(map(_describe, sorted(sites, key=lambda site: site.offset)))
+    return tuple(map(_describe, sorted(sites, key=lambda site: (site.end, site.start))))
 
 
 def _describe(site: Recorder) -> FeedbackSlot:
-    place = site.shared.script.source.locate(site_span(site)[0])
+    place = site.shared.script.source.locate(site.start)
     if isinstance(site, CallRecorder):
         body = site.cache.body
         target = from_utf16(body.name) if isinstance(body, SharedFunctionInfo | Builtin) else None
         return FeedbackSlot(site.kind, None, *place, site.cache.state, site.count, target=target)
-    assert isinstance(site, PropertyRecorder)
+    if not isinstance(site, PropertyRecorder):
+        return FeedbackSlot(site.kind, None, *place, site.cache.state, site.count)
     cache = site.cache
     key = cache.name if cache.handlers else site.name
     name = None if key is None else from_utf16(str(key))
@@ -78,21 +75,3 @@ def _cache_entry(shape: Shape, handler: Handler) -> CacheEntry:
     if isinstance(shape, str):
         return CacheEntry(None, shape, *handler)
     return CacheEntry(shape.id, None, *handler)
-
-
-def site_span(site: Recorder) -> tuple[int, int]:
-    """The source to point at: the name of a property, a key in its brackets, or a callee."""
-    text, end, name = site.shared.script.source.text, site.offset, site.name
-    if isinstance(site, CallRecorder):
-        return site.site.start, site.site.end
-    if isinstance(site, DefineRecorder):
-        word = _WORD.match(text, end)
-        return end, word.end() if word else end
-    if name and text.endswith(name, 0, end):
-        return end - len(name), end
-    depth = 0
-    for start in range(end - 1, max(-1, end - _LONGEST_KEY), -1):
-        depth += (text[start] == "]") - (text[start] == "[")
-        if not depth:
-            return start, end
-    return end - 1, end

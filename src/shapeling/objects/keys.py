@@ -93,6 +93,12 @@ def _inherits_enumerable_keys(receiver: JSObject) -> bool:
     return False
 
 
+def enum_cache_suffices(receiver: JSObject) -> bool:
+    """Whether for-in needs no keys but those that the receiver's map keeps."""
+    is_fast = not (receiver.exotic or receiver.map.is_dictionary or receiver.own_indices())
+    return is_fast and not _inherits_enumerable_keys(receiver)
+
+
 def _collect_keys(receiver: JSObject) -> list[str]:
     keys = []
     seen: set[Key] = set()

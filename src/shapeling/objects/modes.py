@@ -215,6 +215,8 @@ def change_elements_kind(holder: JSObject, kind: ElementsKind) -> None:
     map = holder.map
     if kind is map.elements_kind:
         return
+    if kind.is_fast and hasattr(holder, "annex") and (site := holder.annex.allocation_site):
+        site.kind = site.kind.generalized(kind)
     has_transitions = (
         map.elements_kind.is_fast or map.elements_kind is ElementsKind.FAST_STRING_WRAPPER_ELEMENTS
     )

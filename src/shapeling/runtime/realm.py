@@ -36,6 +36,7 @@ from .functions.function_objects import Builtin
 from .intrinsics import Intrinsics
 
 if TYPE_CHECKING:
+    from .errors.call_sites import SourceMapper
     from .functions.closures import Compiler
 
 __stops__ = "anywhere"
@@ -112,6 +113,7 @@ class Realm:
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
         self.can_compile_strings = True  # For `eval` and `Function`.
+        self.source_maps: SourceMapper | None = None  # If stack traces are to follow them.
         self.activations = 0  # How many calls the interpreter is in.
         self.creator: Realm | None = None  # Its `Error.prepareStackTrace` serves here too.
         self._literal_maps: dict[tuple[tuple[Name, ...], int], Map] = {}

@@ -41,6 +41,7 @@ class Script:
         "referrer_name",
         "scope",
         "source",
+        "source_map",
         "source_url",
         "trees",
     )
@@ -51,6 +52,7 @@ class Script:
         self.environment = environment  # The realm's, unless it is part of the host's library.
         self.source = program.source
         self.source_url = program.source_url  # The script chooses it, so it is only ever shown.
+        self.source_map: Any = None  # What the realm's `source_maps` has found out.
         self.referrer_name = program.source.filename  # What `import()` resolves against.
         self.eval_origin: CallSite | None = None  # Where it was made from a string, if it was.
         self.scope = program.scope

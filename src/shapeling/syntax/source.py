@@ -45,6 +45,12 @@ class Source:
         end = starts[line] if line < len(starts) else len(self.text)
         return self.text[starts[line - 1] : end].rstrip("\r\n\u2028\u2029")
 
+    def offset_of(self, line: int, column: int) -> int | None:
+        """None if the text has no such place."""
+        starts = self._lines()
+        is_there = line <= len(starts) and column <= len(self.line_text(line)) + 1
+        return starts[line - 1] + column - 1 if is_there else None
+
     def excerpt(self, offset: int) -> str:
         """The position, its line and a caret under the column, as printable text."""
         line, column = self.locate(offset)

@@ -44,7 +44,7 @@ def read_site(*lines):
         ("[, 1]", "[1]", "elements kind", "has PACKED_SMI_ELEMENTS, not HOLEY_SMI", "no holes"),
         ("[1.5]", "[1]", "elements kind", "has PACKED_SMI_ELEMENTS, not PACKED_D", "Float64"),
         ("{x: 1}", "Object.assign({}, {x: 1})", "allocation", "was born with 4", "one way"),
-        ("{x: 1}", "'text'", "type", "is a string, not an Object", "one type"),
+        ("{x: 1}", "'text'", "type", "is an internalized string, not an Object", "one type"),
         ("new F", "new G", "unshared map", "has the same layout", "one constructor"),
     ],
 )

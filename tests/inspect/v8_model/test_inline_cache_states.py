@@ -95,7 +95,7 @@ def test_a_definition_ignores_setters():
         ("f([1], 'length'); f({length: 1}, 'length')", POLYMORPHIC),
         ("f([1], 0); f([1.5], 0); f([{}], 0)", MONOMORPHIC),
         ("f([1], 0); f([{}], 0); f([1], 0)", POLYMORPHIC),
-        ("f([{}], 0); f([1.5], 0); f([1], 0); f([,1], 1); f([,1.5], 1)", POLYMORPHIC),
+        ("f([{}], 0); f([1.5], 0); f([1], 0); f([,1], 1); f([,1.5], 1)", MEGAMORPHIC),
         ("f({}, {})", MEGAMORPHIC),
     ],
 )
@@ -108,11 +108,15 @@ def test_the_successor_of_a_deprecated_map_takes_its_place():
     assert slot.state is MONOMORPHIC
 
 
-def test_primitives_count_by_type():
+def test_primitives_count_by_their_maps():
     slot = slot_after(
         "o => o.length", "f('a'); f('b'.repeat(300) + 'c'); f(1); try { f() } catch {}"
     )
-    assert [entry.primitive for entry in slot.entries] == ["string", "number"]
+    assert [entry.primitive for entry in slot.entries] == [
+        "internalized string",
+        "cons string",
+        "number",
+    ]
 
 
 @pytest.mark.parametrize(

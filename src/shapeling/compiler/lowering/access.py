@@ -29,6 +29,7 @@ from shapeling.runtime.sites.properties import (
     StoreSite,
     TransitionSite,
 )
+from shapeling.syntax import nodes
 
 from ..analysis.inference import BOOL, INT, STR, Type
 from .operands import THIS, Operand, constant
@@ -74,7 +75,7 @@ def is_plain_array(g: Lowering, value: Operand) -> Code:
 
 
 def load_named(g: Lowering, base: Operand, name: str, offset: int) -> Operand:
-    if name == "length" and base.type.only(STR):
+    if name == "length" and base.type.only(STR) and not g.records:
         return g.pure(py("len({})", base), Type(INT, 0, 2**29), base)
     site = g.site("load", offset, LoadSite, name)
     if not site.speculate or site.hint == seen.OTHER:
@@ -305,7 +306,9 @@ def _overwrite(
     g.guard(fast, ELEMENT_ERRORS, slow)
 
 
-def load_private(g: Lowering, base: Operand, name: Operand) -> Operand:
+def load_private(g: Lowering, base: Operand, name: Operand, key: nodes.Node) -> Operand:
+    if g.records:
+        return g.compute("{}({}, {})", g.recorded("load_private", key.start, key.end), base, name)
     holder = g.named(base)
     result = g.compute("getattr({}, {}.load, None)", holder, name)
     fill_if_none(g, result, py("load_private({}, {})", holder, name))
@@ -313,12 +316,21 @@ def load_private(g: Lowering, base: Operand, name: Operand) -> Operand:
 
 
 def store_private(
-    g: Lowering, base: Operand, name: Operand, value: Operand, defines: bool = False
+    g: Lowering,
+    base: Operand,
+    name: Operand,
+    value: Operand,
+    key: nodes.Node,
+    defines: bool = False,
 ) -> None:
     holder, value = g.named(base), g.atom(value)
     attribute, slow = ("define", "define_private_field") if defines else ("store", "store_private")
-    fast = py("setattr({}, {}.{}, {})", holder, name, attribute, value)
-    g.guard(fast, "AttributeError", py("{}({}, {}, {})", slow, holder, name, value))
+    general = py("{}({}, {}, {})", g.recorded(slow, key.start, key.end), holder, name, value)
+    if g.records:
+        g.emit(general)
+    else:
+        fast = py("setattr({}, {}.{}, {})", holder, name, attribute, value)
+        g.guard(fast, "AttributeError", general)
 
 
 def key_constant(name: str) -> Operand:

@@ -216,7 +216,7 @@ def add(g: Lowering, a: Operand, b: Operand, offset: int) -> Operand:
     if a.type.only(STR | ROPE) or b.type.only(STR | ROPE):
         if g.eager or g.hints:
             return _concatenate(g, a, b, STRING)
-        return g.compute("add({}, {})", a, b, known=STRING)
+        return g.compute("{}({}, {})", g.recorded("add", offset, offset), a, b, known=STRING)
     if a.type.may_be(STR | ROPE | OBJECT) or b.type.may_be(STR | ROPE | OBJECT):
         op.other_kinds |= STR | ROPE
     if op.hint & (seen.STRING | seen.ROPE) and not op.hint & seen.NUMBER:

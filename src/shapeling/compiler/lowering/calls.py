@@ -32,7 +32,10 @@ def spread_items(
             iterable = g.value(item.argument)
             is_by_call = item is items[-1] and not isinstance(whole, nodes.ArrayLiteral)
             g.position = nodes.position_of(whole if is_by_call else item.argument)
-            spread = g.compute("iterable_to_list(realm, {}, {})", iterable, item.start)
+            to_list = "iterable_to_list"
+            if not (is_by_call or item is items[0]):  # V8 has built-ins for those two.
+                to_list = g.recorded(to_list, item.argument.start, item.argument.end)
+            spread = g.compute("{}(realm, {}, {})", to_list, iterable, item.start)
             operands.append(Operand(py("*{}", spread)))
         else:
             operands.append(g.value_before(item, whole.end))

@@ -195,7 +195,7 @@ def field(g: Lowering, node: nodes.Field) -> None:
     value = UNDEFINED if node.value is None else keyed_value(g, node.value, name, key)
     g.position = node.start
     if is_private(node):
-        access.store_private(g, THIS, key, value, defines=True)
+        access.store_private(g, THIS, key, value, node.key, defines=True)
     else:
         define_property(g, THIS, name, key, value, node.start)
 

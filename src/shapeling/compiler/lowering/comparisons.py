@@ -39,8 +39,6 @@ _TYPEOF_TESTS: Final = {
 def compare(g: Lowering, symbol: str, a: Operand, b: Operand, offset: int) -> Test:
     if symbol in _RELATIONAL:
         return _relational(g, symbol, a, b, offset)
-    if symbol == "in":
-        return py("has_in({}, {})", a, b)
     if symbol == "instanceof":
         return _instance_of(g, a, b, offset)
     test = strictly_equal(g, a, b) if len(symbol) == 3 else _loosely_equal(g, a, b, offset)

@@ -84,6 +84,9 @@ def comparison(g: Lowering, node: nodes.Binary) -> Test | None:
                 return grouped("not {}", test) if node.operator[0] == "!" else test
     a, b = g.value_before(node.left, node.end), g.value(node.right)
     g.position = node.position
+    if node.operator == "in":
+        has_in = g.recorded("has_in", node.position, node.position + 2, (node.start, node.end))
+        return py("{}({}, {})", has_in, a, b)
     return comparisons.compare(g, node.operator, a, b, node.right.start)
 
 

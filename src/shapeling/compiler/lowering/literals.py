@@ -52,7 +52,8 @@ def array_literal(g: Lowering, node: nodes.ArrayLiteral) -> Operand:
     spreads = any(isinstance(item, nodes.Spread) for item in node.elements)
     g.position = node.start
     if spreads or not (g.hints or g.eager):
-        return g.compute("realm.create_array_literal([{}])", items, known=AN_OBJECT)
+        create = g.recorded("realm.create_array_literal", node.start, node.end)
+        return g.compute("{}([{}])", create, items, known=AN_OBJECT)
     array = g.compute("{}()", array_class(g), known=AN_OBJECT)
     g.emit("{0}.elements = [{1}]; {0}.length = {2}", array, items, len(node.elements))
     return array

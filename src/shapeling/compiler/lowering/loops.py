@@ -87,7 +87,8 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
     g.position = nodes.position_of(node.subject)
     record, array, index = _state_of(node)
     if node.kind == "in":
-        g.assign(record, "enumerate_keys(realm, {})", subject)
+        keys = g.recorded("enumerate_keys", node.subject.start, node.subject.end)
+        g.assign(record, "{}(realm, {})", keys, subject)
         dispatch(g, iterate(g, node))
         return
     if node.kind == "of":
@@ -96,10 +97,10 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
         is_plain = py(
             "type({}) is {} and protectors.array_iterator", subject, access.array_class(g)
         )
-        general = py("get_iterator(realm, {}, {})", subject, node.start)
-        g.assign(record, "None if {} else {}", is_plain, general)
+        general = _iterator_of(g, node, subject, "get_iterator")
+        g.assign(record, general if g.records else py("None if {} else {}", is_plain, general))
     else:
-        g.assign(record, "get_async_iterator(realm, {}, {})", subject, node.start)
+        g.assign(record, _iterator_of(g, node, subject, "get_async_iterator"))
     failure = g.compute(NONE)
     with g.try_():
         target = iterate(g, node)
@@ -111,6 +112,11 @@ def for_each(g: Lowering, node: nodes.ForEach) -> None:
             g.emit("yield from async_close({}, {})", record, failure)
     rethrow(g, failure)
     dispatch(g, target)
+
+
+def _iterator_of(g: Lowering, node: nodes.ForEach, subject: Operand, helper: str) -> Code:
+    get = g.recorded(helper, node.subject.start, node.subject.end)
+    return py("{}(realm, {}, {})", get, subject, node.start)
 
 
 def _state_of(node: nodes.ForEach) -> list[Code]:

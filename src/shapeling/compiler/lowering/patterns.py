@@ -77,14 +77,16 @@ def _array_pattern(
         and ((initializes and element.target.variable) or variables.is_plain_local(element.target))
         and not (element.target.variable and element.target.variable.slot)
     ]
-    if names and len(names) == len(pattern.elements) and pattern.rest is None and not g.handlers:
+    is_plain = names and len(names) == len(pattern.elements) and pattern.rest is None
+    if is_plain and not (g.handlers or g.records):
         # Nothing can tell whether each name is assigned as its value arrives, or all at the end.
         items = [g.temporary() for _ in names]
         g.emit(unpack(items, "take(realm, {}, {}, {})", value, len(items), pattern.start))
         for name, item in zip(names, items, strict=True):
             variables.initialize_binding(g, name, Operand(item))
         return
-    record = g.compute("iterate(realm, {}, {})", value, pattern.start)
+    iterate = g.recorded("iterate", pattern.start, pattern.end)
+    record = g.compute("{}(realm, {}, {})", iterate, value, pattern.start)
 
     def step() -> Operand:
         item = g.compute("{}.step()", record)
@@ -122,10 +124,14 @@ def _object_pattern(
         keys.append(key)
         g.position = element.target.start
 
-        def fetch(name: str | None = name, key: Operand = key, at: int = key_node.end) -> Operand:
+        def fetch(
+            name: str | None = name, key: Operand = key, at: nodes.Node = key_node
+        ) -> Operand:
             if name is None:
-                return g.compute("get_v(realm, {}, {})", value, key)
-            return access.load_named(g, value, name, at)
+                return g.compute(
+                    "{}(realm, {}, {})", g.recorded("get_v", at.start, at.end), value, key
+                )
+            return access.load_named(g, value, name, at.end)
 
         bind(g, element.target, fetch, initializes, element.initializer)
     if pattern.rest is not None:

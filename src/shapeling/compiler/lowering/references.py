@@ -135,20 +135,21 @@ class KeyedReference(_PropertyReference):
 class PrivateReference(_PropertyReference):
     def __init__(self, g: Lowering, node: nodes.PrivateMember, end: int) -> None:
         super().__init__(g, node, end)
+        self.key = node.name
         self.name = g.value(node.name)
 
     def get(self) -> Operand:
         self.g.position = self.position
-        return access.load_private(self.g, self.base, self.name)
+        return access.load_private(self.g, self.base, self.name, self.key)
 
     def put(self, value: Operand) -> None:
-        access.store_private(self.g, self.base, self.name, value)
+        access.store_private(self.g, self.base, self.name, value, self.key)
 
 
 class SuperReference(Reference):
     def __init__(self, g: Lowering, node: nodes.SuperMember, end: int, is_target: bool) -> None:
         self.g = g
-        self.position = node.key.start
+        self.position, self.end = node.key.start, node.key.end
         self.receiver = g.value(node.this)
         self.key = g.atom(g.value_before(node.key, end))
         self.home = g.compute("{}.home_object", g.value(node.callee))
@@ -168,7 +169,10 @@ class SuperReference(Reference):
         if self.name is None:
             return g.compute("load_super({}, {}, {})", self.base, key, this)
         result, attribute = g.temporary(), f"s_{python_name(self.name)}"
-        slow = py("load_super_named({}, {}, {}, {})", self.home, key, literal(attribute), this)
+        load = g.recorded("load_super_named", self.position, self.end)
+        slow = py("{}({}, {}, {}, {})", load, self.home, key, literal(attribute), this)
+        if g.records:
+            return g.compute(slow)
         g.guard(
             assign(result, "{}.{}", self.home, attribute), "AttributeError", assign(result, slow)
         )
@@ -246,7 +250,8 @@ def _argument(g: Lowering, node: nodes.Index, made: Code) -> Operand:
 @expression(nodes.PrivateIn)
 def private_in(g: Lowering, node: nodes.PrivateIn) -> Operand:
     target = g.value(node.object)
-    return g.compute("has_private({}, {})", target, g.value(node.name), known=BOOLEAN)
+    has_private = g.recorded("has_private", node.name.start, node.name.end, (node.start, node.end))
+    return g.compute("{}({}, {})", has_private, target, g.value(node.name), known=BOOLEAN)
 
 
 # Optional chains

@@ -8,7 +8,7 @@ Every template takes the `Lowering` first, as `g`.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 
 from shapeling.codegen import bounds
 from shapeling.codegen.code import Code, Part, assign, grouped
@@ -62,6 +62,10 @@ class Outlined(nodes.Statement):
     body: nodes.Statement
 
 
+# These do nothing where they stand, but for the statements in them.
+_NO_STEPS: Final = (nodes.Block, nodes.Empty, nodes.FunctionDeclaration, nodes.Try, Outlined)
+
+
 class Options(NamedTuple):
     """How far one translation may count on what the code has done so far."""
 
@@ -69,6 +73,8 @@ class Options(NamedTuple):
     eager: bool = False  # Use fast paths even at sites that have never run.
     may_speculate: bool = True
     replace_loops: bool = True  # Let a loop that runs long be compiled again on its own.
+    records: bool = False  # Give a slot to operations that otherwise have none.
+    steps: bool = False  # Give one to each statement, too.
 
 
 class LinkedSite(NamedTuple):
@@ -97,6 +103,8 @@ class Lowering(Emitter):
         self.eager = options.eager
         self.may_speculate = options.may_speculate
         self.replace_loops = options.replace_loops
+        self.records = options.records
+        self.steps = options.steps
         self.is_construct = is_construct
         self.scope: Scope = node.scope
         self.flow: Flow = {}
@@ -184,6 +192,8 @@ class Lowering(Emitter):
         temporaries = self.temporaries
         self.position = node.start
         self.first_read = (first_evaluated(node), node.start)
+        if self.steps and not isinstance(node, _NO_STEPS):
+            self.emit("{}()", self.recorded("step", node.start, node.end))
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 
@@ -227,6 +237,13 @@ class Lowering(Emitter):
         name = self.link(site_name(kind, offset), make, *arguments)
         hint = self.hints.get(name, 0)
         return LinkedSite(name, hint, bool(hint) or self.eager)
+
+    def recorded(self, helper: str, start: int, end: int, *details: Any) -> str:
+        """What to call for a helper: itself, or a slot that records this part of the source."""
+        if not self.records:
+            return helper
+        name = site_name(helper.replace(".", "_"), start)
+        return self.link(name, links.recorder, helper, start, end, *details) + ".run"
 
 
 def _suspends(node: nodes.Function | nodes.Program) -> bool:

@@ -35,7 +35,8 @@ def template_literal(g: Lowering, node: nodes.TemplateLiteral) -> Operand:
             value = g.value_before(part, node.end)
             g.position = nodes.position_of(part)
             pieces.append(_to_string(g, value))
-    return g.compute("concat_all({})", tuple_of(pieces), known=STRING)
+    concat_all = g.recorded("concat_all", node.start, node.end)
+    return g.compute("{}({})", concat_all, tuple_of(pieces), known=STRING)
 
 
 def _to_string(g: Lowering, value: Operand) -> Operand:

@@ -72,6 +72,7 @@ class IsolatedContext:
         default: Callable[[Any], object] | None = None,
         host_globals: bool = True,
         cache: bool = True,
+        source_maps: bool = False,
     ) -> None:
         options = portable_options(locals())
         self._limits = limits_in(options)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from shapeling.objects.maps import Map
@@ -11,7 +11,7 @@ from shapeling.objects.values import Key, Name
 
 from ..v8_model.inline_caches import MAX_POLYMORPHISM, Shape
 from ..v8_model.recorders import OBJECT_KEY
-from .model import Cause, Position
+from .model import Cause, Position, Target
 from .wording import added_keys, class_name, key_text, listing, member_text, plural, quote, shorten
 
 __stops__ = "anywhere"
@@ -29,8 +29,9 @@ class Evidence(NamedTuple):
     """The commonest shape at a site, and those that differ from it in one way."""
 
     usual: Shape
-    others: Sequence[Shape]
+    others: tuple[Shape, ...]
     made_at: Callable[[Map], Position | None]
+    declared_at: Callable[[Map], Position | None]  # Its class or prototype.
     is_computed: Callable[[Map], bool]
 
     @property
@@ -38,13 +39,19 @@ class Evidence(NamedTuple):
         return [shape for shape in (self.usual, *self.others) if isinstance(shape, Map)]
 
     def lines(self, maps: Sequence[Map]) -> str:
-        """Such as " (a.js:3 and a.js:7)", or nothing if the engine made them all."""
-        places = dict.fromkeys(str(place) for each in maps if (place := self.made_at(each)))
-        return f" ({listing(list(places), 3)})" if places else ""
+        return _lines(map(self.made_at, maps))
 
 
-def advise(cause: Cause, evidence: Evidence) -> Advice:
-    return _ADVISERS[cause](evidence)
+def _lines(positions: Iterable[Position | None]) -> str:
+    """Such as " (a.js:3 and a.js:7)", or nothing if the engine made them all."""
+    places = dict.fromkeys(str(each) for each in positions if each)
+    return f" ({listing(list(places), 3)})" if places else ""
+
+
+def advise(cause: Cause, operation: str, evidence: Evidence) -> Advice:
+    if operation == "iterable" and cause in ("prototype", "type"):
+        return _iterables(evidence)
+    return _BY_OPERATION.get(operation) or _ADVISERS[cause](evidence)
 
 
 def _literal(keys: Sequence[Name], optional: Sequence[Name] = ()) -> str:
@@ -102,7 +109,8 @@ def _prototype(evidence: Evidence) -> Advice:
             f"The objects inherit from {prototypes} different prototypes, which go by "
             f"{listing(names)}. The prototype is part of the map.",
             f"Make the class or prototype once, outside the code that runs repeatedly"
-            f"{evidence.lines(maps)}. What differs between objects belongs in their own fields.",
+            f"{_lines(map(evidence.declared_at, maps))}. What differs between objects belongs in "
+            "their own fields.",
         )
     why = f"The site is shared by {listing(names)}, and the prototype is part of the map."
     if prototypes <= MAX_POLYMORPHISM:
@@ -168,12 +176,24 @@ def _allocation(evidence: Evidence) -> Advice:
     )
 
 
-def _type(evidence: Evidence) -> Advice:
+def _kinds(evidence: Evidence) -> str:
     shapes = (evidence.usual, *evidence.others)
     names = list(dict.fromkeys(s if isinstance(s, str) else class_name(s) for s in shapes))
-    kinds = listing(names) if len(names) > 1 else f"{plural(len(shapes), 'kind')} of {names[0]}"
+    return listing(names) if len(names) > 1 else f"{plural(len(shapes), 'kind')} of {names[0]}"
+
+
+def _iterables(evidence: Evidence) -> Advice:
     return Advice(
-        f"The site is shared by {kinds}, and each has its own map.",
+        f"This iterates over {_kinds(evidence)}. V8 can do without the iterator object and the "
+        "calls of `next` only where it has seen one kind of iterable.",
+        "Pass one kind, converting the rare ones with `Array.from`; or test the type first, and "
+        "give each its own loop.",
+    )
+
+
+def _type(evidence: Evidence) -> Advice:
+    return Advice(
+        f"The site is shared by {_kinds(evidence)}, and each has its own map.",
         "Convert the values to one type before they get here, or test the type first and give "
         "each branch its own access.",
     )
@@ -206,6 +226,55 @@ _ADVISERS: Final[Mapping[Cause, Callable[[Evidence], Advice]]] = {
     "unshared map": _unshared,
     "dictionary mode": _dictionary,
 }
+_BY_OPERATION: Final = {
+    "iterator result": Advice(
+        "The iterators' `next` methods return objects with different maps, and `done` and `value` "
+        "are loaded from each.",
+        "Return `{ value, done }` with both keys in that order, at the end too. Generators and the "
+        "built-in iterators do.",
+    ),
+    "super": Advice(
+        "`super` starts its lookup at the parent's prototype, and this method has had several "
+        "parents, as in a mixin or a class that is declared again and again.",
+        "Apply the mixin once for each parent, and keep the class. If this line is hot, write the "
+        "class out for each parent.",
+    ),
+}
+ON_PRIVATE_NAMES: Final = Advice(
+    "Each run of a class declaration makes new private names, and a site caches one name only.",
+    "Declare the class once, outside the code that runs repeatedly. What differs between objects "
+    "belongs in their own fields.",
+)
+ON_ALLOCATION_SITES: Final = Advice(
+    "The first arrays from a literal started with a narrower elements kind than they came to need. "
+    "V8 has learnt from that, and the later ones start with the wider kind.",
+    "Nothing: you need not change this. It costs only while the program warms up.",
+)
+
+
+def advise_on_strings(shapes: Sequence[Shape]) -> Advice:
+    layouts = [str(shape).removesuffix(" string") for shape in shapes]
+    return Advice(
+        f"V8 stores a string by how it was made, and each way has a map: {listing(layouts)}.",
+        "Nothing: you cannot change this, since a script has no say in how a string is stored. "
+        "Optimised code tests for any string at once.",
+    )
+
+
+def advise_on_calls(targets: Sequence[Target], count: int, is_method: bool) -> tuple[Advice, bool]:
+    """Also whether there is anything to do."""
+    if count == 1:
+        why = f"The call reaches several closures of `{targets[0].name}`."
+        return Advice(why, "Nothing: you need not change this. V8 inlines their one body."), False
+    why = f"The call reaches {plural(count, 'function')}"
+    if is_method and count <= MAX_POLYMORPHISM:
+        fix = "Nothing: you need not change this. V8 can inline a few methods by their receivers."
+        return Advice(f"{why}.", fix), False
+    return Advice(
+        f"{why}, and V8 inlines a call only if it knows the target.",
+        "If this line is hot and the functions are small, give the busiest a call of its own: "
+        "test for it first, or copy the loop that calls it.",
+    ), True
 
 
 def advise_on_keys(names: Sequence[Name | None]) -> Advice:
@@ -217,7 +286,13 @@ def advise_on_keys(names: Sequence[Name | None]) -> Advice:
     texts = [
         quote(shorten(n, 20)) if isinstance(n, str) else key_text(n) for n in names if n is not None
     ]
-    seen = ", ".join(texts[:4]) + ", …" * (len(texts) > 4)
+    seen = ", ".join(texts[:4]) + " and more" * (len(texts) > 4)
+    if len(names) == 1:
+        return Advice(
+            f"A keyed site caches only indices, strings and symbols. This one got {seen}, and had "
+            "to convert it.",
+            "Check the key first, so that only whole numbers from 0 up, or only strings, reach it.",
+        )
     if None in names:
         return Advice(
             f"A keyed site caches either indices or one name. This one got indices and {seen}.",

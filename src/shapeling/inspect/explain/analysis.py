@@ -2,161 +2,175 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections import Counter
+from functools import cache
 from itertools import islice
 from typing import Any, Final
 
 from shapeling.objects.maps import Map
+from shapeling.runtime.errors.messages import get_data_property
 from shapeling.runtime.functions.closures import SharedFunctionInfo
-from shapeling.syntax.scopes import ScopeKind
-from shapeling.syntax.source import Source
+from shapeling.runtime.functions.function_objects import JSFunction
 
-from ..feedback import site_span
+from ..v8_model.calls import CallRecorder
 from ..v8_model.inline_caches import InlineCacheState, Shape
-from ..v8_model.recorders import OBJECT_KEY, PropertyRecorder
-from .advice import Advice, Evidence, advise, advise_on_keys, fix_for_rule
-from .differences import first_difference
-from .model import Cause, Fall, Position, Report, SeenMap, SiteFinding, Summary
-from .profile import FallRecord, Profile, SiteRecord
+from ..v8_model.recorders import PropertyRecorder
+from .advice import Evidence, advise_on_calls, fix_for_rule
+from .diagnosis import Diagnoser
+from .model import (
+    CallFinding,
+    Expression,
+    Fall,
+    Position,
+    Report,
+    SeenMap,
+    SiteFinding,
+    Summary,
+    Target,
+)
+from .places import Places
+from .profile import CallRecord, FallRecord, Profile, SiteRecord
+from .samples import Sample
 from .wording import key_text, printable, shape_label, shorten
 
 __stops__ = "anywhere"
 
-MAX_EXPRESSION: Final = 48
-MAX_LISTED_MAPS: Final = 64
+MAX_LISTED: Final = 64  # Of a site's maps, and of a call's targets.
 _KINDS: Final = {
     "LoadProperty": "load",
     "SetNamed": "store",
     "DefineNamedOwn": "define",
+    "DefineKeyedOwn": "define",
     "LoadKeyed": "keyed load",
+    "HasKeyed": "keyed load",
     "StoreKeyed": "keyed store",
 }
-_RECEIVER: Final = re.compile(r"(?:[\w$#]+(?:\[[\w$]*\]|\(\))*(?:\?\.|\.)?)?\Z")
 
 
 class Analysis:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, places: Places | None = None) -> None:
         self.profile = profile
-        self.sources: dict[str, Source] = {}  # By the names that positions use.
-        self._file_names: dict[tuple[str, str], str] = {}
-        self._namesakes: Counter[str] = Counter()
-        self._labels: dict[Shape, str] = {}
+        self.places = places or Places()
+        self.label = cache(shape_label)
+        self.made_at = cache(self._made_at)
         self.maps: dict[int, Map] = {}
+        # What one object held for each listed map of a site, by the `id` of the site's finding.
+        self.samples: dict[int, list[Sample | None]] = {}
+        evidence = Evidence("", (), self.made_at, self._declared_at, self._is_computed)
+        self._diagnoser = Diagnoser(evidence, self._fall)
+        self._excluded = 0
         sites = [self._site(*each) for each in list(profile.sites.items())]
-        self.sites = sorted(sites, key=_rank)  # The fast ones too.
+        self.sites = sorted(filter(None, sites), key=_rank)  # The fast ones too.
+        falls = self._included([self._fall(each) for each in list(profile.falls.values())])
+        calls = self._included(
+            [
+                self._call(site, record)
+                for site, record in list(profile.calls.items())
+                if site.cache.state is not InlineCacheState.MONOMORPHIC
+            ]
+        )
+        slow = tuple(site for site in self.sites if site.cause)
+        self.report = Report(self._summary(), slow, falls, calls)
+
+    def _included(self, findings: list[Any]) -> tuple[Any, ...]:
+        included = [each for each in findings if not self.places.is_excluded(each)]
+        self._excluded += len(findings) - len(included)
+        return tuple(sorted(included, key=_rank))
+
+    def _summary(self) -> Summary:
+        sites = self.sites
         states = Counter(site.state for site in sites)
-        summary = Summary(
+        return Summary(
             len(sites),
             states["monomorphic"],
             states["polymorphic"],
             states["megamorphic"],
             sum(site.accesses for site in sites),
             sum(site.slow_accesses for site in sites),
+            sum(site.actionable for site in sites),
+            len(self.profile.calls),
+            self._excluded,
         )
-        falls = sorted(map(self._fall, list(profile.falls.values())), key=_rank)
-        self.report = Report(summary, tuple(s for s in self.sites if s.cause), tuple(falls))
 
-    def position(self, shared: SharedFunctionInfo, offset: int) -> Position:
-        source, filename = shared.script.source, shared.script.referrer_name
-        identity = (filename, source.text)
-        if identity not in self._file_names:
-            name = printable(filename.removeprefix(os.path.join(os.getcwd(), "")))
-            if shared.script.scope.kind is ScopeKind.EVAL or name in self.sources:
-                self._namesakes[name] += 1
-                name = f"{name} <eval {self._namesakes[name]}>"
-            self._file_names[identity] = name
-            self.sources[name] = source
-        return Position(self._file_names[identity], *source.locate(min(offset, len(source.text))))
+    # Where maps come from
 
-    def made_at(self, map: Map) -> Position | None:
+    def _made_at(self, map: Map) -> Position | None:
         origin = self.profile.origins.get(map)
-        return None if origin is None else self.position(origin.shared, origin.offset)
+        if origin is None:
+            return None
+        # An instance's first map is its class's, though a base class's constructor makes it.
+        is_initial = not (map.count or map.back_pointer or map.is_dictionary)
+        return (is_initial and self._class_at(map)) or self.places.position(*origin[:2])
 
-    def label(self, shape: Shape) -> str:
-        if shape not in self._labels:
-            self._labels[shape] = shape_label(shape)
-        return self._labels[shape]
+    def _declared_at(self, map: Map) -> Position | None:
+        """Where its class is, or else where its prototype was first given to an object."""
+        return self._class_at(map) or self.made_at(map.root())
 
-    def _site(self, site: PropertyRecorder, record: SiteRecord) -> SiteFinding:
-        shared, state = site.shared, site.cache.state
-        start, end = site_span(site)
-        place = self.position(shared, start)
+    def _class_at(self, map: Map) -> Position | None:
+        constructor = map.prototype and get_data_property(map.prototype, "constructor")
+        if isinstance(constructor, JSFunction):
+            if get_data_property(constructor, "prototype") is map.prototype:
+                return self._defined_at(constructor.shared)
+        return None
+
+    def _defined_at(self, shared: SharedFunctionInfo) -> Position | None:
+        return None if shared.is_library else self.places.position(shared, shared.literal.start)
+
+    def _is_computed(self, map: Map) -> bool:
+        origin = self.profile.origins.get(map)
+        return origin is not None and origin.computed
+
+    # Findings
+
+    def _site(self, site: PropertyRecorder, record: SiteRecord) -> SiteFinding | None:
+        state = site.cache.state
+        expression = self.places.expression(site.shared, site.start, site.end, site.whole)
         shapes = _current(record.shapes)
-        usual = next(iter(shapes))
-        listed = islice(shapes.items(), MAX_LISTED_MAPS)
-        seen = {shape: self._seen(record, shape, count, usual) for shape, count in listed}
         slow = record.uncached + record.falls.total()
         if state is not InlineCacheState.MONOMORPHIC:
             slow += sum(list(_current(record.cached).values())[1:])
-        cause, advice = None, None
-        if state is not InlineCacheState.MONOMORPHIC or slow:
-            cause, advice = self._diagnose(record, seen, slow)
+        is_slow = state is not InlineCacheState.MONOMORPHIC or slow > 0
+        if self.places.is_excluded(expression):
+            self._excluded += is_slow
+            return None
+        found = self._diagnoser.diagnose(site, record, shapes, slow) if is_slow else None
+        listed = dict(islice(shapes.items(), MAX_LISTED))
+        usual = next(iter(shapes))
         state_name: Any = state.name.lower()
-        return SiteFinding(
-            place.file,
-            place.line,
-            place.column,
-            length=end - start,
-            function=printable(shorten(shared.name or shared.inferred_name, MAX_EXPRESSION)),
+        finding = SiteFinding(
+            **vars(expression),
             kind=_KINDS[site.kind],
-            expression=_expression(shared.script.source.text, start, end),
+            operation=site.operation,
             state=state_name,
             accesses=record.shapes.total(),
             slow_accesses=slow,
             map_count=len(shapes),
-            maps=tuple(seen.values()),
-            cause=cause,
-            why=advice.why if advice else None,
-            fix=advice.fix if advice else None,
+            maps=tuple(self._seen(record, *each, usual) for each in listed.items()),
+            cause=found.cause if found else None,
+            why=found.advice.why if found else None,
+            fix=found.advice.fix if found else None,
+            actionable=found.actionable if found else False,
+            blamed=found.blamed if found else None,
+            _avoidable_state=found.avoidable_state if found else "monomorphic",
         )
+        self.samples[id(finding)] = [record.samples.get(shape) for shape in listed]
+        return finding
 
     def _seen(self, record: SiteRecord, shape: Shape, count: int, usual: Shape) -> SeenMap:
-        difference = None if shape is usual else first_difference(usual, shape)
+        difference = None if shape is usual else self._diagnoser.difference(usual, shape)
         handler = record.handlers.get(shape) if len(record.names) == 1 else None
         location = None if handler is None else str(handler)
         if isinstance(shape, str):
             return SeenMap(None, self.label(shape), count, None, location, difference)
         self.maps[shape.id] = shape
-        return SeenMap(
-            shape.id, self.label(shape), count, self.made_at(shape), location, difference
-        )
-
-    def _diagnose(
-        self, record: SiteRecord, seen: dict[Shape, SeenMap], slow: int
-    ) -> tuple[Cause, Advice] | tuple[None, None]:
-        """The cause that accounts for most of the slow accesses."""
-        if len(record.names) > 1 or OBJECT_KEY in record.names:
-            return "computed key", advise_on_keys(list(record.names))
-        weights: Counter[Cause] = Counter()
-        for each in seen.values():
-            if each.difference is not None:
-                weights[each.difference.kind] += each.accesses
-        if record.falls and (2 * record.falls.total() >= slow or not weights):
-            fall = self._fall(record.falls.most_common(1)[0][0])
-            why = f"At {fall} {fall.why}. Since then each access has looked in a hash table."
-            return "dictionary mode", Advice(why, fall.fix)
-        if not weights:
-            return None, None  # Its maps have since been replaced by one.
-        cause = weights.most_common(1)[0][0]
-        others = [
-            s for s, each in seen.items() if each.difference and each.difference.kind == cause
-        ]
-        return cause, advise(
-            cause, Evidence(next(iter(seen)), others, self.made_at, self._computed)
-        )
-
-    def _computed(self, map: Map) -> bool:
-        origin = self.profile.origins.get(map)
-        return origin is not None and origin.computed
+        # Dictionaries share their map, so what matters is the line that sent these ones to it.
+        fall = record.fall_of.get(shape) if shape.is_dictionary else None
+        made_at = self.made_at(shape) if fall is None else self.places.position(*fall.origin[:2])
+        return SeenMap(shape.id, self.label(shape), count, made_at, location, difference)
 
     def _fall(self, record: FallRecord) -> Fall:
-        place = self.position(record.origin.shared, record.origin.offset)
         return Fall(
-            place.file,
-            place.line,
-            place.column,
+            **vars(self.places.position(record.origin.shared, record.origin.offset)),
             store="elements" if record.rule.concerns_elements else "properties",
             rule=record.rule.name,
             key=None if record.key is None else key_text(record.key),
@@ -166,9 +180,35 @@ class Analysis:
             fix=fix_for_rule(record.rule, record.key),
         )
 
+    def _call(self, site: CallRecorder, record: CallRecord) -> CallFinding:
+        span = site.start, site.end
+        callee: Expression = self.places.expression(site.shared, *span, span)
+        targets = tuple(self._target(*each) for each in record.targets.most_common(MAX_LISTED))
+        is_method = site.shared.script.source.text[site.end - 1] == "]" or "." in callee.expression
+        advice, actionable = advise_on_calls(targets, len(record.targets), is_method)
+        state: Any = site.cache.state.name.lower()
+        return CallFinding(
+            **vars(callee),
+            state=state,
+            calls=record.targets.total(),
+            target_count=len(record.targets),
+            targets=targets,
+            why=advice.why,
+            fix=advice.fix,
+            actionable=actionable,
+        )
 
-def _rank(finding: SiteFinding | Fall) -> tuple[int, str, int, int]:
-    return -finding.slow_accesses, finding.file, finding.line, finding.column
+    def _target(self, body: SharedFunctionInfo | str, calls: int) -> Target:
+        name, place = body, None
+        if isinstance(body, SharedFunctionInfo):
+            name, place = self.places.function_name(body), self._defined_at(body)
+        return Target(printable(shorten(str(name), 48)) or "(anonymous)", calls, place)
+
+
+def _rank(finding: SiteFinding | Fall | CallFinding) -> tuple[Any, ...]:
+    weight = finding.calls if isinstance(finding, CallFinding) else finding.slow_accesses
+    is_last = not getattr(finding, "actionable", True)
+    return is_last, -weight, finding.file, finding.line, finding.column
 
 
 def _current(counts: Counter[Shape]) -> dict[Shape, int]:
@@ -179,10 +219,3 @@ def _current(counts: Counter[Shape]) -> dict[Shape, int]:
             count
         )
     return dict(merged.most_common())
-
-
-def _expression(text: str, start: int, end: int) -> str:
-    """The access with the last step of its receiver, such as `items[i].price`."""
-    receiver = _RECEIVER.search(text, max(0, start - MAX_EXPRESSION // 2), start)
-    before = receiver[0] if receiver else ""
-    return printable(shorten(before + " ".join(text[start:end].split()), MAX_EXPRESSION))

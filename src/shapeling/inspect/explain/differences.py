@@ -9,21 +9,24 @@ from shapeling.objects.maps import Map
 from shapeling.objects.properties import AccessorPair
 
 from ..v8_model.inline_caches import Shape
+from ..v8_model.strings import is_string_map
 from .model import Difference
-from .wording import attribute_letters, class_name, key_text, plural
+from .wording import a, attribute_letters, class_name, key_text, plural
 
 __stops__ = "anywhere"
 
 
 def first_difference(usual: Shape, other: Shape) -> Difference:
     """What `other` has that `usual` has not, in the order in which an object comes by it."""
+    if is_string_map(usual) and is_string_map(other):
+        return Difference("string kind", f"is {_type_text(other)}, not {_type_text(usual)}")
     if isinstance(usual, str) or isinstance(other, str):
         return Difference("type", f"is {_type_text(other)}, not {_type_text(usual)}")
     if other.prototype is not usual.prototype:
         theirs, ours = class_name(other), class_name(usual)
         if theirs == ours:
             return Difference("prototype", f"inherits from another object, though also {ours}")
-        return Difference("prototype", f"is {_a(theirs)}, not {_a(ours)}")
+        return Difference("prototype", f"is {a(theirs)}, not {a(ours)}")
     if other.instance_type is not usual.instance_type:
         return Difference("type", f"is another kind of {other.instance_type.class_name.lower()}")
     if other.is_dictionary != usual.is_dictionary:
@@ -33,11 +36,7 @@ def first_difference(usual: Shape, other: Shape) -> Difference:
 
 
 def _type_text(shape: Shape) -> str:
-    return _a(shape if isinstance(shape, str) else class_name(shape))
-
-
-def _a(noun: str) -> str:
-    return f"{'an' if noun[:1] in 'AEIOaeio' else 'a'} {noun}"
+    return a(shape if isinstance(shape, str) else class_name(shape))
 
 
 def _property_difference(usual: Map, other: Map) -> Difference | None:

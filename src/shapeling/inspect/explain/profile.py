@@ -1,4 +1,4 @@
-"""What a run is watched for: every access, every new map and every fall into dictionary mode."""
+"""What a run is watched for: every access and call, every new map, and every fall."""
 
 from __future__ import annotations
 
@@ -11,20 +11,26 @@ from weakref import WeakKeyDictionary
 
 from shapeling import Context
 from shapeling.limits.declarations import is_explained
+from shapeling.objects.annex import AllocationSite
 from shapeling.objects.dictionary import NumberDictionary
+from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
 from shapeling.objects.object import JSObject
 from shapeling.objects.observer import Observer, Rule
 from shapeling.objects.values import Key, Name, Value
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.functions.closures import SharedFunctionInfo
+from shapeling.runtime.functions.function_objects import JSFunction, debug_name
 
+from ..v8_model.calls import CallRecorder
 from ..v8_model.inline_caches import Handler, InlineCacheState, Shape
 from ..v8_model.recorders import AccessListener, KeyedStoreRecorder, PropertyRecorder
-from .samples import Sample, take_sample
+from .samples import Sample, take_sample, type_text, value_text
 
 __stops__ = "anywhere"
 
 MAX_NAMES: Final = 8
+MAX_SAMPLES: Final = 128  # For each site.
 
 
 class Origin(NamedTuple):
@@ -52,16 +58,37 @@ class SiteRecord:
     uncached: int = 0
     handlers: dict[Shape, Handler] = field(default_factory=dict)
     names: dict[Name | None, None] = field(default_factory=dict)  # The first few. None: an index.
+    has_uncacheable_keys: bool = False
+    samples: dict[Shape, Sample] = field(default_factory=dict)  # Of the first object with each.
+    fall_of: dict[Shape, FallRecord] = field(default_factory=dict)
+    # For a map of arrays: where they were allocated, and the site's count when it last saw one.
+    allocation_sites: dict[Shape, set[AllocationSite | None]] = field(default_factory=dict)
+    last_seen: dict[Shape, int] = field(default_factory=dict)
+
+    def has_outgrown(self, shape: Shape) -> bool:
+        """Whether only early arrays had this map, from literals that now start with a wider one."""
+        sites = self.allocation_sites.get(shape)
+        if not sites or isinstance(shape, str) or 2 * self.last_seen[shape] > self.shapes.total():
+            return False
+        return all(site is not None and site.kind is not shape.elements_kind for site in sites)
+
+
+@dataclass
+class CallRecord:
+    # By what their closures share or, for a built-in or a bound function, by name.
+    targets: Counter[SharedFunctionInfo | str] = field(default_factory=Counter)
 
 
 class Profile(Observer):
-    """Watches a `shapeling.inspect.Context` from now on."""
+    """Watches a `shapeling.inspect.Context` from now on. Of values it keeps types, by default."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, keeps_values: bool = False) -> None:
+        self.keeps_values = keeps_values
         self.sites: dict[PropertyRecorder, SiteRecord] = {}
         self.origins: dict[Map, Origin] = {}
-        self.samples: dict[Map, Sample] = {}
+        self.calls: dict[CallRecorder, CallRecord] = {}
         self.falls: dict[tuple[SharedFunctionInfo, int, Rule], FallRecord] = {}
+        self._samples: dict[Sample, Sample] = {}  # Many are alike.
         self._slow_properties: WeakKeyDictionary[JSObject, FallRecord] = WeakKeyDictionary()
         self._slow_elements: WeakKeyDictionary[JSObject, FallRecord] = WeakKeyDictionary()
         realm = context._open_bridge().realm
@@ -89,19 +116,42 @@ class Profile(Observer):
         if record is None:
             record = self.sites[site] = SiteRecord()
         if shape not in record.shapes:
-            record.handlers[shape] = site.handler_for(base, name)
-            if isinstance(base, JSObject) and isinstance(shape, Map) and shape not in self.samples:
-                self.samples[shape] = take_sample(base)
+            self._introduce(record, base, shape, site.handler_for(base, name))
         record.shapes[shape] += 1
-        if len(record.names) < MAX_NAMES:
+        if len(record.names) < MAX_NAMES and name not in record.names:
             record.names[name] = None
+            is_lost = site.cache.state is InlineCacheState.MEGAMORPHIC
+            record.has_uncacheable_keys = is_lost or len(record.names) > 1
+        if isinstance(base, JSArray):
+            allocation_site = base.annex.allocation_site if hasattr(base, "annex") else None
+            record.allocation_sites.setdefault(shape, set()).add(allocation_site)
+            record.last_seen[shape] = site.count
         if isinstance(base, JSObject) and (fall := self._fall_of(base, name)) is not None:
             fall.slow_accesses += 1
             record.falls[fall] += 1
+            record.fall_of.setdefault(shape, fall)
         elif site.cache.state is InlineCacheState.MEGAMORPHIC:
             record.uncached += 1
         else:
             record.cached[shape] += 1
+
+    def widened(self, site: PropertyRecorder, array: JSObject) -> None:
+        record = self.sites.get(site)
+        if record is not None and array.map not in record.shapes:
+            self._introduce(record, array, array.map, Handler("elements"))
+
+    def called(self, site: CallRecorder, callee: JSCallable) -> None:
+        record = self.calls.get(site)
+        if record is None:
+            record = self.calls[site] = CallRecord()
+        record.targets[callee.shared if isinstance(callee, JSFunction) else debug_name(callee)] += 1
+
+    def _introduce(self, record: SiteRecord, base: Value, shape: Shape, handler: Handler) -> None:
+        record.handlers[shape] = handler
+        if isinstance(base, JSObject) and len(record.samples) < MAX_SAMPLES:
+            sample = take_sample(base, value_text if self.keeps_values else type_text)
+            record.samples[shape] = self._samples.setdefault(sample, sample)
+        record.shapes[shape] = 0
 
     def _fall_of(self, holder: JSObject, name: Name | None) -> FallRecord | None:
         if name is not None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from .analysis import Analysis
-from .model import Fall, Position, SeenMap, SiteFinding
-from .wording import plural, printable
+from .model import CallFinding, Expression, Fall, Position, SeenMap, SiteFinding, Summary
+from .wording import STATES, action_of, plural, printable
 
 __stops__ = "anywhere"
 
@@ -16,10 +16,6 @@ WIDTH: Final = 96
 MAX_MAPS: Final = 6
 _CONTEXT: Final = 40  # Characters of a long line to show on each side.
 _STYLES: Final = {"bold": 1, "dim": 2, "megamorphic": 31, "good": 32, "polymorphic": 33}
-_STATES: Final = {
-    "polymorphic": "A polymorphic site tests each of its maps in turn.",
-    "megamorphic": "A megamorphic site has given up its cache, and searches on every access.",
-}
 
 
 def render_text(analysis: Analysis, top: int, color: bool = False) -> str:
@@ -30,26 +26,25 @@ class _Writer:
     def __init__(self, analysis: Analysis, color: bool) -> None:
         self.analysis = analysis
         self.color = color
-        self.explained: dict[object, int] = {}  # The rank of the first site with each story.
+        self.explained: dict[object, object] = {}  # The first finding with each story, or its rank.
 
     def style(self, name: str, text: str) -> str:
         return f"\x1b[{_STYLES.get(name, 35)}m{text}\x1b[0m" if self.color else text
 
     def lines(self, top: int) -> Iterator[str]:
         report = self.analysis.report
-        summary, sites, falls = report.summary, report.sites, report.dictionary_falls
-        ran = f"{plural(summary.accesses, 'property access')} at {plural(summary.sites, 'site')}"
-        if not sites and not falls:
-            yield f"{self.style('good', 'Nothing to fix.')} {ran}, all monomorphic."
-            return
-        yield self.style("bold", f"{ran}; {summary.slow_accesses:,} slow.")
-        yield (
-            f"Sites: {summary.monomorphic:,} monomorphic, {summary.polymorphic:,} polymorphic, "
-            f"{summary.megamorphic:,} megamorphic."
-        )
+        sites, falls = report.sites, report.dictionary_falls
+        calls = [call for call in report.calls if call.actionable]
+        yield from self.summary(report.summary, bool(report.summary.actionable or falls or calls))
         shown = {site.state for site in sites[:top]}
-        yield from (self.style("dim", text) for state, text in _STATES.items() if state in shown)
+        yield from (
+            self.style("dim", text)
+            for state, text in STATES.items()
+            if state in shown - {"monomorphic"}
+        )
         for rank, site in enumerate(sites[:top], 1):
+            if rank == report.summary.actionable + 1:
+                yield from ("", self.style("bold", "What you cannot change, or need not"))
             yield from self.site(rank, site)
         yield from _remainder(len(sites) - top, "more slow site")
         if falls:
@@ -57,11 +52,33 @@ class _Writer:
         for fall in falls[:top]:
             yield from self.fall(fall)
         yield from _remainder(len(falls) - top, "more fall")
+        if calls:
+            yield from ("", self.style("bold", "Calls with several targets"))
+        for call in calls[:top]:
+            yield from self.call(call)
+        yield from _remainder(len(calls) - top, "more call")
+
+    def summary(self, summary: Summary, has_work: bool) -> Iterator[str]:
+        ran = f"{plural(summary.accesses, 'property access')} at {plural(summary.sites, 'site')}"
+        verdict = "" if has_work else f"{self.style('good', 'Nothing to fix.')} "
+        if not has_work and summary.monomorphic == summary.sites:
+            yield f"{verdict}{ran}, all monomorphic."
+        else:
+            yield verdict + self.style("bold", f"{ran}; {summary.slow_accesses:,} slow.")
+            yield (
+                f"Sites: {summary.monomorphic:,} monomorphic, {summary.polymorphic:,} polymorphic, "
+                f"{summary.megamorphic:,} megamorphic."
+            )
+        if summary.excluded:
+            yield self.style("dim", f"--exclude hides {plural(summary.excluded, 'finding')}.")
+
+    def title(self, number: str, site: Expression, action: str) -> str:
+        _, function, expression = site._wording
+        place = self.style("bold", f"{number}{site}:{site.written.column}")
+        return f"{place}  {action} {expression}{f' in {function}' if function else ''}"
 
     def site(self, rank: int, site: SiteFinding) -> Iterator[str]:
-        inside = f" in {site.function}" if site.function else ""
-        title = self.style("bold", f"{rank}. {site}:{site.column}")
-        yield from ("", f"{title}  {site.kind} of {site.expression}{inside}")
+        yield from ("", self.title(f"{rank}. ", site, f"{action_of(site)} of"))
         yield (
             f"   {self.style(site.state, site.state)}, {plural(site.map_count, 'map')}, "
             f"{site.slow_accesses:,} of {plural(site.accesses, 'access')} slow. "
@@ -72,7 +89,7 @@ class _Writer:
         if first != rank:
             yield f"   The same maps as {first}, and the same fix."
             return
-        yield from ("", *self.excerpt(site, site.length, site.state), "")
+        yield from ("", *self.excerpt(site, site._wording.length, site.state), "")
         width = len(f"{site.maps[0].accesses:,}")
         for each in site.maps[:MAX_MAPS]:
             yield from self.seen_map(each, width)
@@ -94,8 +111,24 @@ class _Writer:
         yield f"   {whose}{plural(fall.objects, 'object')}, then {slowed}"
         yield from ("", *self.excerpt(fall, 0, ""), "", self.paragraph("Fix", fall.fix))
 
-    def excerpt(self, place: Position, length: int, style: str) -> Iterator[str]:
-        line = self.analysis.sources[place.file].line_text(place.line)
+    def call(self, call: CallFinding) -> Iterator[str]:
+        yield from ("", self.title("", call, "call of"))
+        width = len(f"{call.targets[0].calls:,}")
+        for each in call.targets[:MAX_MAPS]:
+            origin = "built in" if each.defined_at is None else str(each.defined_at)
+            yield f"     {each.calls:{width},} × {each.name}  {self.style('dim', origin)}"
+        if call.target_count > MAX_MAPS:
+            yield f"     {'':{width}}   and {plural(call.target_count - MAX_MAPS, 'more function')}"
+        if self.explained.setdefault(call.fix, call) is call:
+            yield from ("", self.paragraph("Why", call.why), self.paragraph("Fix", call.fix))
+
+    def excerpt(self, position: Position, length: int, style: str) -> Iterator[str]:
+        place = position._shown
+        if place != position.written:
+            yield self.style(
+                "dim", f"     Its source is not there. At {place}:{place.column} it is:"
+            )
+        line = self.analysis.places.sources[place.file].line_text(place.line)
         start, end = place.column - 1, place.column - 1 + min(length, _CONTEXT)
         first = max(0, start - _CONTEXT) if len(line.strip()) > 2 * _CONTEXT else 0
         last = max(end + _CONTEXT // 2, first + len(line) - len(line.lstrip()) + 2 * _CONTEXT)

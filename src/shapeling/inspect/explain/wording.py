@@ -10,15 +10,29 @@ from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
 from shapeling.objects.properties import DONT_DELETE, DONT_ENUM, READ_ONLY
 from shapeling.objects.values import Key, Name, PrivateName, Symbol
-from shapeling.runtime.errors.messages import constructor_name
+from shapeling.runtime.errors.messages import constructor_name, get_data_property
 from shapeling.unicode.utf16 import from_utf16
 
 from ..v8_model.inline_caches import Shape
+from .model import SiteFinding
 
 __stops__ = "anywhere"
 
 MAX_NAME: Final = 40
 MAX_LABEL_KEYS: Final = 7
+STATES: Final = {
+    "monomorphic": "A monomorphic site has one map in its cache, so an access is one comparison.",
+    "polymorphic": "A polymorphic site tests each of its maps in turn.",
+    "megamorphic": "A megamorphic site has given up its cache, and searches on every access.",
+}
+_ACTIONS: Final = {"in": "test", "iterable": "iteration", "iterator result": "iterator results"}
+
+
+def action_of(site: SiteFinding) -> str:
+    """What a site does, as its source reads. To V8, `o.#x` is keyed."""
+    if site.operation == "private name":
+        return site.kind.removeprefix("keyed ")
+    return _ACTIONS.get(site.operation, site.kind)
 
 
 def printable(units: str) -> str:
@@ -60,6 +74,10 @@ def listing(items: Sequence[str], limit: int = 5) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def a(noun: str) -> str:
+    return f"{'an' if noun[:1] in 'AEIOaeio' else 'a'} {noun}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
@@ -73,6 +91,12 @@ def attribute_letters(attributes: int) -> str:
 def class_name(map: Map) -> str:
     if map.prototype is None:
         return "Proxy" if "Proxy" in map.instance_type.__name__ else "null-prototype object"
+    constructor = get_data_property(map.prototype, "constructor")
+    if isinstance(constructor, JSCallable) and get_data_property(constructor, "name") == "":
+        parent = map.prototype.map.prototype
+        if parent is None or parent.map.prototype is None:
+            return "anonymous class"
+        return f"anonymous subclass of {printable(shorten(constructor_name(parent), MAX_NAME))}"
     return printable(shorten(constructor_name(map.prototype), MAX_NAME))
 
 
@@ -90,7 +114,7 @@ def is_array_kind_shown(map: Map) -> bool:
 
 def shape_label(shape: Shape) -> str:
     if isinstance(shape, str):
-        return f"a {shape}"
+        return a(shape)
     keys = [key_text(key) for key in added_keys(shape)]
     if len(keys) > MAX_LABEL_KEYS:
         keys = [*keys[:2], f"… {len(keys) - 5} more", *keys[-3:]]

@@ -16,11 +16,6 @@ from shapeling.objects.values import Name
 __stops__ = "anywhere"
 
 MAX_POLYMORPHISM: Final = 4
-_GENERALITY: Final = {
-    f"{packing}_{values}ELEMENTS": (holey, rank)
-    for holey, packing in enumerate(("PACKED", "HOLEY"))
-    for rank, values in enumerate(("SMI_", "DOUBLE_", ""))
-}
 
 
 class InlineCacheState(Enum):
@@ -42,7 +37,7 @@ Location: TypeAlias = Literal[
     "elements",
     "runtime",
 ]
-# A primitive has no map here, so the name of its type stands for one.
+# A primitive has no map here, so the name of V8's stands for one: "number", or "cons string".
 Shape: TypeAlias = Map | str
 
 
@@ -75,13 +70,43 @@ class PropertyCache:
         return shape not in self.handlers or name != self.name
 
     def update(self, shape: Shape, name: Name | None, handler: Handler) -> None:
+        """After a miss. A map takes the place of one whose elements kind it widens."""
         if self.handlers and name != self.name:
             self.give_up()
             return
         self.name = name
-        handlers = {old: kept for old, kept in self.handlers.items() if not _outdates(shape, old)}
-        handlers[shape] = handler
-        self.handlers = handlers
+        if name is not None:
+            replaced = next((old for old in self.handlers if widens(old, shape)), None)
+        else:  # A load of an element replaces only a lone map, but any that has a narrower kind.
+            replaced = self._lone_map()
+            if not (isinstance(shape, Map) and replaced and is_more_general(replaced, shape)):
+                replaced = None
+        self._keep({shape: handler}, replaced)
+
+    def update_element_store(self, before: Shape, after: Shape, handler: Handler) -> None:
+        """After a store of an element has missed, or has widened its receiver's kind."""
+        if self.name is not None:
+            self.give_up()
+            return
+        lone, has_widened = self._lone_map(), widens(before, after)
+        if lone is not None and widens(lone, after):
+            self._keep({after: handler}, lone)
+        elif not self.handlers:
+            self._keep({after if has_widened else before: handler})
+        else:
+            self._keep(dict.fromkeys((before, after) if has_widened else (before,), handler))
+
+    def _lone_map(self) -> Map | None:
+        shape = next(iter(self.handlers)) if self.state is InlineCacheState.MONOMORPHIC else None
+        return shape if isinstance(shape, Map) else None
+
+    def _keep(self, added: dict[Shape, Handler], replaced: Shape | None = None) -> None:
+        handlers = {
+            old: handler
+            for old, handler in self.handlers.items()
+            if old is not replaced and not _is_deprecated(old)
+        }
+        self.handlers = handlers = handlers | added
         if len(handlers) > MAX_POLYMORPHISM:
             self.give_up()
         elif len(handlers) > 1:
@@ -94,20 +119,21 @@ class PropertyCache:
         self.handlers = {}
 
 
-def _outdates(new: Shape, old: Shape) -> bool:
-    """A deprecated map gives up its place, as does one whose elements kind has widened."""
-    if isinstance(new, str) or isinstance(old, str):
-        return False
-    return old.is_deprecated or _widens(old, new)
+def _is_deprecated(shape: Shape) -> bool:
+    return isinstance(shape, Map) and shape.is_deprecated
 
 
-def _widens(old: Map, new: Map) -> bool:
-    before, after = _GENERALITY.get(old.elements_kind.name), _GENERALITY.get(new.elements_kind.name)
-    if before is None or after is None or before == after:
+def is_more_general(old: Map, new: Map) -> bool:
+    before, after = old.elements_kind, new.elements_kind
+    return after.is_fast and before.value < after.value
+
+
+def widens(old: Shape, new: Shape) -> bool:
+    """Whether a transition of the elements kind, and no other, leads from one to the other."""
+    if isinstance(old, str) or isinstance(new, str) or not is_more_general(old, new):
         return False
     return (
-        before[0] <= after[0]
-        and before[1] <= after[1]
+        old.elements_kind.generalized(new.elements_kind) is new.elements_kind
         and old.prototype is new.prototype
         and old.instance_type is new.instance_type
         and _keys(old) == _keys(new)
@@ -135,3 +161,18 @@ class CallCache:
             self.state, self.target, self.body = InlineCacheState.MEGAMORPHIC, None, None
         elif self.target is not None and self.target() is not target:
             self.state, self.target = InlineCacheState.POLYMORPHIC, None
+
+
+class ForInFeedback:
+    """Monomorphic for as long as each receiver's enum cache has had all the keys."""
+
+    __slots__ = ("state",)
+
+    def __init__(self) -> None:
+        self.state = InlineCacheState.UNINITIALIZED
+
+    def update(self, has_used_enum_cache: bool) -> None:
+        if not has_used_enum_cache:
+            self.state = InlineCacheState.MEGAMORPHIC
+        elif self.state is InlineCacheState.UNINITIALIZED:
+            self.state = InlineCacheState.MONOMORPHIC

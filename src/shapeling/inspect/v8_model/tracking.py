@@ -33,6 +33,9 @@ from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import finish_prototype
 from shapeling.runtime.realm import MAX_FAST_LITERAL_PROPERTIES, Realm
 
+from .string_methods import follow_strings
+from .wrapping import wrap_builtin
+
 __stops__ = "anywhere"
 
 PREALLOCATED_ELEMENTS: Final = 4
@@ -72,21 +75,17 @@ def start_tracking(realm: Realm) -> None:
     """
     realm.__class__ = TrackingRealm
     realm.heap.is_tracking = True
+    follow_strings(realm)
     for name, intrinsic in list(realm.intrinsics.items()):
         if name.endswith(("prototype", "Prototype")):
             finish_prototype(intrinsic)
     for name in ("push", "pop", "shift", "unshift", "splice", "fill"):
-        _wrap(realm, f"Array.prototype.{name}", partial(_mutator, name))
+        wrap_builtin(realm, f"Array.prototype.{name}", partial(_mutator, name))
     for name, rule in _RESULT_KINDS.items():
-        _wrap(realm, name, partial(_maker, rule))
+        wrap_builtin(realm, name, partial(_maker, rule))
     constructor: Any = realm.intrinsics["Array"]
     constructor.call = _constructor(constructor.call)
     constructor.construct = _constructor(constructor.construct)
-
-
-def _wrap(realm: Realm, name: str, wrapper: Callable[[CallBehavior], CallBehavior]) -> None:
-    function: Any = realm.intrinsics[name]
-    function.call = wrapper(function.call)
 
 
 def _fast_list(value: object) -> list[Any] | None:

@@ -6,7 +6,7 @@ https://v8.dev/docs/stack-trace-api#appendix%3A-stack-trace-format
 from __future__ import annotations
 
 from types import CodeType, FrameType
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import TYPE_CHECKING, ClassVar, Final, NamedTuple, Protocol
 
 from shapeling.objects.values import Oddball, Value, undefined
 from shapeling.syntax.source import Source
@@ -23,6 +23,22 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 ANONYMOUS: Final = "<anonymous>"
+
+
+class OriginalPlace(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+
+class SourceMapper(Protocol):
+    """Tells what generated code was made from. Each method gives None if no source map says."""
+
+    def original(self, script: Script, offset: int) -> OriginalPlace | None: ...
+
+    def original_name(self, shared: SharedFunctionInfo) -> str | None: ...
+
+    def original_source(self, script: Script, offset: int) -> Source | None: ...
 
 
 class CallSite:
@@ -95,6 +111,12 @@ class CallSite:
         source = self.shared.script.source
         return (source.filename, *source.locate(self.position()))
 
+    def original(self) -> OriginalPlace | None:
+        """The place before it was compiled or bundled, if the realm follows source maps."""
+        if self.shared is None or (maps := self.shared.realm.source_maps) is None:
+            return None
+        return maps.original(self.shared.script, self.position())
+
     def is_eval(self) -> bool:
         return self.shared is not None and self.shared.script.eval_origin is not None
 
@@ -129,12 +151,15 @@ class CallSite:
         return "" if isinstance(this, Oddball) else method_name(self.realm, this, self.function)
 
     def __str__(self) -> str:
-        name = self.function_name()
+        name, place = self.function_name(), ANONYMOUS
+        if (shared := self.shared) is not None:
+            place = _place(shared.script, self.position())
+            if (maps := shared.realm.source_maps) and (original := self.original()):
+                name, place = maps.original_name(shared) or name, "{}:{}:{}".format(*original)
         if self.is_construct:
             name = f"new {name or ANONYMOUS}"
         elif self.is_method_call():
             name = _method_call(self.type_name(), name, self.method_name())
-        place = ANONYMOUS if self.shared is None else _place(self.shared.script, self.position())
         return "async " * self.is_async + (f"{name} ({place})" if name else place)
 
 

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import dropwhile, islice
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeGuard, TypeVar
 
 from shapeling.limits.stops import SCRIPT_PATH
 from shapeling.objects.function import JSCallable
@@ -93,7 +93,8 @@ def _callee(frame: FrameType) -> Any:
     return None if is_forwarding else frame.f_locals.get("callee")
 
 
-def _is_listed(callee: object) -> bool:
+def is_listed(callee: object) -> TypeGuard[Builtin]:
+    """Whether it is a built-in that has a line in a stack trace."""
     return (
         isinstance(callee, Builtin) and callee.name != "" and callee.call not in _hidden_behaviors
     )
@@ -170,7 +171,7 @@ def _native_site(frame: FrameType, last: object) -> CallSite | None:
         site = make_site(frame.f_locals)
         return None if site is None or site.function is last else site
     callee = _callee(frame)
-    if callee is last or not _is_listed(callee):
+    if callee is last or not is_listed(callee):
         return None
     while (outer := frame.f_back) and "__shared__" not in outer.f_globals:
         if _callee(outer) is not callee:

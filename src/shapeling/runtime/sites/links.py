@@ -26,6 +26,12 @@ def inner_function(
     return SharedFunctionInfo(outer.realm, outer.script, outline, name, inferred_name, fields)
 
 
+def recorder(shared: SharedFunctionInfo, helper: str, *details: Any) -> object:
+    """Only a recording compile has these, and only its compiler can make them."""
+    compiler: Any = shared.realm.compiler
+    return compiler.create_recorder(shared, helper, *details)
+
+
 def global_cell(shared: SharedFunctionInfo, name: str, access: Access) -> object:
     return shared.script.environment.require_cell(name, access)
 

@@ -12,10 +12,12 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from types import CellType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from weakref import ref
 
+from shapeling.builtins.weak_collections import JSWeakMap
 from shapeling.limits.declarations import holding
 from shapeling.objects.dictionary import NumberDictionary
 from shapeling.objects.feedback import FeedbackVector, Site
@@ -35,6 +37,8 @@ from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 from shapeling.runtime.functions.function_objects import Builtin, JSFunction
 from shapeling.runtime.realm import Realm
+
+from .ids import node_ids
 
 if TYPE_CHECKING:
     from shapeling.embed.context import Context
@@ -101,40 +105,74 @@ def heap_snapshot(context: Context, path: str | os.PathLike[str]) -> None:
 class _Walk:
     def __init__(self, realm: Realm) -> None:
         self.realm = realm
-        self.things: list[object] = []  # Keeping them alive keeps their ids apart.
+        self.things: list[object] = []  # Keeping them alive keeps their addresses apart.
         self.numbers: dict[int, int] = {}
+        self.ids: list[int] = []
+        self.edges: list[list[int]] = []  # Of each thing.
+        self.node_ids = node_ids(realm)
         self.contexts: dict[int, _Node] = {}  # A context is only a list until a closure names it.
         self.strings: dict[str, int] = {}
         self.class_names: dict[JSObject | None, str] = {None: "Object"}
 
     def snapshot(self) -> dict[str, Any]:
-        nodes: list[int] = []
-        edges: list[int] = []
-        self._number(self._root())
+        described = []
+        self.node_ids.begin()
+        self._number(self._root(), ())
         for index, thing in enumerate(self.things):  # It grows as edges reach new things.
-            node, before = self._describe(thing), len(edges)
-            for kind, label, target in node.edges:
-                if type(target) is ref:
-                    kind, label, target = "weak", str(label), target()
-                if _is_listed(target):
-                    name = label if isinstance(label, int) else self._string(label)
-                    edges += (EDGE_TYPES.index(kind), name, self._number(target) * len(NODE_FIELDS))
-            nodes += (NODE_TYPES.index(node.type), self._string(node.name), 2 * index + 1)
-            nodes += (node.size, (len(edges) - before) // 3, 0, 0)
-        counts = {"node_count": len(self.things), "edge_count": len(edges) // 3}
+            node = self._describe(thing)
+            for edge in node.edges:
+                self._link(index, *edge)
+            if isinstance(thing, JSWeakMap):
+                self._link_pairs(index, thing)
+            described.append((NODE_TYPES.index(node.type), self._string(node.name), node.size))
+        self.node_ids.end()
+        nodes: list[int] = []
+        for (kind, name, size), number, edges in zip(described, self.ids, self.edges, strict=True):
+            nodes += (kind, name, number, size, len(edges) // 3, 0, 0)
+        all_edges = list(chain.from_iterable(self.edges))
+        counts = {"node_count": len(self.things), "edge_count": len(all_edges) // 3}
         return {
             "snapshot": {"meta": META, **counts, "trace_function_count": 0},
             "nodes": nodes,
-            "edges": edges,
+            "edges": all_edges,
             **{key: [] for key in ("trace_function_infos", "trace_tree", "samples", "locations")},
             "strings": list(self.strings),
         }
 
-    def _number(self, thing: object) -> int:
+    def _link(self, source: int, kind: str, label: str | int, target: object) -> None:
+        if type(target) is ref:
+            kind, label, target = "weak", str(label), target()
+        if _is_listed(target):
+            name = label if isinstance(label, int) else self._string(label)
+            number = self._number(target, (self.ids[source], kind, label))
+            self.edges[source] += (EDGE_TYPES.index(kind), name, number * len(NODE_FIELDS))
+
+    def _link_pairs(self, index: int, table: JSWeakMap) -> None:
+        """It is the key that keeps a value alive, so the value's size is charged to the key."""
+        for position, reference in enumerate(list(table.table)):
+            if (key := reference()) is not None and (value := table.lookup(key)) is not None:
+                self._link(index, "weak", f"key {position}", key)
+                self._link(index, "weak", f"value {position}", value)
+                label = f"value in WeakMap @{self.ids[index]}"
+                self._link(self.numbers[id(key)], "internal", label, value)
+
+    def _number(self, thing: object, way: tuple[object, ...]) -> int:
+        """`way` is the edge by which it has been reached."""
         number = self.numbers.setdefault(id(thing), len(self.things))
         if number == len(self.things):
             self.things.append(thing)
+            self.edges.append([])
+            self.ids.append(self._id(thing, way))
         return number
+
+    def _id(self, thing: object, way: tuple[object, ...]) -> int:
+        if isinstance(thing, JSObject | Symbol | Map):
+            return self.node_ids.of_object(thing)
+        if isinstance(thing, _Node):  # It is made anew for each snapshot.
+            return self.node_ids.by_key(way)
+        # An equal value at the same address is as good as the same. Others go by owner too.
+        is_plain = isinstance(thing, str | float | BigInt)
+        return self.node_ids.by_key((id(thing), type(thing), hash(thing) if is_plain else way[0]))
 
     def _string(self, text: str) -> int:
         return self.strings.setdefault(text[:MAX_NAME_LENGTH], len(self.strings))
@@ -203,6 +241,10 @@ class _Walk:
             yield "internal", "script_context", _Node("object", "system / Context", 0, edges)
         if isinstance(holder, JSFunction):
             self._name_contexts(holder)
+        if isinstance(holder, JSWeakMap):
+            size = sys.getsizeof(holder.table)
+            yield "internal", "table", _Node("array", "(weak table)", size, ())
+            return
         for cls in holder.layout.__mro__:
             for slot in vars(cls).get("__slots__", ()):
                 if slot not in _NOT_INTERNAL_SLOTS:

@@ -1,0 +1,157 @@
+"""Which of V8's string maps each string would have.
+
+A Python `str` has nowhere to keep that, so a table goes by its identity. A string that is not in
+the table is sequential, and as wide as its characters need.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Final, Literal, TypeAlias
+
+from shapeling.limits.cpython.references import still_shared
+from shapeling.objects.values import ConsString, String
+
+__stops__ = "anywhere"
+
+Layout: TypeAlias = Literal["internalized", "sequential", "cons", "sliced", "thin"]
+
+# A shorter sum or substring is a copy.
+MIN_INDIRECT_LENGTH: Final = 13
+# V8's scavenger runs when the young objects fill their space. Accesses stand in for the bytes.
+ACCESSES_PER_SCAVENGE: Final = 8192
+# The table is swept once it has grown by this many characters, or has doubled.
+_MIN_GROWTH: Final = 1 << 20
+_ENTRY_SIZE: Final = 128
+
+
+class _Entry:
+    __slots__ = ("held", "is_flat", "is_two_byte", "layout", "survived")
+
+    def __init__(self, string: String, layout: Layout, is_two_byte: bool) -> None:
+        self.held = string  # So that no other string gets its `id`.
+        self.layout = layout
+        self.is_two_byte = is_two_byte
+        self.is_flat = False
+        self.survived = False
+
+    @property
+    def size(self) -> int:
+        return _ENTRY_SIZE + (len(self.held) if type(self.held) is str else 0)
+
+
+def _needs_two_bytes(string: String) -> bool:
+    text = string.flatten() if isinstance(string, ConsString) else string
+    return not text.isascii() and max(text) > "\xff"
+
+
+def _is_shared(string: String) -> bool:
+    """V8 has one internalized string for each of these, as CPython has one `str`."""
+    return len(string) < 2 and not _needs_two_bytes(string)
+
+
+def is_string_map(shape: object) -> bool:
+    return isinstance(shape, str) and shape.endswith("string")
+
+
+class StringMaps:
+    """The strings of one realm. Each method that makes a string is given Python's result."""
+
+    def __init__(self) -> None:
+        self._entries: dict[int, _Entry] = {}
+        self._young: list[_Entry] = []  # The cons and thin strings that a scavenge may bypass.
+        self._accesses = 0
+        self._room = _MIN_GROWTH
+
+    def map_of(self, string: String) -> str:
+        """Such as "cons string" or "two-byte sliced string"."""
+        return f"{'two-byte ' * self.is_two_byte(string)}{self.layout_of(string)} string"
+
+    def layout_of(self, string: String) -> Layout:
+        entry = self._entries.get(id(string))
+        if entry is not None:
+            return entry.layout
+        return "internalized" if _is_shared(string) else "sequential"
+
+    def is_two_byte(self, string: String) -> bool:
+        entry = self._entries.get(id(string))
+        if entry is not None:
+            return entry.is_two_byte
+        if is_two_byte := _needs_two_bytes(string):  # Finding that out again would take a scan.
+            self._add(string, "sequential", True)
+        return is_two_byte
+
+    # Making strings
+
+    def note(self, string: String, layout: Layout, parts: Iterable[String] = ()) -> None:
+        """A new string, which is two-byte if any of the parts that it was made from is."""
+        if len(string) < 2 or id(string) in self._entries:
+            return
+        is_two_byte = False
+        for part in parts:
+            if part is string:
+                return
+            is_two_byte = is_two_byte or self.is_two_byte(part)
+        if type(string) is str:
+            is_two_byte = is_two_byte or _needs_two_bytes(string)
+        if is_two_byte or layout != "sequential" or type(string) is not str:
+            self._add(string, layout, is_two_byte)
+
+    def note_sum(self, string: String, parts: Iterable[String]) -> None:
+        self.note(string, "cons" if len(string) >= MIN_INDIRECT_LENGTH else "sequential", parts)
+
+    def note_substring(self, string: String, parent: String) -> None:
+        is_slice = len(string) >= MIN_INDIRECT_LENGTH
+        self.note(string, "sliced" if is_slice else "sequential", (parent,))
+
+    def internalized(self, string: str) -> str:
+        """The string table's copy, such as a literal or a key is."""
+        self.note(string, "internalized")
+        if len(string) > 1 and self.layout_of(string) != "internalized":
+            string = string[:1] + string[1:]
+            self.note(string, "internalized")
+        return string
+
+    # Using strings
+
+    def flatten(self, string: String) -> None:
+        """Its characters are read. A cons string stays one, with all of them in its first half."""
+        if (entry := self._entries.get(id(string))) is not None:
+            entry.is_flat = True
+
+    def use_as_key(self, string: String) -> None:
+        """It is looked up in the string table, and from then on points to what was found."""
+        if self.layout_of(string) not in ("internalized", "thin"):
+            self._add(string, "thin", self.is_two_byte(string))
+
+    def count_access(self) -> None:
+        self._accesses += 1
+        if not self._accesses % ACCESSES_PER_SCAVENGE:
+            self._scavenge()
+
+    def _scavenge(self) -> None:
+        """What referred to a young thin or flat cons string now refers to the string inside it."""
+        young, self._young = self._young, []
+        for entry in young:
+            if entry.layout == "thin":
+                entry.layout = "internalized"
+            elif entry.is_flat:
+                entry.layout = "sequential"
+            elif not entry.survived:  # After a second one it is old.
+                entry.survived = True
+                self._young.append(entry)
+
+    def _add(self, string: String, layout: Layout, is_two_byte: bool) -> None:
+        entry = self._entries[id(string)] = _Entry(string, layout, is_two_byte)
+        if layout in ("cons", "thin"):
+            self._young.append(entry)
+        self._room -= entry.size
+        if self._room < 0:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        self._young = [each for each in self._young if self._entries.get(id(each.held)) is each]
+        entries = {id(each.held): each for each in still_shared(self._entries.values())}
+        self._young = [each for each in self._young if id(each.held) in entries]
+        self._entries = entries
+        self._room = max(_MIN_GROWTH, sum(each.size for each in entries.values()))
