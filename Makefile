@@ -12,7 +12,7 @@ ESLINT := NODE_PATH=$(LINTERS) $(LINTERS)/.bin/eslint
 PRETTIER := $(LINTERS)/.bin/prettier --log-level=warn --print-width=100
 FORMATTED := 'src/shapeling/**/*.{js,css}' 'playground/**/*.{js,css}'
 
-.PHONY: help demo test integration lint format conformance test262 node-tests wpt bench libraries clean
+.PHONY: help demo test integration lint format conformance test262 node-tests wpt bench libraries playground clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /make \1: /p' Makefile
@@ -55,8 +55,12 @@ bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy, Js2Py an
 libraries: $(VENV)/.installed ## Check sixteen npm libraries against Node's output (needs npm)
 	$(BIN)/python -m benchmarks.libraries $(ARGS)
 
+playground: $(VENV)/.installed ## Build the playground, a static site, in build/playground (needs npm)
+	$(BIN)/python -m playground.build $(ARGS)
+
 clean: ## Remove the virtual environment and what the tools have cached
-	rm -rf $(VENV) build dist .mypy_cache .pytest_cache .ruff_cache benchmarks/workloads/*/node_modules
+	rm -rf $(VENV) build dist .mypy_cache .pytest_cache .ruff_cache benchmarks/workloads/*/node_modules \
+		playground/node_modules
 
 $(VENV)/.installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shapeling needs Python 3.11 or later: set PYTHON to one.")'

@@ -2,7 +2,8 @@ const { recommended } = require("@eslint/js").configs;
 
 const readOnly = (names) => Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
 const BROWSER =
-  "MouseEvent URL URLSearchParams addEventListener console document history location";
+  "MouseEvent Response TransformStream URL URLSearchParams Worker addEventListener clearTimeout " +
+  "console document fetch history location navigator postMessage setTimeout";
 
 module.exports = [
   recommended,

@@ -101,8 +101,9 @@ def test_removal_stops_above_an_entry_that_cannot_be_deleted():
 
 
 def test_removing_holes_rekeys_from_zero():
-    table = numbers(900, 3, 40)
-    table.remove_holes()
+    sparse = numbers(900, 3, 40)
+    table = sparse.remove_holes()
+    assert sparse.copy_keys() == [3, 40, 900]
     assert table.copy_keys() == [0, 1, 2]
     assert table.copy_values() == ["v3", "v40", "v900"]
 

@@ -38,7 +38,8 @@ def area_of(path: str) -> str:
 
 def main(arguments: list[str] | None = None) -> int:
     parser = ArgumentParser("test262", __doc__, "built-ins/Map", timeout=240)
-    parser.add_argument("--tier", choices=get_args(Tier), default="auto", help="the compiler's")
+    tiers = [each for each in get_args(Tier) if each != "stepping"]
+    parser.add_argument("--tier", choices=tiers, default="auto", help="the compiler's")
     options = parser.read(arguments)
     os.environ[TIER_VARIABLE] = options.tier
     root = CHECKOUT.path()

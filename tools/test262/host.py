@@ -9,9 +9,12 @@ import gc
 import os
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from shapeling.compiler import Compiler
 from shapeling.embed.realms import create_realm
+from shapeling.inspect.v8_model.recording import RecordingCompiler
+from shapeling.inspect.v8_model.tracking import start_tracking
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.agent import Agent
@@ -61,7 +64,11 @@ class Host:
         self.printed: list[str] = []
 
     def create_realm(self) -> Realm:
-        realm = create_realm(self.agent, Compiler(os.environ.get(TIER_VARIABLE, "auto")))  # type: ignore[arg-type]
+        tier: Any = os.environ.get(TIER_VARIABLE, "auto")
+        is_inspected = tier == "recording"
+        realm = create_realm(self.agent, (RecordingCompiler if is_inspected else Compiler)(tier))
+        if is_inspected:
+            start_tracking(realm)
         set_module_loader(realm, self._create_loader())
         realm.define_lazy_global("print", lambda: realm.create_function(self._print, "print", 1))
         realm.define_lazy_global("$262", lambda: self._create_host_object(realm))

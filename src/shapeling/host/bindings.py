@@ -233,7 +233,8 @@ def to_javascript(realm: Realm, value: object) -> Value:
     if isinstance(value, dict):
         created = realm.create_object()
         for name, item in value.items():
-            created.create_data_property(string_key(to_utf16(name)), to_javascript(realm, item))
+            key = string_key(to_utf16(name))
+            created.create_data_property(key, to_javascript(realm, item), keyed=True)
         return created
     handle = allocate(JSHandle, realm.intrinsics["Object.prototype"])
     handle.target = value

@@ -38,7 +38,7 @@ MAX_FILE_SIZE: Final = 256 * 2**20
 # A map names its sources, and their text goes into reports. So it can name only files of code.
 _SOURCE_SUFFIX: Final = re.compile(r"\.(?:[cm]?[jt]sx?|coffee|vue|svelte|astro|civet|res)\Z")
 _SCHEME: Final = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)
-_NAME_REACH: Final = 20  # From the start of a function to its name, as in `async function* `.
+_BEFORE_NAME: Final = re.compile(r"(?:async\s+)?function\b[\s*]++(?!\()|class\s++(?!\{|extends\b)")
 _MAX_WARNINGS: Final = 1000
 
 
@@ -80,10 +80,12 @@ class SourceMaps:
         text, start, name = shared.script.source.text, shared.literal.start, shared.name
         if not name:
             return None
-        word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        nearby = word.finditer(text, max(0, start - len(name) - 3), start + _NAME_REACH + len(name))
-        found = next(nearby, None)
-        mapping = found and self._find(shared.script, found.start())
+        if keywords := _BEFORE_NAME.match(text, start):
+            offset = keywords.end()
+        else:
+            offset = text.rfind(name, max(0, start - len(name) - len(" = ")), start)
+        is_there = offset >= 0 and text.startswith(name, offset)
+        mapping = self._find(shared.script, offset) if is_there else None
         return to_utf16(mapping.name) if mapping and mapping.is_exact and mapping.name else None
 
     def original_source(self, script: Script, offset: int) -> Source | None:

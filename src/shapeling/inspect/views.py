@@ -152,6 +152,8 @@ def _kind_of_map(map: Map) -> ElementsKind:
 def elements_kind(holder: JSObject) -> ElementsKind:
     if isinstance(holder, JSArguments) and hasattr(holder, "context"):
         return ElementsKind.SLOPPY_ARGUMENTS_ELEMENTS
+    if isinstance(holder.elements, NumberDictionary) and not holder.map.heap.is_tracking:
+        return ElementsKind.DICTIONARY_ELEMENTS  # Only the store itself says so.
     return _kind_of_map(holder.map)
 
 

@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from .layouts import Field
 from .maps import MAX_NUMBER_OF_DESCRIPTORS
-from .modes import has_own_class, make_prototypes_fast, migrate_instance, migrate_slow_to_fast
+from .modes import has_own_class, make_prototypes_fast, migrate_instance
 from .named import add_named, find_named, replace_named
 from .object import JSObject
 from .properties import (
@@ -22,7 +22,6 @@ from .properties import (
     READ_ONLY,
     AccessorInfo,
     AccessorPair,
-    LazyValue,
     Property,
     SlotAccessor,
 )
@@ -33,8 +32,6 @@ __stops__ = "anywhere"
 
 # A prototype's property that has been rewritten this often is no longer cached by value.
 MAX_REWRITES: Final = 3
-# A prototype's own map costs a class for each later addition, so it waits for this many caches.
-USES_BEFORE_FAST: Final = 32
 # V8 gives a small function its feedback vector in time for this call.
 FIRST_RECORDED_RUN: Final = 10
 
@@ -81,26 +78,19 @@ def _install(
     for info in visited:
         info.add_dependent(key, cls, attribute)
     setattr(cls, attribute, handler)
-    for info in visited:
-        info.uses += 1
-        if info.uses == USES_BEFORE_FAST and not info.heap.is_tracking:
-            _make_fast(info)
-
-
-def _make_fast(info: PrototypeInfo) -> None:
-    prototype: Any = info.prototype
-    # What a built-in prototype has not made yet is not worth making for this.
-    if prototype.map.is_dictionary and not any(
-        type(each.value) is LazyValue for each in prototype.properties.values()
-    ):
-        info.should_be_fast = True
-        migrate_slow_to_fast(prototype)
 
 
 def meet_receiver(receiver: JSObject, runs: int) -> None:
     """What one of V8's inline caches does to the receiver, at a site that has run so often."""
     migrate_instance(receiver)
     if runs >= FIRST_RECORDED_RUN:
+        make_prototypes_fast(receiver)
+
+
+def meet_hot_receiver(receiver: JSObject) -> None:
+    """The same in compiled code, which is hot, and comes here only on a miss."""
+    map = receiver.map
+    if not (map.prototype_info.should_be_fast or map.heap.is_tracking):
         make_prototypes_fast(receiver)
 
 
@@ -231,7 +221,7 @@ def cache_store(receiver: JSObject, key: Name, attribute: str) -> bool:
     if handler is None:
         return False
     _install(receiver, key, attribute, handler, visited)
-    if descriptor is None and map.heap.is_tracking:
+    if descriptor is None:
         make_prototypes_fast(map.prototype)
     return True
 
@@ -319,6 +309,7 @@ def cache_transitions(receiver: JSObject, keys: Sequence[str], attribute: str) -
         visited.append((key, lookup[0]))
         possible = _may_add(receiver, lookup[1], len(keys))
     if possible:
+        make_prototypes_fast(map.prototype)
         map = map.replay((key, NONE, None) for key in keys)
         # The stores then make no call, at which a stop would leave the other fields unset.
         for key in keys:

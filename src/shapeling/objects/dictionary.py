@@ -6,7 +6,6 @@ hashing, and keeps names in the order of their enumeration indices.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from .properties import ACCESSOR_TYPES, DONT_DELETE, DONT_ENUM, NONE, Property, Stored
@@ -169,11 +168,9 @@ class NumberDictionary(Dictionary[int]):
             self.deleted += 1
         return start
 
-    def remove_holes(self, values: Iterable[Stored] | None = None) -> None:
-        """Give the entries the keys 0, 1, 2... in their order, and perhaps other values."""
-        entries = [self.entries[key] for key in self.copy_keys()]
-        if values is not None:
-            pairs = zip(values, entries, strict=True)
-            entries = [Property(value, entry.attributes) for value, entry in pairs]
-        self.entries = dict(enumerate(entries))
-        self._rehash()
+    def remove_holes(self) -> NumberDictionary:
+        """A new table, with these entries in their order under the keys 0, 1, 2..."""
+        entries = (self.entries[key] for key in self.copy_keys())
+        return NumberDictionary(
+            {index: Property(each.value, each.attributes) for index, each in enumerate(entries)}
+        )

@@ -115,8 +115,7 @@ def _collect_keys(receiver: JSObject) -> list[str]:
 
 def for_in_keys(receiver: JSObject) -> Iterator[str]:
     """The keys are collected first; one that has gone by its turn is skipped."""
-    if receiver.map.heap.is_tracking:
-        make_prototypes_fast(receiver)
+    make_prototypes_fast(receiver)
     if receiver.exotic or _inherits_enumerable_keys(receiver):
         keys: Sequence[str] = _collect_keys(receiver)
     else:

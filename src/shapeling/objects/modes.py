@@ -11,10 +11,10 @@ from .kinds import TAGGED, ElementsKind, Representation, representation_of
 from .layouts import SLOT_NAMES, slots_filler
 from .maps import MAX_NUMBER_OF_DESCRIPTORS, Map
 from .observer import Rule
-from .properties import ACCESSOR_TYPES, Accessor, LazyValue, Stored
+from .properties import ACCESSOR_TYPES, NONE, Accessor, LazyValue, Stored
 from .prototypes import PrototypeInfo
 from .updater import rebuild, variant
-from .values import Key, Value
+from .values import Key, Name, Value
 
 if TYPE_CHECKING:
     from .object import JSObject
@@ -69,6 +69,15 @@ def migrate(holder: JSObject, target: Map, number: int = 0, value: Stored | None
         _move(holder, target, values)
     else:
         set_map(holder, target)
+
+
+def append_fields(holder: JSObject, fields: dict[Name, Value]) -> None:
+    """Add plain properties to a fast object at once, so that the maps on the way need no class."""
+    map = holder.map
+    values = [*(stored(holder, each) for each in map.own_descriptors()), *fields.values()]
+    for key, value in fields.items():
+        map = map.with_property(key, NONE, None, field_representation(map, value))
+    _move(holder, map, values)
 
 
 def _move(holder: JSObject, target: Map, values: list[Any]) -> None:
@@ -158,7 +167,16 @@ def migrate_slow_to_fast(holder: JSObject, in_object: bool = True) -> None:
     for key, entry in dictionary.items():
         value = entry.value
         target.append(key, entry.attributes, accessor_in(value), field_representation(map, value))
+    _shed_class(holder)
     _move(holder, target.announced(), dictionary.copy_values())
+
+
+def _shed_class(holder: JSObject) -> None:
+    """A map that is one object's own has a successor for each addition, none worth a class."""
+    map, layout = holder.map, holder.layout
+    if "map" in layout.__slots__:
+        holder.__class__ = layout
+        holder.map = map  # type: ignore[misc]
 
 
 def info_if_prototype(holder: JSObject) -> PrototypeInfo | None:
@@ -181,14 +199,21 @@ def prototype_info_of(prototype: JSObject) -> PrototypeInfo:
 def make_prototypes_fast(start: Value | None) -> None:
     """A lookup is about to be cached, so the prototypes from `start` on are done being set up."""
     holder: Any = start
-    while hasattr(holder, "map") and not holder.exotic:
+    while hasattr(holder, "map"):
         info = info_if_prototype(holder)
         if info is not None:
             if info.should_be_fast:
                 return
             info.should_be_fast = True
-            migrate_slow_to_fast(holder)
+            if info.heap.is_tracking or not _has_unmade_values(holder):
+                migrate_slow_to_fast(holder)
         holder = holder.map.prototype
+
+
+def _has_unmade_values(holder: JSObject) -> bool:
+    """A fast map would need all of a built-in prototype's methods, most of which are never used."""
+    entries = holder.properties.values() if holder.map.is_dictionary else ()
+    return any(type(each.value) is LazyValue for each in entries)
 
 
 def reoptimize_if_prototype(holder: JSObject) -> None:

@@ -13,6 +13,7 @@ from .kinds import DOUBLE, SMI, TAGGED, representation_of
 from .maps import MAX_NUMBER_OF_DESCRIPTORS, Map
 from .modes import (
     accessor_in,
+    append_fields,
     change_prototype,
     field_representation,
     info_if_prototype,
@@ -28,6 +29,7 @@ from .observer import Rule
 from .properties import (
     ACCESSOR_TYPES,
     DONT_DELETE,
+    NONE,
     SEALED,
     Accessor,
     AccessorPair,
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 
 __all__ = [
+    "add_all_named",
     "add_named",
     "change_prototype",
     "close_named",
@@ -60,6 +63,7 @@ __all__ = [
 ]
 
 FAST_PROPERTIES_SOFT_LIMIT: Final = 12
+_FEW_FIELDS: Final = 4  # So few are added sooner one by one.
 
 
 def find_named(holder: JSObject, key: Name) -> Property | None:
@@ -106,6 +110,18 @@ def add_named(
     if dictionary.prototype_info is not None:
         dictionary.prototype_info.invalidate(key)
     dictionary.add(key, value, attributes)
+
+
+def add_all_named(holder: JSObject, fields: dict[Name, Value]) -> None:
+    """`add_named` for each, on a new object that no script has seen."""
+    migrate_instance(holder)
+    if holder.map.count + len(fields) > MAX_NUMBER_OF_DESCRIPTORS:
+        normalize_properties(holder, Rule.TOO_MANY_NAMED)
+    if holder.map.is_dictionary or len(fields) <= _FEW_FIELDS:
+        for key, value in fields.items():
+            add_named(holder, key, value, NONE)
+    else:
+        append_fields(holder, fields)
 
 
 def _transition(

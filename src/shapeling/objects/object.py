@@ -171,11 +171,10 @@ class JSObject:
         else:
             replace_named(self, key, value, attributes)
 
-    def create_data_property(self, key: Key, value: Value) -> bool:
+    def create_data_property(self, key: Key, value: Value, keyed: bool = False) -> bool:
         """https://tc39.es/ecma262/#sec-createdataproperty"""
         if not self.exotic and self.find_own(key) is None:
-            # V8 keeps even a thousand such keys fast, but here each map costs a class.
-            return self.add_property(key, value, NONE, not self.map.heap.is_tracking)
+            return self.add_property(key, value, NONE, keyed)
         return self.define_own_property(key, PropertyDescriptor.data(value))
 
     def has_property(self, key: Key) -> bool:
@@ -295,7 +294,7 @@ def _merge(descriptor: PropertyDescriptor, old: Stored) -> Stored:
 def _set_on_receiver(receiver: JSObject, key: Key, value: Value) -> bool:
     existing = receiver.get_own_property(key)
     if existing is None:
-        return receiver.create_data_property(key, value)
+        return receiver.create_data_property(key, value, keyed=True)
     return bool(existing.writable) and receiver.define_own_property(key, PropertyDescriptor(value))
 
 

@@ -44,7 +44,6 @@ class PrototypeInfo:
         "rewrites",
         "roots",
         "should_be_fast",
-        "uses",
         "values_are_stable",
         "watchers",
     )
@@ -55,8 +54,8 @@ class PrototypeInfo:
             self if prototype is None else prototype.map.prototype_info.null_info
         )
         self.heap: Heap = Heap() if prototype is None else prototype.map.heap
-        self.should_be_fast = False  # Once in use, it returns to fast mode after each deletion.
-        self.uses = 0  # How many caches have been filled through it.
+        # Once in use, it returns to fast mode after each deletion.
+        self.should_be_fast = prototype is None
         self.roots: dict[tuple[object, ...], Map] = {}
         self.branching: list[Map] = []  # The maps that may have strong transitions.
         self.new_maps = 0

@@ -156,6 +156,13 @@ class Realm:
         created.elements = ()
         return created
 
+    def create_table(self) -> JSObject:
+        """`{}`, for keys that may be many and new. The maps on its way need no class."""
+        created = _CLASSLESS()
+        created.map = self.object_class.map  # type: ignore[misc]
+        created.elements = ()
+        return created
+
     def object_create(self, prototype: JSObject | None) -> JSObject:
         """`Object.create(prototype)`. With no prototype, an object is born a dictionary."""
         if prototype is None:

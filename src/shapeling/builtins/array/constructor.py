@@ -16,7 +16,11 @@ from shapeling.runtime.exotics.proxies import JSProxy, is_array
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.intrinsics import Constructor
 from shapeling.runtime.operations.conversions import to_object, to_uint32
-from shapeling.runtime.operations.iteration import get_iterator_from_method, iterable_to_list
+from shapeling.runtime.operations.iteration import (
+    get_iterator_from_method,
+    has_original_iterator,
+    iterable_to_list,
+)
 from shapeling.runtime.operations.objects import (
     get_v,
     length_of_array_like,
@@ -93,7 +97,7 @@ def array_from(
     is_plain = mapper is None and constructor is None
     if isinstance(items, Oddball):
         iterable_to_list(realm, items)  # It throws the usual error.
-    if is_plain and type(items) is realm.array_class and realm.protectors.array_iterator:
+    if is_plain and has_original_iterator(realm, items):
         return realm.create_array(iterable_to_list(realm, items))
     method = get_v(realm, items, symbols.iterator)
     if isinstance(method, JSCallable):

@@ -164,8 +164,10 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
         else:
             found.sort()
         return target
+    compact = None
     if (dictionary := _sparse_elements(callee.realm, target)) is not None:
-        found = dictionary.copy_values()
+        compact = dictionary.remove_holes()  # The comparator must still see the array as it was.
+        found = compact.copy_values()
     elif found is None:
         indices = occupied(target, range(length))
         found = collect(element_if_present(target, index) for index in indices)
@@ -175,9 +177,10 @@ def sort(callee: Builtin, this: Value, comparator: Value = undefined, *_: Value)
     if elements is not None and len(elements) == length:
         elements[:] = [*values, *[None] * (length - len(values))]
         return target
-    dictionary = _sparse_elements(callee.realm, target)
-    if dictionary and dictionary.count_keys() == len(values) and target.get("length") == length:
-        dictionary.remove_holes(values)
+    if compact and _sparse_elements(callee.realm, target) and target.get("length") == length:
+        for entry, value in zip(compact.entries.values(), values, strict=True):
+            entry.value = value
+        target.elements = compact
         return target
     for index, value in enumerate(values):
         set_or_throw(target, index_key(index), value)

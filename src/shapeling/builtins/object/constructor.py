@@ -130,7 +130,7 @@ def get_own_property_descriptors(
     """https://tc39.es/ecma262/#sec-object.getownpropertydescriptors"""
     realm = callee.realm
     source = to_object(realm, value)
-    result = realm.create_object()
+    result = realm.create_table()
     for key in source.own_keys():
         descriptor = source.get_own_property(key)
         if descriptor is not None:
@@ -306,7 +306,7 @@ def entries(callee: Builtin, this: Value, source: Value = undefined, *_: Value) 
 @object_constructor.method("fromEntries", length=1)
 def from_entries(callee: Builtin, this: Value, iterable: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-object.fromentries"""
-    result = callee.realm.create_object()
+    result = callee.realm.create_table()
     if isinstance(iterable, Oddball):
         raise type_error("undefined is not iterable")
     with iterate(callee.realm, iterable) as record:

@@ -11,7 +11,7 @@ from shapeling.syntax.source import Source
 
 from ..analysis.inference import Type
 from ..output import Listing, LoopPlace
-from . import assignments, literals  # noqa: F401 (they register their handlers)
+from . import assignments, literals, steps  # noqa: F401 (they register their handlers)
 from .functions import lower_function, lower_loop, lower_program
 from .state import Lowering, Options
 

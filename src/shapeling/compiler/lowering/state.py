@@ -62,6 +62,11 @@ class Outlined(nodes.Statement):
     body: nodes.Statement
 
 
+@record
+class Step(nodes.Statement):
+    """The place before a statement, in a stepping compile."""
+
+
 # These do nothing where they stand, but for the statements in them.
 _NO_STEPS: Final = (nodes.Block, nodes.Empty, nodes.FunctionDeclaration, nodes.Try, Outlined)
 
@@ -193,7 +198,7 @@ class Lowering(Emitter):
         self.position = node.start
         self.first_read = (first_evaluated(node), node.start)
         if self.steps and not isinstance(node, _NO_STEPS):
-            self.emit("{}()", self.recorded("step", node.start, node.end))
+            _statements[Step](self, Step(node.start, node.end))
         _statements[type(node)](self, node)
         self.temporaries = temporaries
 

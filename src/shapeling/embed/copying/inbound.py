@@ -134,9 +134,10 @@ class InboundCopier:
         slots_filler(len(values))(created, self._convert_all(values))
 
     def _fill_object(self, original: dict[Any, Any], created: JSObject) -> None:
+        is_table = len(original) > _MAX_RECORD_SIZE
         for name, item in self._substitutes.entries(original).items():
             self.size += sys.getsizeof(name)
-            created.create_data_property(key_from_python(name), self._convert(item))
+            created.create_data_property(key_from_python(name), self._convert(item), is_table)
 
     def _fill_array(self, items: Iterable[object], created: Any) -> None:
         created.elements = self._convert_all(items)

@@ -182,7 +182,7 @@ class Cloner:
         """A copy without what may lead back to the value."""
         realm = self._realm
         if value.map.instance_type is JSObject:
-            return realm.create_object()
+            return realm.create_table()
         if isinstance(value, JSArray):
             array = realm.create_array([])
             array.length = value.length

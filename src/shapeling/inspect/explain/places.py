@@ -45,11 +45,11 @@ class Places:
         """`whole` is the text to know it by. Without it, that is its receiver and itself."""
         text = shared.script.source.text
         wording = ran = _wording(text, start, end, shared.name or shared.inferred_name, whole)
-        is_key = text[start : start + 1] == "[" and whole is None
+        syntax = _syntax_of(text, start, end, whole is not None)
         # No tool maps a bracket, but all map the key in it.
-        position, original, at = self._locate(shared, start, start + is_key)
+        position, original, at = self._locate(shared, start, start + (syntax == "key"))
         if original is not None:
-            span = _find_again(original.text, at, text[start:end], is_key)
+            span = _find_again(original.text, at, text[start:end], syntax)
             name = self.function_name(shared)
             wording = _wording(original.text, *span, name, whole and _around(original.text, *span))
             shown = Place(position._shown.file, *original.locate(span[0]))
@@ -116,22 +116,26 @@ def _matches(file: str, glob: str) -> bool:
     return any(fnmatchcase(folder, each) for folder in folders for each in globs)
 
 
-def _find_again(text: str, at: int, generated: str, is_key: bool) -> tuple[int, int]:
+def _find_again(text: str, at: int, generated: str, syntax: str) -> tuple[int, int]:
     """Where an access is in its original, of which a map may give only the token or the line."""
-    line = text[at : at + _REACH].partition("\n")[0]
-    if is_key:
-        is_inside = text[max(0, at - _REACH) : at].rstrip().endswith("[")
-        start = text.rfind("[", 0, at) if is_inside else at + line.find("[")
-        if (is_inside or "[" in line) and (found := _BRACKETS.match(text, start, start + _REACH)):
-            return found.span()
-    elif found := re.search(rf"(?<![\w$]){re.escape(generated[:_REACH])}(?![\w$])", line):
-        if generated.isidentifier() and (
-            len(generated) > 2 or "." in text[at - 1 : at + found.start()]
-        ):
-            return at + found.start(), at + found.end()
-    pattern = _WORD if generated.lstrip("#").replace("$", "_").isidentifier() else _PATH
-    found = pattern.match(text, at)
+    if syntax == "key":
+        before = text[max(0, at - _REACH) : at].rstrip()
+        start = text.rfind("[", 0, at) if before.endswith("[") else at
+        found = _BRACKETS.search(text, start, start + _REACH)
+    else:
+        prefix = r"(?<=\.)" if syntax == "member" else r"(?<![\w$])"
+        word = re.compile(rf"{prefix}{re.escape(generated[:_REACH])}(?![\w$])")
+        # A variable may have been renamed, so its name is not worth looking for.
+        found = word.search(text, at, at + _REACH) if syntax in ("member", "in") else None
+    if found is None or "\n" in text[at : found.start()]:
+        found = (_PATH if syntax == "operand" else _WORD).match(text, at)
     return found.span() if found else (at, at)
+
+
+def _syntax_of(text: str, start: int, end: int, is_whole: bool) -> str:
+    if is_whole:
+        return "in" if text[start:end] == "in" else "operand"
+    return "key" if text.startswith("[", start) else "member" if text[start - 1] == "." else "name"
 
 
 def _around(text: str, start: int, end: int) -> tuple[int, int]:

@@ -27,7 +27,7 @@ Callee: TypeAlias = SharedFunctionInfo | str
 
 INTERVAL: Final = 0.001  # In seconds.
 # A deep stack takes long to read, so the next wait is at least this many times as long.
-_PATIENCE: Final = 40
+_PATIENCE: Final = 25
 _COMPILING: Final = {
     id(each.__code__)
     for each in (Compiler.parse, Compiler.prepare, Compiler.compile, Compiler.compile_loop)
@@ -60,11 +60,12 @@ class Sampler:
 
     def _run(self) -> None:
         try:
-            wait = INTERVAL
-            while not self._stop.acquire(timeout=wait):
-                began = time.thread_time()
+            earlier = latest = 0.0
+            # One sample may be slow by chance, as when this thread loses its turn in the middle.
+            while not self._stop.acquire(timeout=max(INTERVAL, _PATIENCE * min(earlier, latest))):
+                began = time.perf_counter()
                 self._sample()
-                wait = max(INTERVAL, _PATIENCE * (time.thread_time() - began))
+                earlier, latest = latest, time.perf_counter() - began
         finally:
             self._done.release()
 

@@ -63,9 +63,9 @@ def create_class(
     constructor.prototype = constructor.home_object = prototype
     if isinstance(parent, JSStringWrapper):
         realm.protectors.string_wrapper_to_primitive = False
-    if realm.heap.is_tracking:  # V8 makes a class from a template, with all its methods at once.
-        make_prototypes_fast(constructor_parent)
-        migrate_slow_to_fast(prototype)
+    # V8 makes a class from a template, with all its methods at once.
+    make_prototypes_fast(constructor_parent)
+    migrate_slow_to_fast(prototype)
     return constructor
 
 
@@ -154,7 +154,7 @@ def define_method(
     if key == "prototype" and isinstance(target, JSClassConstructor):
         raise type_error("Classes may not have a static property named 'prototype'")
     define_property_or_throw(target, key, descriptor)
-    if not enumerable and target.map.heap.is_tracking:
+    if not enumerable:
         migrate_slow_to_fast(target)
 
 

@@ -138,7 +138,7 @@ class JSFunctionWithPrototype(JSFunction):
         return prototype
 
     def set_prototype_property(self, value: Value) -> bool:
-        if isinstance(value, JSObject) and self.map.heap.is_tracking:
+        if isinstance(value, JSObject):
             prototype_info_of(value)
         for slot in ("instance_class", "initial_map", "object_prototype"):
             if hasattr(self, slot):

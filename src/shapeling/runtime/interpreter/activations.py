@@ -68,6 +68,7 @@ class Routine:
         "bytecode",
         "cells",
         "doubles",
+        "early_runs",
         "hot_loops",
         "initial",
         "is_library",
@@ -87,6 +88,7 @@ class Routine:
         self.initial: dict[str, Any] = dict.fromkeys(bytecode.parameters, undefined)
         self.seen = [0] * len(bytecode.site_kinds)
         self.doubles = self.seen[:]  # How many more of an operator's results were floats than not.
+        self.early_runs: dict[int, int] = {}
         self.work = 0
         self.budget = budget_for(bytecode.size)
 
@@ -97,6 +99,11 @@ class Routine:
         if self.work > self.budget or self.shared.realm.activations > MAX_ACTIVATIONS:
             return None
         return Activation(self, callee, this, arguments)
+
+    def count_run(self, slot: int) -> int:
+        """How often a slot has met a prototype that is still being set up."""
+        runs = self.early_runs[slot] = self.early_runs.get(slot, 0) + 1
+        return runs
 
     def hints(self) -> dict[str, int]:
         """The feedback so far, as compiled code's sites would give it."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from shapeling.objects import feedback as seen
-from shapeling.objects.caches import python_name
+from shapeling.objects.caches import meet_receiver, python_name
 from shapeling.objects.feedback import site_name
+from shapeling.objects.modes import make_prototypes_fast
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import ACCESSOR_TYPES
 from shapeling.objects.values import Value
@@ -42,7 +43,9 @@ def get_named(frame: Activation, base: Value, name: str, slot: int) -> Any:
     if base.exotic and base.intercepts(name):
         frame.seen[slot] |= seen.OTHER
         return base.get(name)
-    map = base.map
+    if not (map := base.map).prototype_info.should_be_fast:
+        meet_receiver(base, frame.routine.count_run(slot))
+        map = base.map
     if map.is_dictionary:
         entry = base.properties.get(name)
         if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
@@ -70,6 +73,8 @@ def store_named(op: Op, frame: Activation) -> Any:
     map = base.map if isinstance(base, JSObject) and not base.exotic else None
     if map is not None and keyed_access.store_plain(base, name, value, keyed=False):
         frame.seen[slot] |= classify_stored(map, base.map, name)
+        if not map.prototype_info.should_be_fast and map is not base.map and not map.own_info:
+            make_prototypes_fast(map.prototype)  # As a store's cache does for a transition.
     else:
         attribute = f"w_{python_name(name)}"
         frame.seen[slot] |= store_by_cache(frame.realm, base, name, attribute, value, is_strict)

@@ -186,6 +186,13 @@ def iterate(realm: Realm, iterable: Value, position: int | None = None) -> Itera
     return get_iterator(realm, iterable, position)
 
 
+def has_original_iterator(realm: Realm, iterable: Value) -> bool:
+    """Whether it is a plain array or a string, and no script could see it being iterated."""
+    if type(iterable) is str:
+        return realm.protectors.string_iterator
+    return type(iterable) is realm.array_class and realm.protectors.array_iterator
+
+
 def iterable_to_list(realm: Realm, iterable: Value, position: int | None = None) -> list[Value]:
     if type(iterable) is realm.array_class and realm.protectors.array_iterator:
         elements = iterable.elements
@@ -193,6 +200,9 @@ def iterable_to_list(realm: Realm, iterable: Value, position: int | None = None)
             if len(elements) > SIZABLE:
                 reserve_list(2 * len(elements))  # Whoever spreads it makes another copy.
             return elements[:]  # type: ignore[return-value]
+    elif type(iterable) is str and realm.protectors.string_iterator and iterable.isascii():
+        reserve_list(2 * len(iterable))
+        return list(iterable)
     return collect(get_iterator(realm, iterable, position))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from shapeling.objects import symbols
@@ -10,10 +10,20 @@ from shapeling.objects.function import JSCallable, is_constructor
 from shapeling.objects.keys import for_in_keys, is_enumerable, plain_entries
 from shapeling.objects.kinds import HOLEY_ELEMENTS
 from shapeling.objects.modes import migrate_instance, normalize_properties, set_map
+from shapeling.objects.named import add_all_named, find_named
 from shapeling.objects.object import JSObject, allocate
 from shapeling.objects.observer import Rule
 from shapeling.objects.properties import PropertyDescriptor
-from shapeling.objects.values import ConsString, Key, Oddball, Value, index_key, null, undefined
+from shapeling.objects.values import (
+    ConsString,
+    Key,
+    Name,
+    Oddball,
+    Value,
+    index_key,
+    null,
+    undefined,
+)
 
 from ..errors.exceptions import range_error, type_error
 from ..errors.messages import (
@@ -158,16 +168,23 @@ def create_list_from_array_like(value: Value) -> list[Value]:
 def copy_data_properties(
     realm: Realm, target: JSObject, source: Value, excluded: Collection[Key] = ()
 ) -> JSObject:
-    if not isinstance(source, Oddball):
-        origin = to_object(realm, source)
-        if (entries := plain_entries(origin)) is not None:
-            for name, value in entries.items():
-                if name not in excluded:
-                    target.create_data_property(name, value)
-            return target
-        for key in origin.own_keys():
-            if key not in excluded and is_enumerable(origin, key):
-                target.create_data_property(key, origin.get(key))
+    """The target is a literal or a rest that is still being made, so no getter can see it."""
+    if isinstance(source, Oddball):
+        return target
+    origin = to_object(realm, source)
+    entries: Iterable[tuple[Key, Value]]
+    if (plain := plain_entries(origin)) is not None:
+        entries = [each for each in plain.items() if each[0] not in excluded]
+    else:
+        keys = (key for key in origin.own_keys() if key not in excluded)
+        entries = ((key, origin.get(key)) for key in keys if is_enumerable(origin, key))
+    added: dict[Name, Value] = {}
+    for key, value in entries:
+        if isinstance(key, int) or find_named(target, key) is not None:
+            target.create_data_property(key, value)
+        else:
+            added[key] = value
+    add_all_named(target, added)
     return target
 
 

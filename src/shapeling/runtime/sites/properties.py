@@ -10,6 +10,7 @@ from shapeling.objects.caches import (
     cache_load,
     cache_store,
     cache_transitions,
+    meet_hot_receiver,
     python_name,
 )
 from shapeling.objects.feedback import Site
@@ -64,6 +65,7 @@ class LoadSite(_NamedSite):
             if base.exotic and base.intercepts(name):
                 self.record(seen.OTHER)
                 return base.get(name)
+            meet_hot_receiver(base)
             if base.map.is_dictionary:
                 entry = base.properties.get(name)
                 if entry is not None and type(entry.value) not in ACCESSOR_TYPES:
