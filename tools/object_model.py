@@ -12,10 +12,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from statistics import mode
-from typing import Final
+from typing import Any, Final
 
 import shapeling
 from shapeling import inspect
+from shapeling.compiler import Compiler
+from shapeling.inspect.natives import install_natives
+from shapeling.runtime.realm import Realm
 
 from .differential.engines import Node
 
@@ -47,7 +50,6 @@ function layout(o, first, second) {
   return [%HasFastProperties(o), %HaveSameMap(o, first), %HaveSameMap(o, second)].join();
 }
 """
-_NO_NATIVES: Final = "function layout() { return ''; }\n"
 
 _ORIGINS: Final = (
     *("{}", "{}", "{ x: 1 }", "{ x: 1, y: 2 }", "{ y: 1, x: 2 }"),
@@ -99,6 +101,16 @@ def generate(seed: int) -> list[str]:
     return statements
 
 
+class OrdinaryContext(shapeling.Context):
+    """It has the natives, but runs and stores everything as any context does."""
+
+    def _create_compiler(self, **options: Any) -> Compiler:
+        return Compiler(natives=True, **options)
+
+    def _prepare_realm(self, realm: Realm) -> None:
+        install_natives(realm)
+
+
 def _run(context: shapeling.Context, prelude: str, body: str) -> list[str]:
     lines: list[str] = []
     with context:
@@ -116,6 +128,8 @@ class Agreement:
     contents: int = 0
     modes: int = 0
     sharing: int = 0
+    ordinary_modes: int = 0
+    ordinary_sharing: int = 0
     first_differences: list[tuple[int, int]] = field(default_factory=list)  # A seed and a step.
 
     def __str__(self) -> str:
@@ -123,6 +137,8 @@ class Agreement:
             "values and key order": self.contents,
             "fast or dictionary mode": self.modes,
             "map sharing": self.sharing,
+            "mode, not inspected": self.ordinary_modes,
+            "sharing, not inspected": self.ordinary_sharing,
         }
         return "\n".join(
             f"{name:24} {count:,} of {self.steps:,} steps ({count / self.steps:.2%})"
@@ -130,18 +146,18 @@ class Agreement:
         )
 
 
-def _compare_steps(statements: list[str], node: Node) -> Iterator[tuple[bool, bool, bool]]:
+def _compare_steps(statements: list[str], node: Node) -> Iterator[list[bool]]:
     body = "\n".join(statements)
     # Now and then one of V8's collections lands in a run, and changes which maps are shared.
     theirs = mode(map(tuple, node.run([_NATIVES + _PRELUDE + body] * 3)))
     inspected = _run(inspect.Context(), _NATIVES + _PRELUDE, body)
-    ordinary = _run(shapeling.Context(), _NO_NATIVES + _PRELUDE, body)
-    for line, first, second in zip(theirs, inspected, ordinary, strict=True):
+    ordinary = _run(OrdinaryContext(), _NATIVES + _PRELUDE, body)
+    for line, *ours in zip(theirs, inspected, ordinary, strict=True):
         layout, contents = line.removeprefix("string ").split("|")
-        our_layout, our_contents = first.split("|")
-        expected, found = layout.split(","), our_layout.split(",")
-        same_contents = contents == our_contents == second.removeprefix("|")
-        yield same_contents, expected[0] == found[0], expected[1:] == found[1:]
+        expected, results = layout.split(","), [all(x.split("|")[1] == contents for x in ours)]
+        for found in (each.split("|")[0].split(",") for each in ours):
+            results += expected[0] == found[0], expected[1:] == found[1:]
+        yield results
 
 
 def compare(seeds: Sequence[int]) -> Agreement:
@@ -153,6 +169,8 @@ def compare(seeds: Sequence[int]) -> Agreement:
             agreement.contents += sum(result[0] for result in results)
             agreement.modes += sum(result[1] for result in results)
             agreement.sharing += sum(result[2] for result in results)
+            agreement.ordinary_modes += sum(result[3] for result in results)
+            agreement.ordinary_sharing += sum(result[4] for result in results)
             wrong = [step for step, result in enumerate(results, 1) if not all(result)]
             agreement.first_differences += [(seed, step) for step in wrong[:1]]
     return agreement

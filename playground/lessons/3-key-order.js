@@ -15,6 +15,6 @@ const first = { b: 1, a: 2 };
 const second = { b: 3, a: 4 };
 console.log(keysOf(first)); // This fills the cache for both.
 
-second[10] = "ten";
+second[5] = "five";
 second[2] = "two";
 console.log(keysOf(second));

@@ -61,9 +61,9 @@ def explain(script: str, write: Callable[[str, str], object]) -> str:
     with inspect.Context(**console.options) as context:
         profile = Profile(context, keeps_values=True)
         error = _run(context, script, console)
-        ending = error and Ending(
-            f"ended with an uncaught {error.name or 'exception'}", error.message
-        )
+        ending = None
+        if error is not None:
+            ending = Ending(f"ended with an uncaught {error.name or 'exception'}", error.message)
         return json.dumps(page_data(Analysis(profile), ending))
 
 

@@ -80,10 +80,13 @@ class Trace:
 
     def _watched(self, variables: dict[str, Value]) -> Iterator[tuple[str, Any]]:
         realm = self._realm
-        entries = {**own_named(realm.global_object), **realm.global_environment.lexicals}
+        entries = [
+            *own_named(realm.global_object).items(),
+            *realm.global_environment.lexicals.items(),
+        ]
         globals_ = {
             name: entry.value
-            for name, entry in entries.items()
+            for name, entry in entries
             if type(name) is str and name not in self._built_in and name not in variables
         }
         for name, value in (*variables.items(), *globals_.items()):

@@ -50,6 +50,7 @@ def test_objects_that_are_changed_at_random_agree_as_the_docs_report():
     agreement = object_model.compare(range(object_model.SEQUENCES))
     assert agreement.contents == agreement.steps, agreement.first_differences
     found = [agreement.contents, agreement.modes, agreement.sharing]
+    found += agreement.ordinary_modes, agreement.ordinary_sharing
     if (reported := reported_agreement(v8)) is not None:
         assert found == reported
     else:  # It must do no worse than the release that is furthest from our rules.

@@ -2,6 +2,7 @@
 
 import pytest
 
+import shapeling
 from shapeling.syntax.nodes import Call, Function, FunctionDeclaration, Identifier, Node
 from shapeling.syntax.parse import parse_eval, parse_module, parse_script
 from shapeling.syntax.scopes import Mode, ScopeKind
@@ -216,3 +217,15 @@ def test_computed_field_key_is_saved_in_the_class_scope():
     assert member.key.binding.variable is None
     assert member.value.binding.variable.scope is value.instance_initializer.scope
     assert value.scope.variables[member.saved_key.name].slot == 1
+
+
+@pytest.mark.parametrize(
+    "first", ["{}", "{ let inner }", "for (;false;);", "for (const each of []);", "/* */ { }"]
+)
+def test_a_commonjs_module_may_start_with_a_block(first, tmp_path):
+    rest = (
+        "function later() {} let inner = 1; module.exports = [typeof require, typeof each, inner]"
+    )
+    (tmp_path / "a.cjs").write_text(first + rest)
+    exports = shapeling.Context(module_root=tmp_path).require("./a.cjs")
+    assert list(exports) == ["function", "undefined", 1]

@@ -162,7 +162,9 @@ class Context:
     ) -> Any:
         """Run a classic script, and return the value of its last statement."""
         script = Source(_text("source", source), _text("filename", filename))
-        return self._run_script(script, time_limit, memory_limit)
+        bridge = self._open_bridge()
+        limits = bridge.limits(time_limit, memory_limit)
+        return bridge.evaluate(evaluate_script, bridge.realm, self._named(script), limits=limits)
 
     def run_file(
         self,
@@ -172,16 +174,15 @@ class Context:
         memory_limit: int | None = None,
     ) -> Any:
         """Like `eval`, for a file. Raises OSError or UnicodeError if it cannot be read as UTF-8."""
-        return self._run_script(read_source(path), time_limit, memory_limit)
-
-    def _run_script(
-        self, script: Source, time_limit: float | None, memory_limit: int | None
-    ) -> Any:
         bridge = self._open_bridge()
+        limits, script = bridge.limits(time_limit, memory_limit), self._named(read_source(path))
+        return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
+
+    def _named(self, script: Source) -> Source:
+        """It is the host that has named this file, so a source map beside it may be read."""
         if self._source_maps is not None:
             self._source_maps.allow_beside(from_utf16(script.filename))
-        limits = bridge.limits(time_limit, memory_limit)
-        return bridge.evaluate(evaluate_script, bridge.realm, script, limits=limits)
+        return script
 
     def call(
         self,

@@ -135,6 +135,9 @@ class FunctionParser(ExpressionParser):
         """The whole text as the body of Node's module wrapper."""
         function = self.open_function(0, FunctionKind.NORMAL)
         function.is_top_level = True
+        function.scope.start = (
+            -1
+        )  # Or a block that is the first statement would take it for its own.
         for name in COMMONJS_PARAMETERS:
             function.params.append(Element(0, 0, Identifier(0, 0, name), None))
         self._declare_parameters(function)

@@ -141,6 +141,110 @@ def test_a_fall_has_its_line_and_rule(statement, rule, store):
     assert site.fix == fall.fix
 
 
+def test_the_advice_counts_the_keys_of_maps_that_are_not_listed():
+    site = read_site('for (let i = 0; i < 300; i++) read(JSON.parse(`{"x": 1, "k${i}": 1}`))')
+    assert "With 301 keys between them" in site.fix
+
+
+def test_an_anonymous_subclass_is_named_and_placed():
+    site = read_site(
+        "const make = () => class extends B {};", "for (let i = 0; i < 6; i++) read(new (make()))"
+    )
+    assert site.maps[0].label == "anonymous subclass of B {x}"
+    assert "(a.js:2)" in site.fix
+    assert site.blamed.line == 2
+
+
+def test_a_dictionary_is_blamed_on_the_line_that_made_it_one():
+    analysis = analyse(
+        "const a = {x: 1, y: 1}, b = {x: 1, y: 1};\ndelete a.y;\ndelete b.y;\na.x;\nb.x"
+    )
+    lines = [(s.line, s.maps[0].made_at.line, s.blamed.line) for s in analysis.report.sites]
+    assert lines == [(4, 2, 2), (5, 3, 3)]
+
+
+STRINGS = """
+    const long = "abcdefghijklmnopqrstuvwxyz", size = s => s.length, key = long + 1;
+    ({})[key];
+    for (let i = 0; i < 50; i++) [long, long.toUpperCase(), long + i, long.slice(1), key].map(size);
+"""
+
+
+def test_what_cannot_be_changed_ranks_last_and_says_so():
+    analysis = analyse(STRINGS + "for (const o of [{}, {a: 1}]) o.x")
+    real, strings = analysis.report.sites
+    assert (real.cause, real.slow_accesses, real.actionable) == ("missing key", 1, True)
+    assert (strings.cause, strings.state, strings.actionable) == (
+        "string kind",
+        "megamorphic",
+        False,
+    )
+    assert "internalized, sequential, cons, sliced and thin" in strings.why
+    assert "cannot change" in strings.fix
+    assert "What you cannot change, or need not\n\n2. a.js:2" in render_text(analysis, 10)
+    assert render_text(analyse(STRINGS), 10).startswith("Nothing to fix.")
+
+
+def test_an_array_among_strings_is_the_programmers_doing():
+    (site,) = analyse(STRINGS + "size([])").report.sites
+    assert (site.cause, site.actionable, site._avoidable_state) == ("type", True, "polymorphic")
+
+
+def test_arrays_that_their_literal_has_outgrown_need_no_change():
+    site = read_site(
+        "const make = () => [], early = make(), late = make(); late.push({});",
+        "read(late); read(early); for (let i = 0; i < 20; i++) read(make())",
+    )
+    assert (site.state, site.cause, site.actionable) == ("polymorphic", "allocation site", False)
+
+
+@pytest.mark.parametrize(
+    ("source", "operation", "expression", "fix"),
+    [
+        ("for (const o of [{a: 1}, {b: 1}]) 'a' in o", "in", "'a' in o", "all the keys"),
+        ("for (const s of [[], new Set]) for (const x of s);", "iterable", "s", "Pass one kind"),
+        (
+            "let n = 0, next = () => n++ ? {done: true} : {value: 1, done: false};"
+            "const it = {[Symbol.iterator]: () => ({next})}; for (const x of it);",
+            "iterator result",
+            "it",
+            "{ value, done }",
+        ),
+        (
+            "for (let i = 0; i < 2; i++) (class { static #p; static { this.#p } })",
+            "private name",
+            "this.#p",
+            "Declare the class once",
+        ),
+        (
+            "const mix = B => ({__proto__: B, f() { super.x }}), a = mix({x: 1}), b = mix({y: 1});"
+            "const {f} = a, {f: g} = b; for (let i = 0; i < 20; i++) { f(); g() }",
+            "super",
+            "super.x",
+            "mixin",
+        ),
+    ],
+)
+def test_each_operation_has_its_own_words(source, operation, expression, fix):
+    (site,) = (each for each in analyse(source).report.sites if each.expression == expression)
+    assert (site.operation, site.actionable) == (operation, True)
+    assert fix in site.fix
+
+
+def test_calls_are_reported_with_their_targets():
+    analysis = analyse("""const apply = f => f(), closure = f => f(), make = () => function made() {};
+        function one() {}
+        apply(one); apply(one); apply(Date); closure(make()); closure(make())""")
+    several, closures = analysis.report.calls
+    assert (several.function, several.state, several.actionable) == ("apply", "megamorphic", True)
+    assert [(t.name, t.calls, t.defined_at and t.defined_at.line) for t in several.targets] == [
+        ("one", 2, 2),
+        ("Date", 1, None),
+    ]
+    assert (closures.state, closures.target_count, closures.actionable) == ("polymorphic", 1, False)
+    assert "2 × one  a.js:2" in render_text(analysis, 10)
+
+
 def test_every_rule_has_a_fix():
     assert all(fix_for_rule(rule, "key") for rule in Rule if rule is not Rule.PROTOTYPE)
 

@@ -9,12 +9,13 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 SLOW, FAST = "examples/explain/slow.js", "examples/explain/fast.js"
+STRINGS = "'ab', 'ab' + 1, 'abcdefghijklm' + 1, 'abcdefghijklmnop'.slice(1), '€€'"
 
 
-def explain(*arguments, **environment):
+def explain(*arguments, cwd=ROOT, **environment):
     return subprocess.run(
         [sys.executable, "-m", "shapeling", "explain", *map(str, arguments)],
-        cwd=ROOT,
+        cwd=cwd,
         env={**os.environ, **environment},
         capture_output=True,
         encoding="utf-8",
@@ -72,6 +73,7 @@ def test_reports_are_the_same_in_every_run(tmp_path):
         ("for (const o of [{}, {a: 1}]) o.x", {"polymorphic"}),
         ("for (const k of 'abcde') ({[k]: 1}).x", {"polymorphic", "megamorphic"}),
         ("delete ({a: 1, b: 1}).a", {"dictionary"}),
+        (f"for (const s of [{STRINGS}, []]) s.length", {"polymorphic"}),
     ],
 )
 def test_fail_on(tmp_path, source, failing):
@@ -80,6 +82,67 @@ def test_fail_on(tmp_path, source, failing):
     result = explain(*(f"--fail-on={kind}" for kind in kinds), tmp_path / "a.js")
     assert result.returncode == 1
     assert set(re.findall(r"--fail-on (\w+): found", result.stderr)) == failing
+
+
+def test_what_cannot_be_changed_does_not_fail(tmp_path):
+    (tmp_path / "a.js").write_text(f"for (const s of [{STRINGS}]) s.length", encoding="utf-8")
+    result = explain("--fail-on=megamorphic,polymorphic", tmp_path / "a.js")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "1 megamorphic" in result.stdout
+
+
+def test_the_json_keeps_every_key_of_its_version(tmp_path):
+    explain("--json", tmp_path / "a.json", SLOW)
+    report = json.loads((tmp_path / "a.json").read_text())
+    site = next(each for each in report["sites"] if each["cause"] == "missing key")
+    place = "file line column"
+    released = [
+        (report["summary"], "sites monomorphic polymorphic megamorphic accesses slow_accesses"),
+        (site, f"{place} length function kind expression state accesses slow_accesses"),
+        (site, "map_count maps cause why fix"),
+        (site["maps"][1], "id label accesses made_at location difference"),
+        (site["maps"][1]["made_at"], place),
+        (report["dictionary_falls"][0], f"{place} store rule key objects slow_accesses why fix"),
+    ]
+    assert report["version"] == 1
+    assert all(set(keys.split()) <= set(part) for part, keys in released)
+    assert site["original"] is None
+    assert not any(key.startswith("_") for key in site)
+
+
+@pytest.mark.parametrize(
+    ("glob", "left"),
+    [
+        ("node_modules", {"main.js"}),
+        ("node_modules/**", {"main.js"}),
+        ("**/node_modules/**", {"main.js"}),
+        ("*/node_modules/*", {"main.js"}),
+        ("./node_modules/", {"main.js"}),
+        ("main.js", {"node_modules/dep/index.js"}),
+        ("dep/index.js", {"main.js", "node_modules/dep/index.js"}),
+        ("*.js", set()),
+    ],
+)
+def test_exclude(tmp_path, glob, left):
+    slow = "for (const o of [{}, {a: 1, b: 1}]) { o.x; delete o.a } [Date, Array].map(f => f());"
+    (tmp_path / "node_modules/dep").mkdir(parents=True)
+    (tmp_path / "node_modules/dep/index.js").write_text(slow)
+    (tmp_path / "main.js").write_text(f"{slow} require('dep')")
+    arguments = ["--exclude", glob, "--fail-on=polymorphic,dictionary", "--json=a.json", "main.js"]
+    result = explain(*arguments, cwd=tmp_path)
+    report = json.loads((tmp_path / "a.json").read_text())
+    for key in ("sites", "dictionary_falls", "calls"):
+        assert {each["file"] for each in report[key]} == left
+    assert report["summary"]["excluded"] == 3 * (2 - len(left))
+    assert result.returncode == bool(left)
+
+
+def test_an_option_after_the_file_goes_to_the_script_and_says_so(tmp_path):
+    (tmp_path / "a.js").write_text("console.log(process.argv.slice(2).join())")
+    result = explain("a.js", "--html", "out.html", cwd=tmp_path)
+    assert result.stdout.startswith("--html,out.html\n")
+    assert "shapeling explain --html ... a.js" in result.stderr
+    assert explain("a.js", "--", "--html", cwd=tmp_path).stderr == ""
 
 
 def test_a_failed_run_is_still_reported(tmp_path):

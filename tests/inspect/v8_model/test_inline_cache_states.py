@@ -31,6 +31,8 @@ def slot_after(function, calls):
         ("o.x = 2", "SetNamed"),
         ("o[k]", "LoadKeyed"),
         ("o[k] = 2", "StoreKeyed"),
+        ("k in o", "HasKeyed"),
+        ("var {[k]: x} = o", "LoadKeyed"),
     ],
 )
 def test_each_new_map_moves_a_slot_on(body, kind):
@@ -96,6 +98,9 @@ def test_a_definition_ignores_setters():
         ("f([1], 0); f([1.5], 0); f([{}], 0)", MONOMORPHIC),
         ("f([1], 0); f([{}], 0); f([1], 0)", POLYMORPHIC),
         ("f([{}], 0); f([1.5], 0); f([1], 0); f([,1], 1); f([,1.5], 1)", MEGAMORPHIC),
+        ("f([1], 0); f(new Uint8Array(1), 0)", POLYMORPHIC),
+        ("f([1], -1)", MEGAMORPHIC),
+        ("f({}, undefined)", MEGAMORPHIC),
         ("f({}, {})", MEGAMORPHIC),
     ],
 )
@@ -133,6 +138,77 @@ def test_primitives_count_by_their_maps():
 def test_call_slots(function, calls, state, target):
     slot = slot_after(function, calls)
     assert (slot.kind, slot.state, slot.target) == ("Call", state, target)
+
+
+@pytest.mark.parametrize(
+    ("member", "kind"),
+    [
+        ("o.#x", "LoadKeyed"),
+        ("o.#m", "LoadKeyed"),
+        ("o.#x = 1", "StoreKeyed"),
+        ("#x in o", "HasKeyed"),
+    ],
+)
+def test_a_private_name_is_a_key(member, kind):
+    context = shapeling.inspect.Context()
+    context.eval(f"""
+        class A {{ #x; #m() {{}} static f(o) {{ {member} }} }} class B extends A {{}}
+        var f = A.f; f(new A); f(new A); f(new B)""")
+    (slot,) = slots(context)
+    assert (slot.kind, slot.state, slot.count) == (kind, POLYMORPHIC, 3)
+
+
+def test_super_goes_by_the_parent_and_not_the_receiver():
+    context = shapeling.inspect.Context()
+    context.eval("""
+        const mix = Base => class extends Base { f() { return super.x } };
+        var One = mix(class { get x() {} }), f = One.prototype.f;
+        for (let i = 0; i < 20; i++) f.call({ ["key" + i]: i })""")
+    assert slots(context)[0].state is MONOMORPHIC
+    context.eval("new (mix(class { y() {} }))().f()")
+    assert slots(context)[0].state is POLYMORPHIC
+
+
+@pytest.mark.parametrize("body", ["for (const each of o);", "const [a] = o", "[0, ...o]"])
+def test_iteration_has_a_slot_for_the_iterable_and_one_for_the_results(body):
+    context = shapeling.inspect.Context()
+    context.eval(f"function f(o) {{ {body} }} f([1]); f([2])")
+    assert [slot.state for slot in slots(context)] == [MONOMORPHIC, MONOMORPHIC]
+    context.eval("f(new Set([1]))")
+    assert [slot.state for slot in slots(context)] == [MONOMORPHIC, POLYMORPHIC]
+    context.eval("f({ [Symbol.iterator]: () => ({ next: () => ({ done: true }) }) })")
+    assert [slot.state for slot in slots(context)] == [POLYMORPHIC, POLYMORPHIC]
+
+
+@pytest.mark.parametrize(
+    ("calls", "state"),
+    [
+        ("f(null)", UNINITIALIZED),
+        ("f({a: 1}); f({b: 1, c: 1})", MONOMORPHIC),
+        ("f({a: 1}); f([1]); f({a: 1})", MEGAMORPHIC),
+        ("f(Object.create({a: 1}))", MEGAMORPHIC),
+        ("var o = {a: 1, b: 1}; delete o.a; f(o)", MEGAMORPHIC),
+    ],
+)
+def test_for_in_notes_whether_the_enum_cache_has_sufficed(calls, state):
+    slot = slot_after("o => { for (const key in o); }", calls)
+    assert (slot.kind, slot.state) == ("ForIn", state)
+
+
+@pytest.mark.parametrize(
+    ("make", "first", "later"),
+    [
+        ("[]", "PACKED_SMI_ELEMENTS", "PACKED_ELEMENTS"),
+        ("[1.5]", "PACKED_DOUBLE_ELEMENTS", "PACKED_ELEMENTS"),
+        ("new Array(2)", "HOLEY_SMI_ELEMENTS", "HOLEY_ELEMENTS"),
+        ("Array(2)", "HOLEY_SMI_ELEMENTS", "HOLEY_SMI_ELEMENTS"),
+    ],
+)
+def test_an_allocation_site_remembers_how_its_arrays_widened(make, first, later):
+    context = shapeling.inspect.Context()
+    context.eval(f"var f = () => {make}, a = f(); f().push('text'); var b = f(), c = {make}")
+    kinds = [shapeling.inspect.describe(context.eval(name)).elements.kind.name for name in "abc"]
+    assert kinds == [first, later, first]
 
 
 def test_a_hot_function_goes_on_recording():

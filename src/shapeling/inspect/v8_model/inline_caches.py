@@ -12,6 +12,7 @@ from weakref import ref
 from shapeling.objects.function import JSCallable
 from shapeling.objects.maps import Map
 from shapeling.objects.values import Name
+from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 
 __stops__ = "anywhere"
 
@@ -125,7 +126,8 @@ def _is_deprecated(shape: Shape) -> bool:
 
 def is_more_general(old: Map, new: Map) -> bool:
     before, after = old.elements_kind, new.elements_kind
-    return after.is_fast and before.value < after.value
+    is_typed = issubclass(new.instance_type, JSTypedArray)  # Its map has an ordinary object's kind.
+    return after.is_fast and before.value < after.value and not is_typed
 
 
 def widens(old: Shape, new: Shape) -> bool:

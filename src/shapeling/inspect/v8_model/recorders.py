@@ -110,7 +110,7 @@ class PropertyRecorder(Recorder):
     def observe(self, base: Value, name: Name | None, is_cacheable: bool = True) -> None:
         if isinstance(base, Oddball):
             return  # The access throws.
-        shape = self._meet(base, name)
+        shape = self._meet(base)
         if not self.adds and _is_being_set_up(base):
             return  # V8 makes it fast before it records, and so no cache ever has this map.
         if not is_cacheable:
@@ -133,16 +133,13 @@ class PropertyRecorder(Recorder):
             self.strings.use_as_key(key)
         return name, isinstance(key, (*STRINGS, Symbol))
 
-    def _meet(self, base: Value, name: Name | None) -> Shape:
+    def _meet(self, base: Value) -> Shape:
         self.count += 1
-        self.strings.count_access()
         if isinstance(base, JSObject):
             meet_receiver(base, self.count)
             return base.map
         if not isinstance(base, STRINGS):
             return _PRIMITIVE_SHAPES[type(base)]
-        if name != "length":  # Nearly every method reads the characters.
-            self.strings.flatten(base)
         return self.strings.map_of(base)
 
     def _tell(self, base: Value, shape: Shape, name: Name | None) -> None:
@@ -278,7 +275,7 @@ class KeyedStoreRecorder(_SiteRecorder):
 
     def _store_element(self, base: JSObject, key: Value, value: Value) -> None:
         """This cache learns after the store, since it keeps the map that the store leads to."""
-        cache, before = self.cache, self._meet(base, None)
+        cache, before = self.cache, self._meet(base)
         self._tell(base, before, None)
         if cache.state is InlineCacheState.POLYMORPHIC and before in cache.handlers:
             for other in cache.handlers:  # Its handler first moves to the widest kind that it has.

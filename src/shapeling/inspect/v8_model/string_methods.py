@@ -51,7 +51,6 @@ def _items(array: object) -> list[Any]:
 def _substring(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
     if not (isinstance(this, STRINGS) and isinstance(result, STRINGS)):
         return result
-    strings.flatten(this)
     if len(result) == len(this):
         return this
     strings.note_substring(result, this)
@@ -80,7 +79,6 @@ def _converted(strings: StringMaps, this: Any, arguments: Sequence[Any], result:
 def _pieces(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
     """An array of substrings. A RegExp's own methods take the string as their argument."""
     for subject in _strings_among((this, *arguments[:1]))[:1]:
-        strings.flatten(subject)
         items = _items(result)
         for index, item in enumerate(items):
             if isinstance(item, STRINGS) and len(item) == len(subject) and item == subject:
@@ -106,7 +104,6 @@ def _replaced(strings: StringMaps, this: Any, arguments: Sequence[Any], result: 
         return result
     pattern, replacement = arguments[:2]
     parts = _strings_among((this, replacement))
-    strings.flatten(this)
     is_computed = isinstance(replacement, JSCallable) or (
         type(replacement) is str and "$" in replacement
     )
@@ -123,12 +120,6 @@ def _replaced(strings: StringMaps, this: Any, arguments: Sequence[Any], result: 
 
 def _is_one_end(part: String, whole: String) -> bool:
     return type(part) is type(whole) is str and (whole.startswith(part) or whole.endswith(part))
-
-
-def _reads_argument(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
-    for subject in _strings_among(arguments[:1]):
-        strings.flatten(subject)
-    return result
 
 
 def _internalized(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
@@ -169,7 +160,6 @@ _RULES: Final[dict[Rule, list[str]]] = {
     _replaced: _methods("replace replaceAll"),
     _split: _methods("split"),
     _pieces: [*_methods("match"), "RegExp.prototype.exec"],
-    _reads_argument: ["RegExp.prototype.test"],
     _join: ["Array.prototype.join"],
     _internalized: ["Object.prototype.toString"],
     _keys: ["Object.getOwnPropertyNames", "Object.keys", "Reflect.ownKeys"],

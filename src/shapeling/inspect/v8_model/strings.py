@@ -1,13 +1,14 @@
 """Which of V8's string maps each string would have.
 
 A Python `str` has nowhere to keep that, so a table goes by its identity. A string that is not in
-the table is sequential, and as wide as its characters need.
+the table is sequential, and as wide as its characters need. V8's collector, which now and then
+replaces a cons or a thin string with the one inside it, is left out: when it runs is chance.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shapeling.limits.cpython.references import still_shared
 from shapeling.objects.values import ConsString, String
@@ -18,22 +19,15 @@ Layout: TypeAlias = Literal["internalized", "sequential", "cons", "sliced", "thi
 
 # A shorter sum or substring is a copy.
 MIN_INDIRECT_LENGTH: Final = 13
-# V8's scavenger runs when the young objects fill their space. Accesses stand in for the bytes.
-ACCESSES_PER_SCAVENGE: Final = 8192
-# The table is swept once it has grown by this many characters, or has doubled.
+# The table lets go of dead strings once it has grown by this many characters, or has doubled.
 _MIN_GROWTH: Final = 1 << 20
 _ENTRY_SIZE: Final = 128
 
 
-class _Entry:
-    __slots__ = ("held", "is_flat", "is_two_byte", "layout", "survived")
-
-    def __init__(self, string: String, layout: Layout, is_two_byte: bool) -> None:
-        self.held = string  # So that no other string gets its `id`.
-        self.layout = layout
-        self.is_two_byte = is_two_byte
-        self.is_flat = False
-        self.survived = False
+class _Entry(NamedTuple):
+    held: String  # So that no other string gets its `id`.
+    layout: Layout
+    is_two_byte: bool
 
     @property
     def size(self) -> int:
@@ -59,8 +53,6 @@ class StringMaps:
 
     def __init__(self) -> None:
         self._entries: dict[int, _Entry] = {}
-        self._young: list[_Entry] = []  # The cons and thin strings that a scavenge may bypass.
-        self._accesses = 0
         self._room = _MIN_GROWTH
 
     def map_of(self, string: String) -> str:
@@ -80,8 +72,6 @@ class StringMaps:
         if is_two_byte := _needs_two_bytes(string):  # Finding that out again would take a scan.
             self._add(string, "sequential", True)
         return is_two_byte
-
-    # Making strings
 
     def note(self, string: String, layout: Layout, parts: Iterable[String] = ()) -> None:
         """A new string, which is two-byte if any of the parts that it was made from is."""
@@ -112,46 +102,14 @@ class StringMaps:
             self.note(string, "internalized")
         return string
 
-    # Using strings
-
-    def flatten(self, string: String) -> None:
-        """Its characters are read. A cons string stays one, with all of them in its first half."""
-        if (entry := self._entries.get(id(string))) is not None:
-            entry.is_flat = True
-
     def use_as_key(self, string: String) -> None:
         """It is looked up in the string table, and from then on points to what was found."""
         if self.layout_of(string) not in ("internalized", "thin"):
             self._add(string, "thin", self.is_two_byte(string))
 
-    def count_access(self) -> None:
-        self._accesses += 1
-        if not self._accesses % ACCESSES_PER_SCAVENGE:
-            self._scavenge()
-
-    def _scavenge(self) -> None:
-        """What referred to a young thin or flat cons string now refers to the string inside it."""
-        young, self._young = self._young, []
-        for entry in young:
-            if entry.layout == "thin":
-                entry.layout = "internalized"
-            elif entry.is_flat:
-                entry.layout = "sequential"
-            elif not entry.survived:  # After a second one it is old.
-                entry.survived = True
-                self._young.append(entry)
-
     def _add(self, string: String, layout: Layout, is_two_byte: bool) -> None:
         entry = self._entries[id(string)] = _Entry(string, layout, is_two_byte)
-        if layout in ("cons", "thin"):
-            self._young.append(entry)
         self._room -= entry.size
         if self._room < 0:
-            self._sweep()
-
-    def _sweep(self) -> None:
-        self._young = [each for each in self._young if self._entries.get(id(each.held)) is each]
-        entries = {id(each.held): each for each in still_shared(self._entries.values())}
-        self._young = [each for each in self._young if id(each.held) in entries]
-        self._entries = entries
-        self._room = max(_MIN_GROWTH, sum(each.size for each in entries.values()))
+            kept = {id(each.held): each for each in still_shared(self._entries.values())}
+            self._entries, self._room = kept, max(_MIN_GROWTH, sum(x.size for x in kept.values()))

@@ -121,3 +121,29 @@ def test_a_slice_points_to_its_parent(snapshot):
     part = snapshot("var part = 'ab'.repeat(5e4).slice(1)").globals["property", "part"]
     assert part.type == "sliced string"
     assert part.size < 200 < 100_000 < part["internal", "parent"].size
+
+
+def test_a_weak_maps_value_is_held_by_its_key_alone(snapshot):
+    heap = snapshot("var key = {}, table = new WeakMap([[key, 'a long text'.repeat(2)]])")
+    key, table = (heap.globals["property", name] for name in ("key", "table"))
+    (value,) = (node for (_, label), node in key.items() if "WeakMap" in str(label))
+    assert value.name == "a long text" * 2
+    assert {kind for (kind, _), node in table.items() if node is value or node is key} == {"weak"}
+
+
+def test_ids_last_as_long_as_what_they_stand_for(tmp_path):
+    def ids():
+        heap_snapshot(context, tmp_path / "a.heapsnapshot")
+        heap = json.loads((tmp_path / "a.heapsnapshot").read_text())
+        names = [heap["strings"][each] for each in heap["nodes"][1::7]]
+        assert len(set(heap["nodes"][2::7])) == len(names)
+        return dict(zip(heap["nodes"][2::7], names, strict=True))
+
+    context = shapeling.Context()
+    context.eval("class Old {}; var kept = [1.5, 'a' + 1, (x => () => x)([1])], gone = new Old; 0")
+    first = ids()
+    assert ids().items() >= first.items()
+    context.eval("gone = null; gone = new Old; 0")  # Most likely at the same address.
+    second = ids()
+    (new,) = (number for number, name in second.items() if name == "Old" and number not in first)
+    assert new > max(first)
