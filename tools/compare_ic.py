@@ -1,8 +1,8 @@
 """Sets `shapeling explain` beside V8's log of its inline caches.
 
-Both engines run a program. A site is slow if it ends polymorphic or megamorphic. Recall is the share
-of V8's slow sites that explain flags, of those that have a `.name` or a `[key]` in the source or
-that explain has too. Precision is the share of explain's that are slow in V8.
+Both engines run a program. A site is slow if it ends polymorphic or megamorphic. Recall is the
+share of V8's slow sites that explain flags, of those that have a `.name` or a `[key]` in the source
+or that explain has too. Precision is the share of explain's that are slow in V8.
 """
 
 from __future__ import annotations
@@ -199,7 +199,8 @@ def main() -> None:
             found = compare(arguments, options.node)
             slow = found.both + len(found.missed)
             print(
-                f"{name:14} {slow:5} slow, recall {found.recall:.2f}, precision {found.precision:.2f}"
+                f"{name:14} {slow:5} slow, recall {found.recall:.2f},",
+                f"precision {found.precision:.2f}",
             )
             for site in found.missed if options.verbose else ():
                 print(f"  missed {site.file}:{site.line}:{site.column} {site.cache} {site.keys[0]}")

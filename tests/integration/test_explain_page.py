@@ -99,7 +99,13 @@ def test_clicks_link_sites_maps_and_lines(browse):
         "made": ["made at slow.js:26"],
         "group": [
             ["dictionary modeslow.js:26"],
-            ["delete", *(f"totals.{x}" for x in "items items cents cents items cents".split())],
+            [
+                "delete",
+                *["totals.items"] * 2,
+                *["totals.cents"] * 2,
+                "totals.items",
+                "totals.cents",
+            ],
         ],
     }
 
@@ -168,11 +174,12 @@ def test_all_of_it_works_by_keyboard(browse):
           await page.locator(list).first().focus();
           await press("ArrowDown");
           await press(" ");
-          seen[list] = (await focused()).startsWith((await page.textContent("#layout-note")).slice(4, 7));
+          const [shown] = (await page.textContent("#layout-note")).match(/#\\d+/);
+          seen[list] = (await focused()).startsWith(shown);
         }
         await page.evaluate(() => {
           window.swallowed = [];
-          addEventListener("keydown", (event) => event.defaultPrevented && swallowed.push(event.key));
+          addEventListener("keydown", (e) => e.defaultPrevented && swallowed.push(e.key));
         });
         for (const key of ["Control+f", "Control+c", "Alt+ArrowUp", "Tab"]) await press(key);
         seen.swallowed = await page.evaluate(() => swallowed);
@@ -201,7 +208,7 @@ def test_a_finding_has_an_address(browse):
     seen = browse(
         [SLOW],
         """
-        const state = async () => [await page.textContent("#diagnosis h3"), await page.textContent("#layout-note")];
+        const state = () => texts("#diagnosis h3, #layout-note");
         const start = await state();
         await page.click(".finding:has-text('order.price')");
         await page.click(".seen .name >> nth=2");
@@ -236,9 +243,7 @@ def test_search_by_function_or_file(browse):
     assert (none, reloaded) == (["No finding matches."], "no such thing")
 
 
-@pytest.mark.parametrize(
-    ("name", "width"), [("js-yaml", 1920), ("marked", 1000)]
-)
+@pytest.mark.parametrize(("name", "width"), [("js-yaml", 1920), ("marked", 1000)])
 def test_nothing_of_any_finding_is_cut_off(browse, folder, name, width):
     arguments = ["js-yaml.js"]
     if name == "marked":  # It is minified.
@@ -258,7 +263,8 @@ def test_nothing_of_any_finding_is_cut_off(browse, folder, name, width):
           if (!pills.every((text) => /\\d×$/.test(text))) faults.push(`counts of ${name}`);
           faults.push(...await page.locator("#layout td, .finding.selected .where").evaluateAll(
             (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth + 1
-              || node.getBoundingClientRect().right > node.closest(".scroll").getBoundingClientRect().right,
+              || node.getBoundingClientRect().right
+                > node.closest(".scroll").getBoundingClientRect().right,
             ).map((node) => node.textContent)));
         }
         return [findings.length, faults];""",
@@ -295,7 +301,7 @@ def test_a_phone_needs_no_sideways_scroll_and_a_tap_shows_the_fix(browse, progra
         const seen = [];
         for (const target of [".finding >> nth=3", "mark.selected", ".finding >> nth=-1"]) {
           await page.tap(target);
-          seen.push([await onScreen(".fix"), await page.evaluate(() => document.documentElement.scrollWidth)]);
+          seen.push([await onScreen(".fix"), await pageWidth()]);
         }
         return seen;""",
         **PHONE,

@@ -48,16 +48,19 @@ def play(tmp_path_factory):
 def test_each_lesson_runs_and_can_be_stepped_through(play):
     seen = play("""
         const seen = {loading: await page.isVisible("#progress")};
-        for (const name of await page.locator("#lessons [value]").evaluateAll((all) => all.map((x) => x.value))) {
+        const options = page.locator("#lessons [value]:not([value=''])");
+        for (const name of await options.evaluateAll((all) => all.map((x) => x.value))) {
           await page.selectOption("#lessons", name);
-          const output = await run(), findings = await texts(".group h3 :first-child"), changes = [];
+          const output = await run(), changes = [];
+          const findings = await texts(".group h3 :first-child");
           await page.click("#step");
           await status("statements run");
           while (await page.getAttribute("#step", "aria-disabled") === "false") {
             await page.click("#step");
             changes.push((await texts("#change, #detail")).join(" "));
           }
-          seen[name] = {output, findings, changes: changes.join("\\n"), tree: await texts("#watched-tree text")};
+          const tree = await texts("#watched-tree text");
+          seen[name] = {output, findings, tree, changes: changes.join(" ")};
         }
         seen.contrast = await contrast();
         return seen;""")
@@ -94,7 +97,8 @@ def test_an_endless_loop_is_stopped_and_errors_are_shown(play):
         await press("End");
         seen.steps = await page.textContent("#next");
         for (const script of ["null.x", "let = = 1", "(function f() { f() })()",
-            "fetch(new URL('http://127.0.0.1/')).catch((e) => setTimeout(console.log, 1, e.name))"]) {
+            `fetch(new URL('${home}')).catch(e => setTimeout(console.log, 1, e.name))`
+        ]) {
           await type(script);
           (seen.outputs ??= []).push((await run()).join());
         }
@@ -109,7 +113,7 @@ def test_a_link_carries_the_script_and_a_keyboard_or_a_phone_will_do(play):
     script = "const o = { 'é &#+%': '😀' };\no.b = 1; console.log(o)"
     seen = play(
         f"""
-        const seen = {{}}, width = () => page.evaluate(() => document.documentElement.scrollWidth);
+        const seen = {{}};
         await type({script!r});
         await page.tap("#share");
         const link = await page.evaluate(() => navigator.clipboard.readText());
@@ -124,13 +128,13 @@ def test_a_link_carries_the_script_and_a_keyboard_or_a_phone_will_do(play):
         await press("Enter");
         await press("Enter");
         seen.change = await page.textContent("#change");
-        seen.widths = [await width()];
+        seen.widths = [await pageWidth()];
         await page.focus("#lessons");
         seen.tabs = await tabThrough();
         await page.focus(".cm-content");
         await press("Control+Enter");
         await status("Finished");
-        seen.widths.push(await width());
+        seen.widths.push(await pageWidth());
         seen.output = await texts("#output div");
         await page.focus("#report-tab");
         await press("ArrowLeft");

@@ -232,8 +232,8 @@ def test_each_operation_has_its_own_words(source, operation, expression, fix):
 
 
 def test_calls_are_reported_with_their_targets():
-    analysis = analyse("""const apply = f => f(), closure = f => f(), make = () => function made() {};
-        function one() {}
+    analysis = analyse("""const apply = f => f(), closure = f => f();
+        function one() {} function make() { return function made() {} }
         apply(one); apply(one); apply(Date); closure(make()); closure(make())""")
     several, closures = analysis.report.calls
     assert (several.function, several.state, several.actionable) == ("apply", "megamorphic", True)

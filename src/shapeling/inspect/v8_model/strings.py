@@ -7,6 +7,7 @@ replaces a cons or a thin string with the one inside it, is left out: when it ru
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple, TypeAlias
 
@@ -22,6 +23,7 @@ MIN_INDIRECT_LENGTH: Final = 13
 # The table lets go of dead strings once it has grown by this many characters, or has doubled.
 _MIN_GROWTH: Final = 1 << 20
 _ENTRY_SIZE: Final = 128
+_WIDE: Final = re.compile("[^\0-\xff]")
 
 
 class _Entry(NamedTuple):
@@ -36,7 +38,7 @@ class _Entry(NamedTuple):
 
 def _needs_two_bytes(string: String) -> bool:
     text = string.flatten() if isinstance(string, ConsString) else string
-    return not text.isascii() and max(text) > "\xff"
+    return not text.isascii() and _WIDE.search(text) is not None
 
 
 def _is_shared(string: String) -> bool:
@@ -69,8 +71,9 @@ class StringMaps:
         entry = self._entries.get(id(string))
         if entry is not None:
             return entry.is_two_byte
-        if is_two_byte := _needs_two_bytes(string):  # Finding that out again would take a scan.
-            self._add(string, "sequential", True)
+        is_two_byte = _needs_two_bytes(string)
+        if not (_is_shared(string) or (isinstance(string, str) and string.isascii())):
+            self._add(string, "sequential", is_two_byte)  # Finding out again would take a scan.
         return is_two_byte
 
     def note(self, string: String, layout: Layout, parts: Iterable[String] = ()) -> None:

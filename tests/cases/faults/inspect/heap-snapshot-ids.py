@@ -1,4 +1,4 @@
-"""An object keeps its id from one snapshot to the next, which DevTools' Comparison view matches by."""
+"""An object keeps its id from one snapshot to the next, which DevTools compares by."""
 
 import json
 import pathlib
