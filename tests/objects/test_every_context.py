@@ -62,6 +62,15 @@ def test_a_prototype_that_compiled_code_meets_is_fast(kind):
         read(Object.create(parent)); %HasFastProperties(parent)""")
 
 
+@pytest.mark.parametrize(("kind", "last"), [(OrdinaryContext, False), (inspect.Context, True)])
+def test_a_prototype_that_keeps_losing_keys_gives_up_unless_it_is_inspected(kind, last):
+    fast = kind().eval("""
+        const parent = {}; Object.create(parent).own = 1;
+        Array.from({ length: 17 }, () => (parent.a = 1, delete parent.a,
+            %HasFastProperties(parent)))""")
+    assert list(fast) == [True] * 16 + [last]
+
+
 @both
 def test_a_spread_keeps_order_and_overwrites_in_place(kind):
     found = kind().eval(f"""{KEYS}

@@ -24,6 +24,8 @@ __stops__ = "anywhere"
 # A class costs as much as a few dozen lookups, so a map that may be short-lived has to earn it.
 USES_BEFORE_CLASS: Final = 8
 MAX_PROPERTIES_WITHOUT_CLASS: Final = 12
+# Each return to fast mode copies every property, so a prototype that is used as a table stops.
+MAX_REOPTIMIZATIONS: Final = 16
 
 
 def stored(holder: JSObject, descriptor: Descriptor) -> Any:
@@ -219,7 +221,9 @@ def _has_unmade_values(holder: JSObject) -> bool:
 def reoptimize_if_prototype(holder: JSObject) -> None:
     info = info_if_prototype(holder)
     if info is not None and info.should_be_fast:
-        migrate_slow_to_fast(holder)
+        info.reoptimizations += 1
+        if info.reoptimizations <= MAX_REOPTIMIZATIONS or info.heap.is_tracking:
+            migrate_slow_to_fast(holder)
 
 
 def change_prototype(holder: JSObject, prototype: JSObject | None) -> None:

@@ -41,6 +41,7 @@ class PrototypeInfo:
         "new_maps",
         "null_info",
         "prototype",
+        "reoptimizations",
         "rewrites",
         "roots",
         "should_be_fast",
@@ -56,6 +57,7 @@ class PrototypeInfo:
         self.heap: Heap = Heap() if prototype is None else prototype.map.heap
         # Once in use, it returns to fast mode after each deletion.
         self.should_be_fast = prototype is None
+        self.reoptimizations = 0
         self.roots: dict[tuple[object, ...], Map] = {}
         self.branching: list[Map] = []  # The maps that may have strong transitions.
         self.new_maps = 0

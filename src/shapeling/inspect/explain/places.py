@@ -95,7 +95,7 @@ class Places:
             name = _relative(filename)
             if is_eval or name in self.sources:
                 self._namesakes[name] += 1
-                name = f"{name} <{'eval' if is_eval else 'version'} {self._namesakes[name]}>"
+                name = f"{name} <eval {self._namesakes[name]}>"
             self._names[identity] = name
             self.sources[name] = source
         return self._names[identity]
