@@ -78,7 +78,7 @@ function stop() {
 async function run() {
   const data = await ask("explain");
   if (!data) return;
-  const findings = data.summary.actionable + data.falls.length;
+  const findings = data.summary.actionable + data.falls.filter((fall) => fall.actionable).length;
   say(`${data.ending ? "Failed" : "Finished"}, with ${plural(findings, "finding")}.`);
   report = new Report(data);
   byId("report").replaceChildren(report.node);

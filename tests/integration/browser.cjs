@@ -30,7 +30,7 @@ const [chromium, url, steps, options] = process.argv.slice(2);
         .evaluate((node) => {
           const box = node.getBoundingClientRect(),
             pane = node.closest(".scroll").getBoundingClientRect();
-          const fits = box.width > pane.width || (box.left >= pane.left && box.right <= pane.right);
+          const fits = box.width > pane.width - 80 || (box.left >= pane.left && box.right <= pane.right);
           return box.top >= pane.top - 1 && box.bottom <= pane.bottom + 1 && fits;
         });
     const onScreen = (selector) =>

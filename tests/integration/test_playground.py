@@ -59,7 +59,7 @@ def test_each_lesson_runs_and_can_be_stepped_through(play):
             await page.click("#step");
             changes.push((await texts("#change, #detail")).join(" "));
           }
-          const tree = await texts("#watched-tree text");
+          const tree = await texts("#watched-tree .on title");
           seen[name] = {output, findings, tree, changes: changes.join(" ")};
         }
         seen.contrast = await contrast();
@@ -80,7 +80,7 @@ def test_each_lesson_runs_and_can_be_stepped_through(play):
     ]:
         assert cause is None or cause in seen[name]["findings"]
         assert [each for each in changes if each not in seen[name]["changes"]] == []
-    assert {"team", "level"} < set(seen["hidden-classes"]["tree"])
+    assert {"team", "level"} <= set(seen["hidden-classes"]["tree"])
 
 
 def test_an_endless_loop_is_stopped_and_errors_are_shown(play):

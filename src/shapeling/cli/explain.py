@@ -61,7 +61,7 @@ def _found(report: Report, kind: str) -> str | None:
     count, noun = {
         "megamorphic": (states.count("megamorphic"), "site"),
         "polymorphic": (len(states) - states.count("monomorphic"), "site"),
-        "dictionary": (len(report.dictionary_falls), "line"),
+        "dictionary": (sum(fall.actionable for fall in report.dictionary_falls), "line"),
     }[kind]
     return f"--fail-on {kind}: found {plural(count, noun)}" if count else None
 

@@ -82,6 +82,8 @@ class SourceMaps:
             return None
         if keywords := _BEFORE_NAME.match(text, start):
             offset = keywords.end()
+        elif name.startswith("#"):  # Of methods, only the private ones are renamed.
+            offset = text.find(name, start, start + len("async *") + len(name))
         else:
             offset = text.rfind(name, max(0, start - len(name) - len(" = ")), start)
         is_there = offset >= 0 and text.startswith(name, offset)

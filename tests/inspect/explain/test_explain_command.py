@@ -85,8 +85,10 @@ def test_fail_on(tmp_path, source, failing):
 
 
 def test_what_cannot_be_changed_does_not_fail(tmp_path):
-    (tmp_path / "a.js").write_text(f"for (const s of [{STRINGS}]) s.length", encoding="utf-8")
-    result = explain("--fail-on=megamorphic,polymorphic", tmp_path / "a.js")
+    table = "const table = Object.create(null), key = 'a'; table[key] = 1;"
+    (tmp_path / "a.js").write_text(f"{table} for (const s of [{STRINGS}]) s.length", "utf-8")
+    result = explain("--fail-on=megamorphic,polymorphic,dictionary", tmp_path / "a.js")
+    assert "Nothing to fix." in result.stdout and "the right store for a table" in result.stdout
     assert (result.returncode, result.stderr) == (0, "")
     assert "1 megamorphic" in result.stdout
 

@@ -306,6 +306,7 @@ def advise_on_keys(names: Sequence[Name | None]) -> Advice:
     )
 
 
+ON_TABLES: Final = "Nothing: you need not change this. A dictionary is the right store for a table."
 _ACCESSOR_FIX: Final = (
     "Define the accessor once, in a class or on a shared prototype, and keep its state in a field."
 )

@@ -15,7 +15,7 @@ from shapeling.runtime.functions.function_objects import JSFunction
 from ..v8_model.calls import CallRecorder
 from ..v8_model.inline_caches import InlineCacheState, Shape
 from ..v8_model.recorders import PropertyRecorder
-from .advice import Evidence, advise_on_calls, fix_for_rule
+from .advice import ON_TABLES, Evidence, advise_on_calls, fix_for_rule
 from .diagnosis import Diagnoser
 from .model import (
     CallFinding,
@@ -177,7 +177,8 @@ class Analysis:
             objects=record.objects,
             slow_accesses=record.slow_accesses,
             why=record.rule.value,
-            fix=fix_for_rule(record.rule, record.key),
+            fix=ON_TABLES if record.is_table else fix_for_rule(record.rule, record.key),
+            actionable=not record.is_table,
         )
 
     def _call(self, site: CallRecorder, record: CallRecord) -> CallFinding:
@@ -207,8 +208,7 @@ class Analysis:
 
 def _rank(finding: SiteFinding | Fall | CallFinding) -> tuple[Any, ...]:
     weight = finding.calls if isinstance(finding, CallFinding) else finding.slow_accesses
-    is_last = not getattr(finding, "actionable", True)
-    return is_last, -weight, finding.file, finding.line, finding.column
+    return not finding.actionable, -weight, finding.file, finding.line, finding.column
 
 
 def _current(counts: Counter[Shape]) -> dict[Shape, int]:

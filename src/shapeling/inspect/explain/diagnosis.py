@@ -49,10 +49,11 @@ class Diagnoser:
                 return Diagnosis("private name", advice.ON_PRIVATE_NAMES, "megamorphic")
             on_keys = advice.advise_on_keys(list(record.names))
             return Diagnosis("computed key", on_keys, "megamorphic")
-        if record.falls and (2 * record.falls.total() >= slow or len(avoidable) < 2):
-            fall = self._fall(record.falls.most_common(1)[0][0])
+        fall = self._fall(record.falls.most_common(1)[0][0]) if record.falls else None
+        if fall and (len(avoidable) < 2 or (fall.actionable and 2 * record.falls.total() >= slow)):
             why = f"At {fall} {fall.why}. Since then each access has looked in a hash table."
-            return Diagnosis("dictionary mode", Advice(why, fall.fix), state, _position_of(fall))
+            found = Advice(why, fall.fix)
+            return Diagnosis("dictionary mode", found, state, _position_of(fall), fall.actionable)
         if len(avoidable) > 1:
             return self._by_difference(site, avoidable, state)
         if len(strings := list(filter(is_string_map, shapes))) > 1:

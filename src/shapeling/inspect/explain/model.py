@@ -117,6 +117,7 @@ class Fall(Position):
     slow_accesses: int
     why: str
     fix: str
+    actionable: bool
 
 
 @dataclass(frozen=True)

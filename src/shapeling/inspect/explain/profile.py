@@ -46,6 +46,12 @@ class FallRecord:
     key: Key | None
     objects: int = 0
     slow_accesses: int = 0
+    is_used_as_record: bool = False  # A site has spelt out one of its keys.
+
+    @property
+    def is_table(self) -> bool:
+        """Whether a dictionary is just what the script has asked for."""
+        return self.rule is Rule.NULL_PROTOTYPE and not self.is_used_as_record
 
 
 @dataclass
@@ -128,6 +134,7 @@ class Profile(Observer):
             record.last_seen[shape] = site.count
         if isinstance(base, JSObject) and (fall := self._fall_of(base, name)) is not None:
             fall.slow_accesses += 1
+            fall.is_used_as_record |= site.name is not None
             record.falls[fall] += 1
             record.fall_of.setdefault(shape, fall)
         elif site.cache.state is InlineCacheState.MEGAMORPHIC:

@@ -35,7 +35,9 @@ class _Writer:
         report = self.analysis.report
         sites, falls = report.sites, report.dictionary_falls
         calls = [call for call in report.calls if call.actionable]
-        yield from self.summary(report.summary, bool(report.summary.actionable or falls or calls))
+        findings: list[SiteFinding | Fall | CallFinding] = [*sites, *falls, *calls]
+        has_work = any(each.actionable for each in findings)
+        yield from self.summary(report.summary, has_work)
         shown = {site.state for site in sites[:top]}
         yield from (
             self.style("dim", text)

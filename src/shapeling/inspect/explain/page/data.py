@@ -89,7 +89,7 @@ class _PageData:
         }
 
     def fall(self, fall: Fall) -> dict[str, Any]:
-        fields = _fields(fall, "store rule key objects why fix")
+        fields = _fields(fall, "store rule key objects why fix actionable")
         return {**self.finding(fall, "fall"), **fields, "slowAccesses": fall.slow_accesses}
 
     def call(self, call: CallFinding) -> dict[str, Any]:

@@ -90,7 +90,7 @@ export class Diagnosis {
       ...this.#heading(site, [plural(site.mapCount, "map"), slow]),
       site.why && element("p", "", this.#prose(site.why)),
       this.#fix(site),
-      element("p", "faint", this.data.states[site.state]),
+      site.cause !== "dictionary mode" && element("p", "faint", this.data.states[site.state]),
       ...site.maps.map((seen) => this.#seen(seen)),
       unlisted(site.mapCount - site.maps.length, "more map"),
     ];

@@ -29,12 +29,12 @@ function sectionsOf({ sites, falls, calls }) {
   const among = (findings, actionable) => findings.filter((each) => each.actionable === actionable);
   const callGroup = (title, findings) => (findings.length ? [{ title, findings }] : []);
   return [
-    ["To fix, by slow accesses", groupsOf(among(slow, true), falls)],
+    ["To fix, by slow accesses", groupsOf(among(slow, true), among(falls, true))],
     ["Calls", callGroup("several targets", among(calls, true))],
     [
       "Nothing to change",
       [
-        ...groupsOf(among(slow, false), []),
+        ...groupsOf(among(slow, false), among(falls, false)),
         ...callGroup("calls that V8 can inline", among(calls, false)),
       ],
     ],

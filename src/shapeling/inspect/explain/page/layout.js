@@ -52,7 +52,7 @@ export function drawLayout(map, sample, isMarked) {
   const named = overflow.length ? `${plural(overflow.length, "field")} ↓` : "empty";
   return [
     draw("The object", [
-      ["map", `#${map.id}, prototype of ${map.className}`],
+      ["map", `#${map.id}, ${map.hasPrototype ? `prototype of ${map.className}` : "no prototype"}`],
       ["properties", map.isDictionary ? "a hash table ↓" : named],
       ["elements", elementCount ? `${map.elementsKind} ↓` : `empty, ${map.elementsKind}`],
       ...inObject,

@@ -37,6 +37,7 @@ def map_data(map: Map) -> dict[str, Any]:
         "transition": _transition_label(parent, map),
         "label": shape_label(map),
         "className": class_name(map),
+        "hasPrototype": map.prototype is not None,
         "inObject": map.in_object,
         "elementsKind": map.elements_kind.name,
         "isDictionary": map.is_dictionary,
