@@ -108,7 +108,7 @@ class SourceMaps:
 
     def _load(self, script: Script) -> _ScriptMap:
         url, filename = source_map_url(script.source.text), from_utf16(script.source.filename)
-        if url is None or script.environment is not self._realm.global_environment:
+        if url is None:
             return _ScriptMap(None)
         # A script that is no file must not learn of the working directory.
         folder = os.path.dirname(filename)

@@ -147,6 +147,13 @@ def test_an_option_after_the_file_goes_to_the_script_and_says_so(tmp_path):
     assert explain("a.js", "--", "--html", cwd=tmp_path).stderr == ""
 
 
+def test_a_script_may_make_contexts_of_its_own(tmp_path):
+    inner = "let n = 0; for (const o of [{}, {a: 1}]) n += ('a' in o) + `x${n}`.length; n"
+    (tmp_path / "a.js").write_text(f"console.log(require('vm').runInNewContext({inner!r}))")
+    result = explain(tmp_path / "a.js")
+    assert (result.stdout[:2], result.stderr) == ("5\n", "")
+
+
 def test_a_failed_run_is_still_reported(tmp_path):
     (tmp_path / "a.mjs").write_text("for (const o of [{}, {a: 1}]) o.x; for (;;);")
     result = explain("--time-limit", "1", tmp_path / "a.mjs")

@@ -41,7 +41,7 @@ class ArrayLiteralSlot:
 
 class AddSlot:
     def __init__(self, shared: SharedFunctionInfo, *_: object) -> None:
-        self.strings: StringMaps = shared.realm.data[StringMaps]
+        self.strings = StringMaps.of(shared.realm)
 
     def run(self, a: Value, b: Value) -> Value:
         result = add(a, b)

@@ -185,4 +185,4 @@ class ForInRecorder(Recorder):
         if not isinstance(subject, Oddball):
             self.count += 1
             self.cache.update(isinstance(subject, JSObject) and enum_cache_suffices(subject))
-        return map(realm.data[StringMaps].internalized, enumerate_keys(realm, subject))
+        return map(StringMaps.of(realm).internalized, enumerate_keys(realm, subject))

@@ -105,7 +105,7 @@ class PropertyRecorder(Recorder):
         self.whole = whole  # The expression, if more of it than a receiver is needed to know it.
         self.cache = PropertyCache()
         self.name: str | None = None  # The property, if the source spells it out.
-        self.strings: StringMaps = shared.realm.data[StringMaps]
+        self.strings = StringMaps.of(shared.realm)
 
     def observe(self, base: Value, name: Name | None, is_cacheable: bool = True) -> None:
         if isinstance(base, Oddball):

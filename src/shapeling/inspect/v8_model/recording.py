@@ -79,7 +79,7 @@ class RecordingCompiler(Compiler):
 
 def _note_literals(shared: SharedFunctionInfo, entry: Entry) -> None:
     """The strings in the source are internalized. A long table of them is among the globals."""
-    strings: StringMaps = shared.realm.data[StringMaps]
+    strings = StringMaps.of(shared.realm)
     pending: list[Any] = [shared.entries[entry].__code__]
     pending += [each for each in shared.namespace.values() if type(each) is tuple]
     while pending:

@@ -27,7 +27,7 @@ MAX_INTERNALIZED_JSON_VALUE: Final = 10
 
 
 def follow_strings(realm: Realm) -> None:
-    strings = realm.data[StringMaps] = StringMaps()
+    strings = StringMaps.of(realm)
     for rule, names in _RULES.items():
         for name in names:
             wrap_builtin(realm, name, partial(_followed, strings, rule))

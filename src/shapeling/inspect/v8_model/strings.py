@@ -13,6 +13,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shapeling.limits.cpython.references import still_shared
 from shapeling.objects.values import ConsString, String
+from shapeling.runtime.realm import Realm
 
 __stops__ = "anywhere"
 
@@ -56,6 +57,10 @@ class StringMaps:
     def __init__(self) -> None:
         self._entries: dict[int, _Entry] = {}
         self._room = _MIN_GROWTH
+
+    @classmethod
+    def of(cls, realm: Realm) -> StringMaps:
+        return realm.data.get(cls) or realm.data.setdefault(cls, cls())  # type: ignore[no-any-return]
 
     def map_of(self, string: String) -> str:
         """Such as "cons string" or "two-byte sliced string"."""

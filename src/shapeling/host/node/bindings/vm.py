@@ -65,6 +65,7 @@ def create_realm(realm: Realm, sandbox: JSObject | None, can_compile_strings: bo
         created.global_object.sandbox = sandbox
     created.can_compile_strings = can_compile_strings
     created.creator = realm
+    created.source_maps = realm.source_maps
     install_console(created, lambda level, text: None)
     set_module_loader(created, _NoImports(created))
     return created
