@@ -124,3 +124,13 @@ def test_a_map_cannot_put_any_file_into_a_report(bundle):
         result = command(bundle, "explain", "--html", "a.html")
         assert f"1. dist/{name}:1:1" in result.stdout and "o.x;" in result.stdout
         assert "hunter2" not in result.stdout + (bundle.parents[1] / "a.html").read_text()
+
+
+@pytest.mark.parametrize(("padding", "place"), [(0, "check.ts:3:"), (2**20, "a.js:1:")])
+def test_the_stack_of_a_stop_gets_only_a_small_map(bundle, caplog, padding, place):
+    bundle.write_text(bundle.read_text().replace('throw new Error("no")', "for (;;) {}".ljust(21)))
+    bundle.with_suffix(".js.map").write_text(json.dumps(MAP) + " " * padding)
+    with pytest.raises(shapeling.TimeLimitError) as caught:
+        shapeling.Context(source_maps=True, time_limit=0.5).run_file(bundle)
+    assert place in caught.value.stack.splitlines()[1]
+    assert caplog.messages == []

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 __stops__ = "anywhere"
 __holds__ = "support"
 
-MAX_FILE_SIZE: Final = 256 * 2**20
+MAX_SIZE: Final = 256 * 2**20
+MAX_SIZE_AFTER_STOP: Final = 2**20
 # A map names its sources, and their text goes into reports. So it can name only files of code.
 _SOURCE_SUFFIX: Final = re.compile(r"\.(?:[cm]?[jt]sx?|coffee|vue|svelte|astro|civet|res)\Z")
 _SCHEME: Final = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)
@@ -63,6 +64,7 @@ class SourceMaps:
         self._folders = {root} if root else set()
         self._warn = warn
         self._warnings: set[str] = set()
+        self._last_stop = -1  # The last that has had a map read for it.
 
     def allow_beside(self, filename: str) -> None:
         if os.path.isfile(filename) and (path := real_path(os.path.abspath(filename))):
@@ -102,34 +104,49 @@ class SourceMaps:
 
     def _find(self, script: Script, offset: int) -> Mapping | None:
         if script.source_map is None:
-            script.source_map = self._load(script)
-        map: SourceMap | None = script.source_map.map
+            limits = self._realm.agent.limits
+            is_stopped = limits.entries and limits.reason is not None
+            script.source_map = (
+                self._load_late(script) if is_stopped else self._load_or_warn(script)
+            )
+        map: SourceMap | None = script.source_map and script.source_map.map
         return None if map is None else map.find(*Source.locate(script.source, offset))
 
-    def _load(self, script: Script) -> _ScriptMap:
-        url, filename = source_map_url(script.source.text), from_utf16(script.source.filename)
-        if url is None:
-            return _ScriptMap(None)
-        # A script that is no file must not learn of the working directory.
-        folder = os.path.dirname(filename)
-        is_inline = url[:5].lower() == "data:"
+    def _load_late(self, script: Script) -> _ScriptMap | None:
+        """For the stack of a stop, which no limit can cut short. None leaves it for later."""
+        if self._last_stop == self._realm.agent.stop_count:
+            return None
         try:
-            if is_inline:
-                data = read_data_url(url)[1]
-            else:
-                path = _resolve(split_suffix(from_utf16(url))[0], folder)
-                data, folder = self._read(path), os.path.dirname(path)
-            return _ScriptMap(SourceMap(_parse(data)), folder)
-        except ModuleError:
-            problem = "it is not a data: URL of JSON"
+            found = self._load(script, MAX_SIZE_AFTER_STOP)
+        except SourceMapError:
+            found = None
+        if found is None or found.map is not None:
+            self._last_stop = self._realm.agent.stop_count
+        return found
+
+    def _load_or_warn(self, script: Script) -> _ScriptMap:
+        try:
+            return self._load(script, MAX_SIZE)
         except SourceMapError as error:
-            problem = str(error)
-        where = "" if is_inline else f" ({url[:200]!a})"
-        warning = f"cannot use the source map of {filename}{where}: {problem}"
+            warning = f"cannot use the source map of {from_utf16(script.source.filename)}: {error}"
         if warning not in self._warnings and len(self._warnings) < _MAX_WARNINGS:
             self._warnings.add(warning)
             self._warn(warning)
         return _ScriptMap(None)
+
+    def _load(self, script: Script, limit: int) -> _ScriptMap:
+        url = source_map_url(script.source.text)
+        if url is None:
+            return _ScriptMap(None)
+        # It stays relative if it is, so that a script cannot learn of the working directory.
+        folder = os.path.dirname(from_utf16(script.source.filename))
+        if url[:5].lower() == "data:":
+            return _ScriptMap(SourceMap(_parse(_inline_data(url, limit))), folder)
+        path = _resolve(split_suffix(from_utf16(url))[0], folder)
+        try:
+            return _ScriptMap(SourceMap(_parse(self._read(path, limit))), os.path.dirname(path))
+        except SourceMapError as error:
+            raise SourceMapError(f"{error} ({url[:200]!a})") from None
 
     def _load_source(self, file: OriginalFile, folder: str) -> Source | None:
         path = _resolve(file.url, folder)
@@ -152,19 +169,32 @@ class SourceMaps:
             raise SourceMapError("it is not in a folder that this context may read")
         return real
 
-    def _read(self, path: str) -> bytes:
+    def _read(self, path: str, limit: int = MAX_SIZE) -> bytes:
         real = self._real_path(path)
         if not os.path.isfile(real):  # Opening a pipe would wait for ever.
             raise SourceMapError("there is no such file")
         try:
             with open(real, "rb") as file:
-                if (size := os.fstat(file.fileno()).st_size) > MAX_FILE_SIZE:
-                    raise SourceMapError(f"it is larger than {MAX_FILE_SIZE >> 20} MB")
-                reserve(size)
+                _make_room(size := os.fstat(file.fileno()).st_size, limit)
                 return file.read(size)
         except OSError as error:
             raise_if_from_handler(error)
             raise SourceMapError(error.strerror) from None
+
+
+def _make_room(size: int, limit: int) -> None:
+    if size > limit:
+        raise SourceMapError(f"it is larger than {limit >> 20} MB")
+    if limit > MAX_SIZE_AFTER_STOP:  # A script that is stopped cannot be stopped again.
+        reserve(size)
+
+
+def _inline_data(url: str, limit: int) -> bytes:
+    _make_room(len(url), limit)
+    try:
+        return read_data_url(url)[1]
+    except ModuleError:
+        raise SourceMapError("it is not a data: URL of JSON") from None
 
 
 def _parse(data: bytes) -> object:
