@@ -68,7 +68,7 @@ function drawVariable(view, maps, earlier = null) {
   const map = maps.get(view.map);
   const columns = view.caches
     ? [[drawCaches(view)]]
-    : [drawLayout(map, view.sample, () => false), drawMap(view, map)];
+    : [drawLayout(map, view.sample), drawMap(view, map)];
   const node = element(
     "div",
     "columns layout",

@@ -28,8 +28,8 @@ from .model import (
     Summary,
     Target,
 )
-from .places import Places
-from .profile import CallRecord, FallRecord, Profile, SiteRecord
+from .places import MAX_EXPRESSION, Places
+from .profile import FallRecord, Profile, SiteRecord, Targets
 from .samples import Sample
 from .wording import key_text, printable, shape_label, shorten
 
@@ -64,8 +64,8 @@ class Analysis:
         falls = self._included([self._fall(each) for each in list(profile.falls.values())])
         calls = self._included(
             [
-                self._call(site, record)
-                for site, record in list(profile.calls.items())
+                self._call(site, counts)
+                for site, counts in list(profile.calls.items())
                 if site.cache.state is not InlineCacheState.MONOMORPHIC
             ]
         )
@@ -181,18 +181,18 @@ class Analysis:
             actionable=not record.is_table,
         )
 
-    def _call(self, site: CallRecorder, record: CallRecord) -> CallFinding:
+    def _call(self, site: CallRecorder, counts: Targets) -> CallFinding:
         span = site.start, site.end
         callee: Expression = self.places.expression(site.shared, *span, span)
-        targets = tuple(self._target(*each) for each in record.targets.most_common(MAX_LISTED))
+        targets = tuple(self._target(*each) for each in counts.most_common(MAX_LISTED))
         is_method = site.shared.script.source.text[site.end - 1] == "]" or "." in callee.expression
-        advice, actionable = advise_on_calls(targets, len(record.targets), is_method)
+        advice, actionable = advise_on_calls(targets, len(counts), is_method)
         state: Any = site.cache.state.name.lower()
         return CallFinding(
             **vars(callee),
             state=state,
-            calls=record.targets.total(),
-            target_count=len(record.targets),
+            calls=counts.total(),
+            target_count=len(counts),
             targets=targets,
             why=advice.why,
             fix=advice.fix,
@@ -203,7 +203,7 @@ class Analysis:
         name, place = body, None
         if isinstance(body, SharedFunctionInfo):
             name, place = self.places.function_name(body), self._defined_at(body)
-        return Target(printable(shorten(str(name), 48)) or "(anonymous)", calls, place)
+        return Target(printable(shorten(str(name), MAX_EXPRESSION)) or "(anonymous)", calls, place)
 
 
 def _rank(finding: SiteFinding | Fall | CallFinding) -> tuple[Any, ...]:

@@ -118,15 +118,15 @@ def _matches(file: str, glob: str) -> bool:
 
 def _find_again(text: str, at: int, generated: str, syntax: str) -> tuple[int, int]:
     """Where an access is in its original, of which a map may give only the token or the line."""
+    found = None  # A variable may have been renamed, so its name is not worth looking for.
     if syntax == "key":
         before = text[max(0, at - _REACH) : at].rstrip()
         start = text.rfind("[", 0, at) if before.endswith("[") else at
         found = _BRACKETS.search(text, start, start + _REACH)
-    else:
+    elif syntax in ("member", "in"):
         prefix = r"(?<=\.)" if syntax == "member" else r"(?<![\w$])"
         word = re.compile(rf"{prefix}{re.escape(generated[:_REACH])}(?![\w$])")
-        # A variable may have been renamed, so its name is not worth looking for.
-        found = word.search(text, at, at + _REACH) if syntax in ("member", "in") else None
+        found = word.search(text, at, at + _REACH)
     if found is None or "\n" in text[at : found.start()]:
         found = (_PATH if syntax == "operand" else _WORD).match(text, at)
     return found.span() if found else (at, at)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from shapeling import Context
@@ -79,10 +79,8 @@ class SiteRecord:
         return all(site is not None and site.kind is not shape.elements_kind for site in sites)
 
 
-@dataclass
-class CallRecord:
-    # By what their closures share or, for a built-in or a bound function, by name.
-    targets: Counter[SharedFunctionInfo | str] = field(default_factory=Counter)
+# A call's targets, by what their closures share or, for a built-in or a bound function, by name.
+Targets: TypeAlias = Counter[SharedFunctionInfo | str]
 
 
 class Profile(Observer):
@@ -92,7 +90,7 @@ class Profile(Observer):
         self.keeps_values = keeps_values
         self.sites: dict[PropertyRecorder, SiteRecord] = {}
         self.origins: dict[Map, Origin] = {}
-        self.calls: dict[CallRecorder, CallRecord] = {}
+        self.calls: defaultdict[CallRecorder, Targets] = defaultdict(Counter)
         self.falls: dict[tuple[SharedFunctionInfo, int, Rule], FallRecord] = {}
         self._samples: dict[Sample, Sample] = {}  # Many are alike.
         self._slow_properties: WeakKeyDictionary[JSObject, FallRecord] = WeakKeyDictionary()
@@ -148,10 +146,8 @@ class Profile(Observer):
             self._introduce(record, array, array.map, Handler("elements"))
 
     def called(self, site: CallRecorder, callee: JSCallable) -> None:
-        record = self.calls.get(site)
-        if record is None:
-            record = self.calls[site] = CallRecord()
-        record.targets[callee.shared if isinstance(callee, JSFunction) else debug_name(callee)] += 1
+        target = callee.shared if isinstance(callee, JSFunction) else debug_name(callee)
+        self.calls[site][target] += 1
 
     def _introduce(self, record: SiteRecord, base: Value, shape: Shape, handler: Handler) -> None:
         record.handlers[shape] = handler

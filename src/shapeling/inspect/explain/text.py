@@ -95,13 +95,15 @@ class _Writer:
         width = len(f"{site.maps[0].accesses:,}")
         for each in site.maps[:MAX_MAPS]:
             yield from self.seen_map(each, width)
-        if site.map_count > MAX_MAPS:
-            yield f"     {'':{width}}   and {plural(site.map_count - MAX_MAPS, 'more map')}"
+        yield from _unlisted(site.map_count, width, "more map")
         yield from ("", self.paragraph("Why", site.why), self.paragraph("Fix", site.fix))
+
+    def counted(self, count: int, width: int, label: str, origin: str) -> str:
+        return f"     {count:{width},} × {label}  {self.style('dim', origin)}"
 
     def seen_map(self, seen: SeenMap, width: int) -> Iterator[str]:
         origin = "built in" if seen.made_at is None else f"made at {seen.made_at}"
-        yield f"     {seen.accesses:{width},} × {seen.label}  {self.style('dim', origin)}"
+        yield self.counted(seen.accesses, width, seen.label, origin)
         if seen.difference is not None:
             yield f"     {'':{width}}   └ {seen.difference.kind}: {seen.difference.text}"
 
@@ -118,9 +120,8 @@ class _Writer:
         width = len(f"{call.targets[0].calls:,}")
         for each in call.targets[:MAX_MAPS]:
             origin = "built in" if each.defined_at is None else str(each.defined_at)
-            yield f"     {each.calls:{width},} × {each.name}  {self.style('dim', origin)}"
-        if call.target_count > MAX_MAPS:
-            yield f"     {'':{width}}   and {plural(call.target_count - MAX_MAPS, 'more function')}"
+            yield self.counted(each.calls, width, each.name, origin)
+        yield from _unlisted(call.target_count, width, "more function")
         if self.explained.setdefault(call.fix, call) is call:
             yield from ("", self.paragraph("Why", call.why), self.paragraph("Fix", call.fix))
 
@@ -149,6 +150,11 @@ class _Writer:
         lines = textwrap.wrap(text or "", WIDTH - 8, break_long_words=False, break_on_hyphens=False)
         heading = self.style("good" if label == "Fix" else "bold", f"{label}:")
         return f"   {heading} " + "\n        ".join(lines)
+
+
+def _unlisted(total: int, width: int, noun: str) -> Iterator[str]:
+    if total > MAX_MAPS:
+        yield f"     {'':{width}}   and {plural(total - MAX_MAPS, noun)}"
 
 
 def _remainder(count: int, noun: str) -> Iterator[str]:

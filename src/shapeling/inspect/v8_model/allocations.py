@@ -11,7 +11,6 @@ from shapeling.objects.object import JSObject
 from shapeling.objects.values import String, Value
 from shapeling.runtime.operations.operators import add, concat_all
 
-from .string_methods import STRINGS
 from .strings import StringMaps
 
 if TYPE_CHECKING:
@@ -45,9 +44,9 @@ class AddSlot:
 
     def run(self, a: Value, b: Value) -> Value:
         result = add(a, b)
-        if not isinstance(result, STRINGS):
+        if not isinstance(result, String):
             return result
-        parts = [each for each in (a, b) if isinstance(each, STRINGS)]
+        parts = [each for each in (a, b) if isinstance(each, String)]
         return _sum_of(self.strings, parts, result)
 
 

@@ -13,7 +13,7 @@ from shapeling.objects.modes import change_elements_kind, info_if_prototype
 from shapeling.objects.named import find_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import AccessorPair
-from shapeling.objects.values import BigInt, Name, Oddball, Symbol, Value
+from shapeling.objects.values import BigInt, Name, Oddball, String, Symbol, Value
 from shapeling.runtime.exotics.typed_arrays import JSTypedArray
 from shapeling.runtime.operations.conversions import to_property_key
 from shapeling.runtime.sites.properties import (
@@ -33,7 +33,6 @@ from .inline_caches import (
     Shape,
     widens,
 )
-from .string_methods import STRINGS
 from .strings import StringMaps
 
 if TYPE_CHECKING:
@@ -129,16 +128,16 @@ class PropertyRecorder(Recorder):
         name = to_property_key(key)
         if isinstance(name, int) or (type(key) is int and isinstance(base, JSTypedArray)):
             return None, True
-        if isinstance(key, STRINGS):
+        if isinstance(key, String):
             self.strings.use_as_key(key)
-        return name, isinstance(key, (*STRINGS, Symbol))
+        return name, isinstance(key, String | Symbol)
 
     def _meet(self, base: Value) -> Shape:
         self.count += 1
         if isinstance(base, JSObject):
             meet_receiver(base, self.count)
             return base.map
-        if not isinstance(base, STRINGS):
+        if not isinstance(base, String):
             return _PRIMITIVE_SHAPES[type(base)]
         return self.strings.map_of(base)
 
@@ -150,7 +149,7 @@ class PropertyRecorder(Recorder):
         if name is None:
             return Handler("elements")
         if not isinstance(base, JSObject):
-            is_length = name == "length" and isinstance(base, STRINGS)
+            is_length = name == "length" and isinstance(base, String)
             return Handler("descriptor") if is_length else Handler("prototype", 1)
         map = base.map
         if base.intercepts(name):

@@ -10,7 +10,7 @@ from shapeling.builtins.regexp.instances import JSRegExp
 from shapeling.objects.function import CallBehavior, JSCallable
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
-from shapeling.objects.values import ConsString, String, Value, undefined
+from shapeling.objects.values import String, Value, undefined
 from shapeling.runtime.functions.function_objects import Builtin
 from shapeling.runtime.realm import Realm
 
@@ -22,7 +22,6 @@ __stops__ = "anywhere"
 # From the receiver, the arguments and the result, to the result that the script gets.
 Rule: TypeAlias = Callable[[StringMaps, Any, Sequence[Any], Any], Any]
 
-STRINGS: Final = (str, ConsString)
 MAX_INTERNALIZED_JSON_VALUE: Final = 10
 
 
@@ -41,7 +40,7 @@ def _followed(strings: StringMaps, rule: Rule, behavior: CallBehavior) -> CallBe
 
 
 def _strings_among(values: Sequence[object]) -> list[String]:
-    return [each for each in values if isinstance(each, STRINGS)]
+    return [each for each in values if isinstance(each, String)]
 
 
 def _items(array: object) -> list[Any]:
@@ -49,7 +48,7 @@ def _items(array: object) -> list[Any]:
 
 
 def _substring(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
-    if not (isinstance(this, STRINGS) and isinstance(result, STRINGS)):
+    if not (isinstance(this, String) and isinstance(result, String)):
         return result
     if len(result) == len(this):
         return this
@@ -68,7 +67,7 @@ def _join(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any)
 
 
 def _converted(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
-    if not isinstance(this, STRINGS):
+    if not isinstance(this, String):
         return result
     if result == this and strings.layout_of(this) in ("internalized", "sequential"):
         return this
@@ -81,15 +80,15 @@ def _pieces(strings: StringMaps, this: Any, arguments: Sequence[Any], result: An
     for subject in _strings_among((this, *arguments[:1]))[:1]:
         items = _items(result)
         for index, item in enumerate(items):
-            if isinstance(item, STRINGS) and len(item) == len(subject) and item == subject:
+            if isinstance(item, String) and len(item) == len(subject) and item == subject:
                 items[index] = subject
-            elif isinstance(item, STRINGS):
+            elif isinstance(item, String):
                 strings.note_substring(item, subject)
     return result
 
 
 def _split(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
-    if isinstance(this, STRINGS) and _strings_among(arguments[:1]):
+    if isinstance(this, String) and _strings_among(arguments[:1]):
         # The pieces of a literal are cached. Any two characters are looked up in the string table.
         is_cached = len(arguments) == 1 and strings.layout_of(this) == "internalized"
         items = _items(result)
@@ -100,7 +99,7 @@ def _split(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any
 
 
 def _replaced(strings: StringMaps, this: Any, arguments: Sequence[Any], result: Any) -> Any:
-    if not (isinstance(this, STRINGS) and isinstance(result, STRINGS) and len(arguments) > 1):
+    if not (isinstance(this, String) and isinstance(result, String) and len(arguments) > 1):
         return result
     pattern, replacement = arguments[:2]
     parts = _strings_among((this, replacement))

@@ -27,12 +27,13 @@ export function table(caption, rows, classOf = () => "") {
   );
 }
 
-/** `isMarked` is asked about each row's cells, the first of which is its place. */
-export function drawLayout(map, sample, isMarked) {
+/** The row at `location`, such as "in-object[2]", is marked. */
+export function drawLayout(map, sample, location) {
   const { properties, propertyCount, elements, elementCount } = sample ?? NO_SAMPLE;
   const values = new Map(properties);
+  const descriptors = descriptorsOf(map);
   const stored = (store) =>
-    descriptorsOf(map)
+    descriptors
       .filter((each) => each.store === store)
       .map((each) => [
         placeOf(each),
@@ -42,7 +43,7 @@ export function drawLayout(map, sample, isMarked) {
   const rest = (number) => (number > 0 ? [["…", `${count(number)} more`]] : []);
   const draw = (caption, rows) =>
     table(caption, rows, (cells) =>
-      isMarked(cells) ? "hit" : cells[1] === "unused" && cells.length === 2 ? "unused" : "",
+      cells[0] === location ? "hit" : cells[1] === "unused" && cells.length === 2 ? "unused" : "",
     );
 
   const inObject = stored("in-object");

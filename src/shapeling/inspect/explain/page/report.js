@@ -194,11 +194,7 @@ export class Report {
       sample &&
       !this.data.showsValues &&
       element("p", "faint", "Only types are shown. For values, pass --show-values.");
-    const tables = drawLayout(
-      map,
-      sample,
-      ([place]) => place === seen?.location?.replace("adds ", ""),
-    );
+    const tables = drawLayout(map, sample, seen?.location?.replace("adds ", ""));
     this.layout.replaceChildren(...tables, this.#usersOf(map), hint || "");
     this.layoutNote.replaceChildren(`map #${map.id}, `, ...this.diagnosis.madeAt(madeAt));
     this.tree.select(map);
