@@ -17,7 +17,7 @@ CHECKOUT: Final = Checkout(
     "be13516fb6441b950ba8a3df97eb34062c186972",
     landmark="features.txt",
 )
-AREAS: Final = ("annexB", "built-ins", "language")
+AREAS: Final = ("annexB", "built-ins", "intl402", "language")
 
 _FRONTMATTER: Final = re.compile(r"/\*---(.*?)---\*/", re.DOTALL)
 
@@ -39,10 +39,10 @@ def read_text(path: Path) -> str:
 
 
 def excluded_features(root: Path) -> set[str]:
-    """Temporal and the proposals, but for the legacy RegExp features that every engine has."""
+    """The proposals, but for Intl's and the legacy RegExp features that every engine has."""
     proposals = read_text(root / "features.txt").partition("## Standard language features")[0]
     names = {line.partition("#")[0].strip() for line in proposals.splitlines()}
-    return names - {"", "legacy-regexp"} | {"Temporal"}
+    return {name for name in names - {"", "legacy-regexp"} if not name.startswith("Intl.")}
 
 
 def find_cases(root: Path, prefixes: Sequence[str] = ("",)) -> list[Case]:

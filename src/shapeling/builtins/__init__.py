@@ -47,6 +47,27 @@ _MODULES: Final = {
     "reflect": ("Reflect", ""),
     "iterator": ("Iterator", "IteratorHelperPrototype WrapForValidIteratorPrototype"),
     "disposable_stack": ("DisposableStack AsyncDisposableStack", ""),
+    "intl": ("Intl", ""),
+    "temporal": ("Temporal", ""),
+    "intl.collator": ("", "Intl.Collator"),
+    "intl.date_time_format": ("", "Intl.DateTimeFormat"),
+    "intl.display_names": ("", "Intl.DisplayNames"),
+    "intl.duration_format": ("", "Intl.DurationFormat"),
+    "intl.list_format": ("", "Intl.ListFormat"),
+    "intl.locale": ("", "Intl.Locale"),
+    "intl.number_format": ("", "Intl.NumberFormat"),
+    "intl.plural_rules": ("", "Intl.PluralRules"),
+    "intl.relative_time_format": ("", "Intl.RelativeTimeFormat"),
+    "intl.segmenter": ("", "Intl.Segmenter SegmentsPrototype SegmentIteratorPrototype"),
+    "temporal.duration": ("", "Temporal.Duration"),
+    "temporal.instant": ("", "Temporal.Instant"),
+    "temporal.now": ("", "Temporal.Now"),
+    "temporal.plain_date": ("", "Temporal.PlainDate"),
+    "temporal.plain_date_time": ("", "Temporal.PlainDateTime"),
+    "temporal.plain_month_day": ("", "Temporal.PlainMonthDay"),
+    "temporal.plain_time": ("", "Temporal.PlainTime"),
+    "temporal.plain_year_month": ("", "Temporal.PlainYearMonth"),
+    "temporal.zoned_date_time": ("", "Temporal.ZonedDateTime"),
     "generator": ("", "GeneratorFunction GeneratorPrototype"),
     "async_function": ("", "AsyncFunction"),
     "async_generator": (
@@ -72,8 +93,9 @@ _HOMES: Final = {
 
 
 def declare(name: str) -> None:
-    if name in _HOMES:
-        import_whole(f"{__name__}.{_HOMES[name]}")
+    first, *rest = name.split(".", 2)
+    if home := _HOMES.get(".".join([first, *rest[:1]])) or _HOMES.get(first):
+        import_whole(f"{__name__}.{home}")
 
 
 def regexp_literal(realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:

@@ -15,7 +15,6 @@ from shapeling.runtime.operations.conversions import to_bigint, to_index, to_pri
 from shapeling.runtime.operations.long_strings import require_string_length
 from shapeling.runtime.operations.operators import MAX_BIGINT_BITS
 
-from .locale_options import LocaleOptions, format_number
 from .number import to_radix
 
 __stops__ = "anywhere"
@@ -90,10 +89,11 @@ def as_int_n(
 def to_locale_string(
     callee: Builtin, this: Value, locales: Value = undefined, options: Value = undefined, *_: Value
 ) -> Value:
-    """https://tc39.es/ecma262/#sec-bigint.prototype.tolocalestring"""
-    n = this_bigint_value(this, "toLocaleString").value
-    method = "BigInt.prototype.toLocaleString"
-    return format_number(n, LocaleOptions(callee.realm, method, locales, options))
+    """https://tc39.es/ecma402/#sup-bigint.prototype.tolocalestring"""
+    from .intl.number_format import number_to_locale_string
+
+    n = this_bigint_value(this, "toLocaleString")
+    return number_to_locale_string(callee.realm, n, locales, options)
 
 
 @bigint_prototype.method("toString", length=0)

@@ -169,9 +169,8 @@ def value_of(callee: Builtin, this: Value, *_: Value) -> Value:
 def to_locale_string(
     callee: Builtin, this: Value, locales: Value = undefined, options: Value = undefined, *_: Value
 ) -> Value:
-    """https://tc39.es/ecma262/#sec-number.prototype.tolocalestring"""
-    from .locale_options import LocaleOptions, format_number
+    """https://tc39.es/ecma402/#sup-number.prototype.tolocalestring"""
+    from .intl.number_format import number_to_locale_string
 
     x = this_number_value(this, "toLocaleString")
-    method = "Number.prototype.toLocaleString"
-    return format_number(x, LocaleOptions(callee.realm, method, locales, options))
+    return number_to_locale_string(callee.realm, x, locales, options)

@@ -8,11 +8,14 @@ from collections import deque
 from collections.abc import Callable
 from itertools import count, cycle
 from math import inf
-from typing import Any, Final, Protocol
+from typing import TYPE_CHECKING, Any, Final, Protocol
 
 from shapeling.limits.limits import Limits
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Symbol, Value
+
+if TYPE_CHECKING:
+    from shapeling.chronology.zones import TimeZone
 
 __stops__ = "anywhere"
 
@@ -83,6 +86,8 @@ class Agent:
         self.settled_promises: list[JSObject] = []
         self.stop_count = 0  # How often work has been cut off or dropped.
         self.can_block = True  # Whether `Atomics.wait` is allowed.
+        self.locale = "en-US"  # The default one, as a canonical tag.
+        self.time_zone: TimeZone | None = None  # Or else the system's.
         self.limits = Limits()
         self.on_tasks_changed: Callable[[], None] = lambda: None  # Wakes the host's event loop.
         self.awaited: dict[Task, None] = {}  # The pending work, posted or not.

@@ -150,8 +150,12 @@ class Intrinsic:
             return created
         return allocate(self.instance_type, realm.intrinsics[self.prototype], in_object)
 
+    def _stays_slow(self, realm: Realm) -> bool:
+        """Going to fast mode makes the value of every member."""
+        return self.name.endswith(("prototype", "Prototype")) or bool(self._protected)
+
     def create(self, realm: Realm) -> JSObject:
-        stays_slow = self.name.endswith(("prototype", "Prototype")) or self._protected
+        stays_slow = self._stays_slow(realm)
         intrinsics, name = realm.intrinsics, self.name
         created = self._allocate(realm, 0 if stays_slow else len(self.members))
         if name in intrinsics:  # Making its prototype needed it.
@@ -188,9 +192,21 @@ def finish_prototype(prototype: JSObject) -> None:
     migrate_slow_to_fast(prototype)
 
 
+class Namespace(Intrinsic):
+    """An object such as `Intl`, whose members are intrinsics too, each made when it is first read."""
+
+    def has_members(self, names: str) -> None:
+        for name in names.split():
+            self.reference(name, f"{self.name}.{name}")
+
+    def _stays_slow(self, realm: Realm) -> bool:
+        return not realm.heap.is_tracking
+
+
 class Constructor(Intrinsic):
     """A constructor, linked both ways with the intrinsic that is its `prototype` property.
 
+    One in a namespace has its whole path for a name here, such as "Intl.Collator".
     The link back is left as it is if that intrinsic has declared its own `constructor`.
     """
 
@@ -227,7 +243,7 @@ class Constructor(Intrinsic):
     def _fill_slots(self, realm: Realm, function: Builtin) -> None:
         assert self._construct is not None, f"{self.name} has no [[Construct]]"
         function.realm = realm
-        function.name = self.name
+        function.name = self.name.rpartition(".")[2]
         function.length = self.length
         function.call = self._call
         function.construct = self._construct
@@ -266,7 +282,7 @@ class Intrinsics(dict[str, JSObject]):
         return None if name is None else _declarations[name].original(self._realm, key)
 
     def __missing__(self, name: str) -> JSObject:
-        self._declare(name.partition(".")[0])  # Even if it is known: a thread may be part way.
+        self._declare(name)  # Even if it is known: a thread may be part way.
         if name in _declarations:
             return _declarations[name].create(self._realm)
         owner = name[: name.index(".[")] if name.endswith("]") else name.rpartition(".")[0]

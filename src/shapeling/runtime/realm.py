@@ -64,7 +64,7 @@ class Library(Hashable, Protocol):
         """The intrinsic that each property of the global object holds."""
 
     def declare(self, name: str) -> None:
-        """Declare the intrinsics whose names start with `name`."""
+        """Declare the intrinsic with this name, or the one that it is a member of."""
 
     def regexp_literal(self, realm: Realm, pattern: str, flags: str) -> Callable[[], JSObject]:
         """A function that makes a new object for each evaluation of a literal."""

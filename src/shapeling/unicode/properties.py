@@ -33,6 +33,11 @@ def property_value(name: str, value: str) -> Ranges:
     return _decode_ranges(load_table(_TABLES[name])[value])
 
 
+def break_property(kind: str, value: str) -> Ranges:
+    """The code points in one class for a "grapheme", "conjunct", "word" or "sentence"."""
+    return _decode_ranges(load_table("breaks")[f"{kind}.{value}"])
+
+
 @cache
 def property_of_strings(name: str) -> frozenset[tuple[int, ...]]:
     """The code point sequences that have a property. Raises KeyError for an unknown name."""

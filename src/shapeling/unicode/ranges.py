@@ -37,6 +37,12 @@ def contains(ranges: Ranges, code_point: int) -> bool:
     return bisect_right(ranges, code_point) & 1 == 1
 
 
+def digit_value(digits: Ranges, code_point: int) -> int | None:
+    """Unicode keeps each script's decimal digits together and in order, from its zero."""
+    index = bisect_right(digits, code_point)
+    return (code_point - digits[index - 1]) % 10 if index & 1 else None
+
+
 def size(ranges: Ranges) -> int:
     return sum(ranges[1::2]) - sum(ranges[::2])
 

@@ -98,11 +98,13 @@ def join(callee: Builtin, this: Value, separator: Value = undefined, *_: Value) 
 
 
 @array_prototype.method("toLocaleString", length=0)
-def to_locale_string(callee: Builtin, this: Value, *_: Value) -> Value:
-    """https://tc39.es/ecma262/#sec-array.prototype.tolocalestring"""
+def to_locale_string(
+    callee: Builtin, this: Value, locales: Value = undefined, options: Value = undefined, *_: Value
+) -> Value:
+    """https://tc39.es/ecma402/#sup-array.prototype.tolocalestring"""
 
     def convert(value: Value) -> str:
-        return to_string(invoke(callee.realm, value, "toLocaleString"))
+        return to_string(invoke(callee.realm, value, "toLocaleString", locales, options))
 
     source, length = this_array_like(callee, this)
     return join_elements(callee.realm, source, length, ",", convert)

@@ -40,6 +40,7 @@ T = TypeVar("T")
 
 _RUN_LENGTH: Final = 63
 _MAX_NATIVE_SORT: Final = 1 << 18
+_MAX_KEYED: Final = 1000  # Longer strings mostly differ sooner than a whole key is made.
 
 
 def _precedes(comparator: JSCallable, a: Value, b: Value) -> bool:
@@ -124,13 +125,22 @@ def _sorted(values: list[Any], comparator: JSCallable | None) -> list[Value]:
     if len(result) < 2:
         pass
     elif comparator is not None:
-        result = sort_with(result, comparator)
+        # An Intl.Collator's `compare` has keys that give the same order with no calls.
+        sort_key = getattr(comparator.call, "sort_key", None)
+        if sort_key and all(type(value) is str and len(value) <= _MAX_KEYED for value in result):
+            result = _sorted_by(sort_key, result)
+        else:
+            result = sort_with(result, comparator)
     else:
-        texts = collect(to_string(value) for value in result)
-        reserve_list(len(texts), NUMBER_SIZE)
-        order = sort_natively(range(len(texts)), texts.__getitem__, max(map(len, texts)))
-        result = [result[index] for index in order]
+        result = _sorted_by(to_string, result)
     return result + [undefined] * (len(values) - len(result))
+
+
+def _sorted_by(key: Callable[[Any], str], values: list[Value]) -> list[Value]:
+    texts = collect(key(value) for value in values)
+    reserve_list(len(texts), NUMBER_SIZE)
+    order = sort_natively(range(len(texts)), texts.__getitem__, max(map(len, texts)))
+    return [values[index] for index in order]
 
 
 def require_comparator(comparator: Value) -> JSCallable | None:

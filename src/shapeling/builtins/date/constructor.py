@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from time import time_ns
 
+from shapeling.chronology.gregorian import make_date, make_full_year, time_clip
+from shapeling.chronology.zones import local_zone
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import NAN, ConsString, Number, Value, undefined
@@ -11,11 +13,9 @@ from shapeling.runtime.intrinsics import Constructor
 from shapeling.runtime.operations.conversions import to_number, to_primitive, to_string
 from shapeling.runtime.operations.objects import ordinary_create_from_constructor
 
-from .calendar import make_date, make_full_year, time_clip
 from .formatting import date_time_string
 from .instance import JSDate, create_date
 from .prototype import date_prototype
-from .zones import local_zone
 
 __stops__ = "anywhere"
 
@@ -26,20 +26,20 @@ def _current_time() -> int:
     return time_ns() // 1_000_000
 
 
-def _time_from_text(text: str) -> int | None:
+def _time_from_text(callee: Builtin, text: str) -> int | None:
     from .parsing import parse_date  # Its patterns take a while to compile.
 
-    return parse_date(text)
+    return parse_date(text, local_zone(callee.realm.agent.time_zone))
 
 
-def _time_from_value(value: Value) -> Number | None:
+def _time_from_value(callee: Builtin, value: Value) -> Number | None:
     if type(value) is int:
         return value
     if isinstance(value, JSDate):
         return value.time
     primitive = to_primitive(value)
     if isinstance(primitive, str | ConsString):
-        return _time_from_text(to_string(primitive))
+        return _time_from_text(callee, to_string(primitive))
     return to_number(primitive)
 
 
@@ -51,7 +51,7 @@ def _time_from_fields(values: Sequence[Value]) -> int | None:
 @date_constructor.call
 def call_date(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date"""
-    return date_time_string(_current_time(), local_zone())
+    return date_time_string(_current_time(), callee.realm.agent)
 
 
 @date_constructor.construct
@@ -61,10 +61,11 @@ def construct_date(callee: Builtin, new_target: JSCallable, *values: Value) -> J
     if not values:
         time = _current_time()
     elif len(values) == 1:
-        time = _time_from_value(values[0])
+        time = _time_from_value(callee, values[0])
     else:
         local_time = _time_from_fields(values)
-        time = None if local_time is None else local_zone().to_utc(local_time)
+        zone = local_zone(callee.realm.agent.time_zone)
+        time = None if local_time is None else zone.to_utc(local_time)
     if new_target is not callee:
         date = ordinary_create_from_constructor(JSDate, new_target, "Date.prototype")
         date.set_time(time)
@@ -84,7 +85,7 @@ def now(callee: Builtin, this: Value, *_: Value) -> Value:
 @date_constructor.method("parse", length=1)
 def parse(callee: Builtin, this: Value, string: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.parse"""
-    time = _time_from_text(to_string(string))
+    time = _time_from_text(callee, to_string(string))
     return NAN if time is None else time
 
 

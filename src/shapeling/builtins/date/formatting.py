@@ -1,8 +1,15 @@
 """The fixed formats of a valid time value."""
 
-from .calendar import MONTH_NAMES, WEEKDAY_NAMES, Fields, split_time
-from .zones import TimeZone, split_offset
-from .zones.names import modern_long_name
+from shapeling.chronology.gregorian import (
+    MONTH_NAMES,
+    WEEKDAY_NAMES,
+    Fields,
+    in_modern_year,
+    split_time,
+)
+from shapeling.chronology.zones import TimeZone, local_zone, split_offset
+from shapeling.runtime.agent import Agent
+from shapeling.unicode.utf16 import to_utf16
 
 __stops__ = "anywhere"
 
@@ -24,24 +31,32 @@ def utc_string(time: int) -> str:
     return f"{weekday}, {fields.day:02} {month} {_year(fields)} {_clock(fields)} GMT"
 
 
-def date_string(time: int, zone: TimeZone) -> str:
+def date_string(time: int, agent: Agent) -> str:
     """https://tc39.es/ecma262/#sec-datestring"""
-    fields = split_time(zone.to_local(time))
+    fields = split_time(local_zone(agent.time_zone).to_local(time))
     weekday, month = _short_names(fields)
     return f"{weekday} {month} {fields.day:02} {_year(fields)}"
 
 
-def time_string(time: int, zone: TimeZone) -> str:
+def time_string(time: int, agent: Agent) -> str:
     """https://tc39.es/ecma262/#sec-timestring, followed by the zone."""
+    zone = local_zone(agent.time_zone)
     offset = zone.offset_at(time)
     sign, hours, minutes = split_offset(offset)
     clock = _clock(split_time(time + offset))
-    return f"{clock} GMT{sign}{hours:02}{minutes:02} ({modern_long_name(zone, time)})"
+    return f"{clock} GMT{sign}{hours:02}{minutes:02} ({_zone_name(zone, time, agent.locale)})"
 
 
-def date_time_string(time: int, zone: TimeZone) -> str:
+def date_time_string(time: int, agent: Agent) -> str:
     """https://tc39.es/ecma262/#sec-todatestring"""
-    return f"{date_string(time, zone)} {time_string(time, zone)}"
+    return f"{date_string(time, agent)} {time_string(time, agent)}"
+
+
+def _zone_name(zone: TimeZone, time: int, locale: str) -> str:
+    """As in V8, a zone has its names of today, and dates before 1970 have today's seasons."""
+    from shapeling.intl.dates.zone_names import name_of_today
+
+    return to_utf16(name_of_today(locale, zone, in_modern_year(time) if time < 0 else time))
 
 
 def _short_names(fields: Fields) -> tuple[str, str]:

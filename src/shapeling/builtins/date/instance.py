@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shapeling.chronology.gregorian import Fields, split_time, time_clip
+from shapeling.chronology.zones import TimeZone
 from shapeling.objects.object import JSObject, instance_class
 from shapeling.objects.values import NAN, Number
-
-from .calendar import Fields, split_time, time_clip
-from .zones import TimeZone
 
 if TYPE_CHECKING:
     from shapeling.runtime.realm import Realm

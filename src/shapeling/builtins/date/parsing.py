@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from shapeling.chronology.gregorian import MONTH_NAMES, MS_PER_MINUTE, make_date, time_clip
+from shapeling.chronology.zones import TimeZone
 from shapeling.numeric.parsing import WHITESPACE
-
-from .calendar import MONTH_NAMES, MS_PER_MINUTE, make_date, time_clip
-from .zones import local_zone
 
 __stops__ = "anywhere"
 
@@ -39,14 +38,14 @@ class _NotADateError(Exception):
     pass
 
 
-def parse_date(text: str) -> int | None:
-    """The time value that `text` denotes. It is local time unless it says otherwise."""
+def parse_date(text: str, zone: TimeZone) -> int | None:
+    """The time value that `text` denotes. It is in the zone unless it says otherwise."""
     text = text.partition("\0")[0]
     try:
         local_time, offset = _parse(text)
     except _NotADateError:
         return None
-    return time_clip(local_zone().to_utc(local_time) if offset is None else local_time - offset)
+    return time_clip(zone.to_utc(local_time) if offset is None else local_time - offset)
 
 
 def _parse(text: str) -> tuple[int, int | None]:

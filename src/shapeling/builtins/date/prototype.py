@@ -3,11 +3,20 @@
 import math
 from collections.abc import Callable, Sequence
 
+from shapeling.chronology.gregorian import (
+    MS_PER_MINUTE,
+    Fields,
+    make_date,
+    make_full_year,
+    split_time,
+)
+from shapeling.chronology.zones import UTC_ZONE, TimeZone, local_zone
 from shapeling.numeric.parsing import narrow
 from shapeling.objects import symbols
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM, READ_ONLY
 from shapeling.objects.values import NAN, Number, Value, null, undefined
+from shapeling.runtime.agent import Agent
 from shapeling.runtime.errors.exceptions import range_error, type_error
 from shapeling.runtime.errors.messages import describe, incompatible_receiver
 from shapeling.runtime.functions.function_objects import Builtin
@@ -21,9 +30,7 @@ from shapeling.runtime.operations.conversions import (
 from shapeling.runtime.operations.objects import invoke
 
 from . import formatting
-from .calendar import MS_PER_MINUTE, Fields, make_date, make_full_year, split_time
 from .instance import JSDate
-from .zones import UTC_ZONE, TimeZone, local_zone
 
 __stops__ = "anywhere"
 
@@ -50,17 +57,17 @@ def _this_date(callee: Builtin, this: Value) -> JSDate:
     raise incompatible_receiver(f"Date.prototype.{callee.name}", this)
 
 
-def _declare_format(name: str, format: Callable[[int], str]) -> None:
+def _declare_format(name: str, format: Callable[[int, Agent], str]) -> None:
     @date_prototype.method(name, length=0)
     def behavior(callee: Builtin, this: Value, *_: Value) -> Value:
         time = _this_date(callee, this).time
-        return formatting.INVALID_DATE if time is None else format(time)
+        return formatting.INVALID_DATE if time is None else format(time, callee.realm.agent)
 
 
-_declare_format("toString", lambda time: formatting.date_time_string(time, local_zone()))
-_declare_format("toDateString", lambda time: formatting.date_string(time, local_zone()))
-_declare_format("toTimeString", lambda time: formatting.time_string(time, local_zone()))
-_declare_format("toUTCString", formatting.utc_string)
+_declare_format("toString", formatting.date_time_string)
+_declare_format("toDateString", formatting.date_string)
+_declare_format("toTimeString", formatting.time_string)
+_declare_format("toUTCString", lambda time, agent: formatting.utc_string(time))
 date_prototype.reference("toGMTString", "Date.prototype.toUTCString")
 
 
@@ -77,13 +84,13 @@ def _declare_field(name: str, index: int, arity: int, local: bool) -> None:
     @date_prototype.method(f"get{name}", length=0)
     def get_field(callee: Builtin, this: Value, *_: Value) -> Value:
         date = this if isinstance(this, JSDate) else _this_date(callee, this)
-        zone = local_zone() if local else UTC_ZONE
+        zone = local_zone(callee.realm.agent.time_zone) if local else UTC_ZONE
         fields = date.fields if date.zone is zone else date.fields_in(zone)
         return NAN if fields is None else fields[index]
 
     def set_fields(callee: Builtin, this: Value, first: Value = undefined, *rest: Value) -> Value:
         date = _this_date(callee, this)
-        zone = local_zone() if local else UTC_ZONE
+        zone = local_zone(callee.realm.agent.time_zone) if local else UTC_ZONE
         # The fields come first: converting an argument may change the date.
         fields = date.fields_in(zone)
         numbers = [to_number(first)]
@@ -129,20 +136,24 @@ def set_time(callee: Builtin, this: Value, time: Value = undefined, *_: Value) -
 def get_timezone_offset(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset"""
     time = _this_date(callee, this).time
-    return NAN if time is None else narrow(-local_zone().offset_at(time) / MS_PER_MINUTE)
+    return (
+        NAN
+        if time is None
+        else narrow(-local_zone(callee.realm.agent.time_zone).offset_at(time) / MS_PER_MINUTE)
+    )
 
 
 @date_prototype.method("getYear", length=0)
 def get_year(callee: Builtin, this: Value, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.prototype.getyear"""
-    fields = _this_date(callee, this).fields_in(local_zone())
+    fields = _this_date(callee, this).fields_in(local_zone(callee.realm.agent.time_zone))
     return NAN if fields is None else fields.year - 1900
 
 
 @date_prototype.method("setYear", length=1)
 def set_year(callee: Builtin, this: Value, year: Value = undefined, *_: Value) -> Value:
     """https://tc39.es/ecma262/#sec-date.prototype.setyear"""
-    date, zone = _this_date(callee, this), local_zone()
+    date, zone = _this_date(callee, this), local_zone(callee.realm.agent.time_zone)
     fields = date.fields_in(zone)
     return _replace_fields(date, fields, 0, [make_full_year(to_number(year))], zone)
 
@@ -167,6 +178,19 @@ def date_to_primitive(callee: Builtin, this: Value, hint: Value = undefined, *_:
     return ordinary_to_primitive(this, "number" if hint == "number" else "string")
 
 
+@date_prototype.method("toTemporalInstant", length=0)
+def to_temporal_instant(callee: Builtin, this: Value, *_: Value) -> Value:
+    """https://tc39.es/proposal-temporal/#sec-date.prototype.totemporalinstant"""
+    from ..classes import to_value
+    from ..temporal.units import NS_PER_MS
+    from ..temporal.values import Instant
+
+    time = _this_date(callee, this).time
+    if time is None:
+        raise range_error("Invalid time value")
+    return to_value(callee.realm, Instant(time * NS_PER_MS))
+
+
 def _declare_locale_format(name: str) -> None:
     @date_prototype.method(name, length=0)
     def behavior(
@@ -176,12 +200,12 @@ def _declare_locale_format(name: str) -> None:
         options: Value = undefined,
         *_: Value,
     ) -> Value:
-        from .locale_methods import format_time
+        from ..intl.date_time_format import date_to_locale_string
 
         time = _this_date(callee, this).time
         if time is None:
             return formatting.INVALID_DATE
-        return format_time(callee.realm, name, time, locales, options)
+        return date_to_locale_string(callee.realm, name, time, locales, options)
 
 
 for _name in ("toLocaleString", "toLocaleDateString", "toLocaleTimeString"):

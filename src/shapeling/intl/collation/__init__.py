@@ -1,0 +1,3 @@
+"""Putting text in order: https://unicode.org/reports/tr10/"""
+
+__stops__ = "anywhere"

@@ -1,0 +1,3 @@
+"""Dates and times: https://unicode.org/reports/tr35/tr35-dates.html"""
+
+__stops__ = "anywhere"

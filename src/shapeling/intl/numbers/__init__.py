@@ -1,0 +1,3 @@
+"""Numbers: https://unicode.org/reports/tr35/tr35-numbers.html"""
+
+__stops__ = "anywhere"

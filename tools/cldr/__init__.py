@@ -1,0 +1,1 @@
+"""Generates the engine's locale data from CLDR."""
