@@ -29,7 +29,7 @@ _UNUSED: Final = {
     "characterLabels", "typographicNames", "codePatterns", "keys", "measurementSystemNames",
     "subdivisions", "quarters", "datetimeSkeleton", "relativePeriod", "minimalPairs", "gender",
     "otherNumberingSystems", "rationalFormats", "scientificFormats", "currencySpacing",
-    "currencyPatternAppendISO", "coordinateUnit",
+    "currencyPatternAppendISO", "coordinateUnit", "durationUnit",
 }  # fmt: skip
 _WEEKDAY_FIELD: Final = re.compile("(sun|mon|tue|wed|thu|fri|sat)(-|$)")
 
@@ -40,7 +40,7 @@ def is_confirmed(element: Element) -> bool:
 
 
 def to_tag(name: str) -> str:
-    return name.replace("_", "-")
+    return re.sub("[A-Z]{5,}", lambda variant: variant[0].lower(), name.replace("_", "-"))
 
 
 def _is_used(element: Element, parent: Element) -> bool:
@@ -143,7 +143,7 @@ def read_parents(common: Path, component: str | None = None) -> dict[str, str]:
 def read_locales(common: Path) -> tuple[dict[str, Tree], dict[str, str]]:
     """The locales that have their own names for the months, and each one's parent."""
     trees = {to_tag(file.stem): _read_tree(file) for file in sorted(common.glob("main/*.xml"))}
-    del trees["en-US-POSIX"]  # Not a language tag.
+    del trees["en-US-posix"]  # A tag names it by a keyword, which ECMA-402 does not read.
     exceptions = read_parents(common)
     parents = {name: exceptions.get(name) or name.rpartition("-")[0] or "root" for name in trees}
 

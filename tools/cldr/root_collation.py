@@ -59,6 +59,8 @@ class RootCollation:
         self.groups["digit"] = marks[_DIGIT_SAMPLE]
         self.unassigned = self.group_starts[-1]
         self.positions["last regular"] = self.common._replace(primary=marks[_HAN_SAMPLE])
+        # Rules may name the start of a group, though no text can.
+        self.marks = {key: each for key, each in self.entries.items() if key[0] == _GROUP_MARK}
         self.entries = {
             key: elements
             for key, elements in self.entries.items()

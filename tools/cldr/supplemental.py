@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Final
@@ -27,7 +28,7 @@ console.log(JSON.stringify({ firstYear: 1300, longMonths }));
 
 
 def read_supplemental(
-    common: Path, locales: dict[str, Tree], parents: dict[str, str]
+    common: Path, core: Path, locales: dict[str, Tree], parents: dict[str, str]
 ) -> dict[str, Any]:
     root = Element("all")
     for file in sorted([*common.glob("supplemental/*.xml"), *common.glob("bcp47/*.xml")]):
@@ -49,7 +50,8 @@ def read_supplemental(
         },
         "numerals": spell_numerals(common, root),
         "currencyDigits": {
-            each.attrib["iso4217"]: int(each.attrib["digits"]) for each in root.iter("info")
+            code: int(each["_digits"])
+            for code, each in _read_json(core, "currencyData")["fractions"].items()
         },
         "plurals": _plurals(root),
         "dayPeriods": _day_periods(root),
@@ -61,7 +63,7 @@ def read_supplemental(
             for calendar in root.iterfind("calendarData/calendar")
         },
         "zones": _zones(root),
-        "metazones": _metazones(root),
+        "metazones": _metazones(root, _read_json(core, "metaZones")),
         "ummAlQura": json.loads(subprocess.check_output(["node", "-e", _UMM_AL_QURA])),
     }
 
@@ -173,20 +175,30 @@ def _zones(root: Element) -> list[Any]:
     return zones
 
 
-def _metazones(root: Element) -> dict[str, Any]:
-    def period(use: Element) -> list[Any]:
+def _read_json(core: Path, name: str) -> Any:
+    return json.loads((core / "supplemental" / f"{name}.json").read_bytes())["supplemental"][name]
+
+
+def _periods(node: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Any]]]:
+    """For each zone: a metazone, its start and end, and any offset that counts as summer's."""
+    if isinstance(node, dict):
+        for key, child in node.items():
+            yield from _periods(child, (*path, key))
+        return
+    periods = []
+    for use in (each["usesMetazone"] for each in node):
         start, end = (
             int(datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()) * 1000
-            for text in (use.get("from", "1970-01-01"), use.get("to", "9999-12-31"))
+            for text in (use.get("_from", "1970-01-01"), use.get("_to", "9999-12-31"))
         )
-        summer = [int(use.attrib["dstOffset"]) * 3_600_000] if "dstOffset" in use.attrib else []
-        return [use.attrib["mzone"], start, end, *summer]
+        summer = [int(use["_dstOffset"]) * 3_600_000] if "_dstOffset" in use else []
+        periods.append([use["_mzone"], start, end, *summer])
+    yield "/".join(path), periods
 
+
+def _metazones(root: Element, corrected: Any) -> dict[str, Any]:
     return {
-        "periods": {
-            zone.attrib["type"]: [period(use) for use in zone]
-            for zone in root.iterfind("metaZones/metazoneInfo/timezone")
-        },
+        "periods": dict(_periods(corrected["metazoneInfo"]["timezone"])),
         "golden": {
             f"{each.get('other')} {each.get('territory')}": each.get("type")
             for each in root.iterfind("metaZones/mapTimezones/mapZone")

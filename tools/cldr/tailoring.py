@@ -17,6 +17,7 @@ from .root_collation import Element, RootCollation
 _TEXT: Final = r"(?:'[^']*'|\\.|[^\s&<=\[#'\\])+"
 _TOKEN: Final = re.compile(rf"#.*|\[(?:[^\[\]]|\[[^\]]*\])*\]|&|<+\*?|=\*?|{_TEXT}")
 _ESCAPE: Final = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U([0-9A-Fa-f]{8})")
+_DIRECTION_MARKS: Final = dict.fromkeys((0x200E, 0x200F), " ")  # The rules count them as spaces.
 _LEVELS: Final = 3
 _MIXED_CASE: Final = 1
 
@@ -42,12 +43,17 @@ class Tailoring:
         self._heads: dict[tuple[Any, ...], Node] = {}  # By a root weight and those above it.
         self._position: list[Element] = []
         self._longest = max(map(len, root.entries))
+        self._prefixed: dict[str, tuple[str, list[Element]]] = {}  # Each is kept as a contraction.
         self.entries: dict[str, list[Element]] = {}
         self.settings: dict[str, str] = {}
         self.suppressed: set[str] = set()
 
     def apply(self, rules: str) -> None:
-        tokens = [each for each in _TOKEN.findall(rules) if not each.startswith("#")]
+        tokens = [
+            each
+            for each in _TOKEN.findall(rules.translate(_DIRECTION_MARKS))
+            if not each.startswith("#")
+        ]
         operator, before, operand = "", 0, ""
         for token in [*tokens, "&"]:
             if token.startswith("[before"):
@@ -60,6 +66,8 @@ class Tailoring:
                 operator, before, operand = token, 0, ""
                 if token[0] == "[":
                     self._apply_setting(*token[1:-1].split(None, 1))
+        for key, (prefix, elements) in self._prefixed.items():  # A later rule may move a prefix.
+            self.entries[key] = self._lookup(prefix) + elements
         for head in self._heads.values():
             node, suffix = head.next, FIRST_SUFFIX
             while node:
@@ -95,7 +103,10 @@ class Tailoring:
         elements = self._with_case(text, self._position)
         key = normalize("NFD", prefix + text)
         if not key.startswith("\ufdd0"):  # Those mark the headings of an index.
-            self.entries[key] = self._lookup(prefix) + elements + self._lookup(extension)
+            elements += self._lookup(extension)
+            self.entries[key] = self._lookup(prefix) + elements
+            if prefix:
+                self._prefixed[key] = prefix, elements
             self._longest = max(self._longest, len(key))
 
     def _insert(self, level: int, is_before: bool) -> None:
@@ -138,7 +149,9 @@ class Tailoring:
             for length in range(min(len(text), self._longest), 0, -1):
                 found = self.entries.get(text[:length]) if is_tailored else None
                 if found is None and (length == 1 or text[0] not in self.suppressed):
-                    found = self._root.entries.get(text[:length])
+                    found = self._root.entries.get(text[:length]) or self._root.marks.get(
+                        text[:length]
+                    )
                 if found is not None:
                     break
             elements += self._root.implicit(text[0]) if found is None else found

@@ -7,7 +7,6 @@ from shapeling.cldr.tables import find, text
 from shapeling.cldr.tags import Tag
 
 from .dates.symbols import cldr_calendar
-from .numbers.formatter import currency_symbol
 from .parts import substitute
 from .relative_time import field_name
 
@@ -42,9 +41,7 @@ class DisplayNames(NamedTuple):
         return find(self.locale, "fields", field, "displayName")
 
     def currency(self, code: str) -> str | None:
-        if self.style == "long":
-            return find(self.locale, "currencies", code, "displayName")
-        return currency_symbol(self.locale, code, self.style == "narrow")
+        return find(self.locale, "currencies", code, "displayName")
 
     def language(self, tag: Tag, is_dialect: bool, shows_codes: bool) -> str | None:
         """With `shows_codes`, any subtag that has no name stands for itself."""

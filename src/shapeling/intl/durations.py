@@ -1,14 +1,12 @@
 """https://tc39.es/ecma402/#sec-partitiondurationformatpattern"""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, NamedTuple
-
-from shapeling.cldr.tables import text
 
 from .lists import ELEMENT, format_list
 from .numbers.decimals import Decimal, DigitOptions
 from .numbers.formatter import NumberOptions, number_formatter
+from .numbers.systems import symbols_of
 from .parts import LITERAL, join, merged
 
 __stops__ = "anywhere"
@@ -26,11 +24,6 @@ UnitPart = tuple[str, ...]  # A type, its text, and a unit unless it is between 
 class UnitOptions(NamedTuple):
     style: str  # A width, one of the numeric styles, or "fractional".
     display: str
-
-
-def separators(locale: str) -> list[str]:
-    """What a clock puts before the minutes, and before the seconds."""
-    return re.split("[hms]+", text(locale, "units", "hms", "durationUnitPattern"))[1:3]
 
 
 class DurationFormatter(NamedTuple):
@@ -59,7 +52,7 @@ class DurationFormatter(NamedTuple):
         parts: list[UnitPart] = []
         for index in range(clock[0], clock[-1] + 1) if clock else ():
             if parts:
-                parts.append((LITERAL, separators(self.locale)[index - MINUTES]))
+                parts.append((LITERAL, symbols_of(*self[:2])["timeSeparator"]))
             parts += self._number(counts, index, index == shown[0], {"use_grouping": False})
         if parts:
             yield parts

@@ -35,6 +35,7 @@ from .resolution import (
 )
 from .units import NS_PER_DAY, UNITS
 from .values import (
+    ZERO,
     DatedAndTimed,
     Duration,
     Instant,
@@ -242,5 +243,5 @@ def to_duration(item: Value) -> Duration:
     if isinstance(slots := slots_of(item), Duration):
         return slots
     if isinstance(item, JSObject):
-        return read_duration(item, [0] * len(UNITS))
+        return read_duration(item, ZERO.fields)
     return parsing.parse_duration(require_string(item, "a Temporal.Duration"))

@@ -13,7 +13,7 @@ from .options import TemporalOptions, to_integer_with_truncation
 from .relative import date_difference
 from .resolution import date_from_fields, iso_date, year_month_from_fields
 from .units import Unit
-from .values import Duration, InternalDuration, PlainDate, PlainYearMonth, check_date
+from .values import ZERO, Duration, PlainDate, PlainYearMonth, check_date
 
 __stops__ = "anywhere"
 
@@ -57,7 +57,7 @@ def until(this: PlainYearMonth, other: PlainYearMonth, options: Value, sign: int
         sign, (Unit.YEAR, Unit.MONTH), Unit.YEAR
     )
     if this.date == other.date:
-        return InternalDuration().balanced(Unit.DAY)
+        return ZERO
     return date_difference(this.calendar, _first_day(this), _first_day(other), settings, Unit.MONTH)
 
 

@@ -57,7 +57,7 @@ class Origin:
 
     def difference(self, destination: int, settings: DifferenceSettings) -> InternalDuration:
         """DifferencePlainDateTimeWithRounding"""
-        if destination == self.position:
+        if self._is_nowhere(destination):
             return InternalDuration()
         duration = self.until(destination, settings.largest)
         if settings.rounding[:2] == (Unit.NANOSECOND, 1):
@@ -66,7 +66,7 @@ class Origin:
 
     def total(self, destination: int, unit: Unit) -> float:
         """DifferencePlainDateTimeWithTotal"""
-        if destination == self.position:
+        if self._is_nowhere(destination):
             return 0.0
         duration = self.until(destination, unit)
         if unit < self.irregular_unit:
@@ -86,6 +86,10 @@ class Origin:
         if not nudge.did_expand or rounding.unit is Unit.WEEK:
             return nudge.duration
         return self._bubble(nudge, _sign(duration), max(rounding.unit, Unit.DAY), largest)
+
+    def _is_nowhere(self, destination: int) -> bool:
+        """Whether the answer is zero, even if the next day would be out of range."""
+        return destination == self.position
 
     def _after(self, duration: InternalDuration) -> int:
         return self.position_on(date_add(self.calendar, self.date, duration))
@@ -160,6 +164,9 @@ class ZonedOrigin(Origin):
 
     def position_on(self, date: int) -> int:
         return instant_for(self._start.zone, super().position_on(date))
+
+    def _is_nowhere(self, destination: int) -> bool:
+        return False
 
     def _nudge_time(
         self, duration: InternalDuration, destination: int, settings: DifferenceSettings

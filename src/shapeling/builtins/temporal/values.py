@@ -193,6 +193,9 @@ class Duration(Slots):
         return self if sign > 0 else Duration([-each for each in self.fields])
 
 
+ZERO: Final = Duration([0] * len(UNITS))
+
+
 def too_long() -> Exception:
     return range_error("The duration is outside the range that Temporal supports")
 

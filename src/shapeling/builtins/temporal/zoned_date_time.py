@@ -33,6 +33,7 @@ from .relative import ZonedOrigin
 from .units import NS_PER_DAY, NS_PER_HOUR, NS_PER_MS, TIME_UNITS, UNITS, Unit
 from .values import (
     MAX_EPOCH_NS,
+    ZERO,
     Duration,
     Instant,
     PlainDate,
@@ -90,6 +91,8 @@ def until(this: ZonedDateTime, other: ZonedDateTime, options: Value, sign: int) 
     keys = this.zone.key, other.zone.key
     if settings.largest >= Unit.DAY and primary_identifier(keys[0]) != primary_identifier(keys[1]):
         raise range_error("Days cannot be counted between two time zones: {} and {}".format(*keys))
+    if this.epoch_ns == other.epoch_ns:
+        return ZERO
     difference = ZonedOrigin(this).difference(other.epoch_ns, settings)
     return difference.balanced(min(settings.largest, Unit.HOUR))
 

@@ -55,12 +55,12 @@ class DatabaseZone(TimeZone):
         return self._rules.fromutc(self._epoch + _MILLISECOND * in_four_digit_year(time))
 
 
-def zone_with_key(key: str) -> TimeZone | None:
-    """The zone with exactly this IANA name."""
+def zone_with_key(key: str, alias: str = "") -> TimeZone | None:
+    """The zone with exactly this IANA name, which may be made to go by another."""
     from zoneinfo import ZoneInfo
 
     try:
-        return DatabaseZone(ZoneInfo(key), key)
+        return DatabaseZone(ZoneInfo(key), alias or key)
     except Exception as error:  # What an odd name raises depends on the system and the release.
         raise_if_from_handler(error)
         return None

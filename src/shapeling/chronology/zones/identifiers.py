@@ -59,7 +59,8 @@ def _find_zone(name: str) -> TimeZone | None:
         offset = (int(match[2]) * 60 + int(match[3] or 0)) * MS_PER_MINUTE
         return offset_zone(offset if match[1] == "+" else -offset)
     if key := _spellings().get(name.lower()):
-        return zone_with_key(key)
+        # Some systems give an old alias a history of its own.
+        return zone_with_key(primary_identifier(key), key) or zone_with_key(key)
     return zone_with_key(name) if _PLACE.fullmatch(name) else None  # It may be newer than CLDR.
 
 

@@ -124,7 +124,9 @@ class DateFormatter:
         if field[0] == "U":
             return lambda moment: self._symbols.year_name(moment.era[1])
         if field[0] == "r":
-            return lambda moment: str(ISO.split(moment.calendar.year_start(moment.parts.year)).year)
+            return lambda moment: number(
+                ISO.split(moment.calendar.year_start(moment.parts.year)).year
+            )
         if len(field) == 2:
             return lambda moment: number(moment.era[1] % 100)
         return lambda moment: number(moment.era[1])
@@ -154,7 +156,8 @@ class DateFormatter:
         )
 
     def _numerals(self, field: str) -> Callable[[int], str]:
-        system = self._systems.get(field[0]) or self._systems.get("")
+        is_date = KINDS[field[0]] <= Kind.DAY
+        system = self._systems.get(field[0]) or self._systems.get("") if is_date else None
         if system and system not in numbering_systems():
             spelled: list[str] = supplemental("numerals")[system]
             known = _HEBREW_MILLENNIUM if system == "hebr" else 0

@@ -97,7 +97,8 @@ class PatternGenerator:
         )
 
     def combine(self, style: str, date: str, time: str, form: str = "atTime") -> str:
-        glue = text(self._locale, self._calendar, "dateTimeFormats", style, form, "pattern")
+        calendar = "gregorian" if form == "atTime" else self._calendar
+        glue = text(self._locale, calendar, "dateTimeFormats", style, form, "pattern")
         return substitute(glue, time, date)
 
     def best_pattern(self, skeleton: Skeleton, decimal: str, keeps_hour_width: bool = False) -> str:

@@ -27,7 +27,7 @@ __stops__ = "anywhere"
 
 _DATE_FIELDS: Final = {Kind.DAY: "d", Kind.MONTH: "M", Kind.YEAR: "y", Kind.ERA: "G"}
 _DIFFERENCE_KEYS: Final = {
-    Kind.ERA: "G", Kind.YEAR: "y", Kind.MONTH: "M", Kind.DAY: "d", Kind.DAY_PERIOD: "aBhH",
+    Kind.ERA: "G", Kind.YEAR: "y", Kind.MONTH: "M", Kind.DAY: "d", Kind.DAY_PERIOD: "BahH",
     Kind.HOUR: "hH", Kind.MINUTE: "m",
 }  # fmt: skip
 _LISTED_LETTERS: Final = str.maketrans("zKkLc", "vhHME")
@@ -98,7 +98,10 @@ class IntervalFormatter:
         if not date:
             return self._one_after_another(self._skeleton, start, end)
         before, _, after = generator.combine("medium", date, "\t", "dateTimeFormat").partition("\t")
-        times = self._one_after_another(self._time, start, end)
+        brief = {
+            kind: field[0] if kind is Kind.ZONE else field for kind, field in self._time.items()
+        }
+        times = self._one_after_another(brief, start, end)
         return self._format(before, start) + times + self._format(after, start)
 
     def _smallest(self, skeleton: Skeleton) -> int:
@@ -136,7 +139,9 @@ class IntervalFormatter:
         def widened(field: str) -> str:
             kind = KINDS[field[0]]
             letter = skeleton[kind][0] if kind is Kind.ZONE and kind in skeleton else field[0]
-            is_as_listed = field[0] not in "rUa" and len(field) == len(listed.get(kind, ""))
+            is_as_listed = field[0] not in "rUa" and len(
+                _as_listed(field) if kind is Kind.WEEKDAY else field
+            ) == len(listed.get(kind, ""))
             return letter * max(len(field), len(wanted[kind]) if is_as_listed else 0)
 
         return pattern and with_hour_letter(map_fields(pattern, widened), self._chooser.hour_letter)
@@ -159,7 +164,7 @@ interval_formatter = lru_cache(maxsize=32)(IntervalFormatter)
 
 def _as_listed(field: str) -> str:
     field = field.translate(_LISTED_LETTERS)
-    is_plain = field[0] in "hHmv" or len(field) < {"M": 3, "E": 4}.get(field[0], 0)
+    is_plain = field[0] in "dhHmv" or len(field) < {"M": 3, "E": 4}.get(field[0], 0)
     return field[0] if is_plain else field
 
 

@@ -44,11 +44,6 @@ _KINDS: Final = {
 }
 
 
-class Clock(NamedTuple):
-    hour_letter: str
-    is_usual: bool  # Whether the locale's own patterns can be taken as they are.
-
-
 class PatternChooser(NamedTuple):
     conventions: Conventions
     hour_letter: str
@@ -85,7 +80,7 @@ def pattern_for_styles(
     skeleton = skeleton_of(time)
     if time and (skeleton[Kind.HOUR][0] in "hK") != (chooser.hour_letter in "hK"):
         skeleton.pop(Kind.DAY_PERIOD, None)
-        time = chooser.for_skeleton(skeleton | {Kind.HOUR: "h"}, keeps_hour_width=True)
+        time = chooser.for_skeleton(skeleton)
     time = with_hour_letter(time, chooser.hour_letter)
     pattern = generator.combine(date_style, date, time) if date_style and time else date or time
     return pattern + tab + systems

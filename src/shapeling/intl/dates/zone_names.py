@@ -34,6 +34,11 @@ class Metazone(NamedTuple):
     end: int = 0
     summer_offset: int | None = None  # Where the database has winter as the exception.
 
+    def is_daylight(self, zone: TimeZone, time: int) -> bool:
+        if self.summer_offset is None:
+            return zone.is_daylight_at(time)
+        return zone.offset_at(time) == self.summer_offset
+
 
 def _record(zone: TimeZone) -> ZoneRecord | None:
     if zone.key == "UTC":
@@ -68,9 +73,7 @@ class ZoneNames(NamedTuple):
         if record is None:
             return None
         metazone = _metazone(record, era)
-        is_daylight = zone.is_daylight_at(time)
-        if metazone.summer_offset is not None:
-            is_daylight = zone.offset_at(time) == metazone.summer_offset
+        is_daylight = metazone.is_daylight(zone, time)
         return self._name(
             width, "daylight" if is_daylight else "standard", record.cldr_name, metazone.name
         )
@@ -97,19 +100,19 @@ class ZoneNames(NamedTuple):
 
     def _generic(self, width: str, zone: TimeZone, record: ZoneRecord, time: int) -> str | None:
         """Such as "Pacific Time"."""
-        own, metazone = self._name(width, "generic", record.cldr_name), _metazone(record, time).name
-        if own or not metazone:
+        own, metazone = self._name(width, "generic", record.cldr_name), _metazone(record, time)
+        if own or not metazone.name:
             return own
-        name = self._name(width, "generic", metazone)
+        name = self._name(width, "generic", metazone.name)
         nearby = range(time - _HALF_YEAR, time + _HALF_YEAR + 1, _HALF_YEAR // 8)
-        if not any(map(zone.is_daylight_at, nearby)):
-            if standard := self._name(width, "standard", record.cldr_name, metazone):
+        if not any(metazone.is_daylight(zone, each) for each in nearby):
+            if standard := self._name(width, "standard", record.cldr_name, metazone.name):
                 return standard
-        golden = _golden_zone(metazone, region_of(parse_tag(self.locale) or Tag("und")))
+        golden = _golden_zone(metazone.name, region_of(parse_tag(self.locale) or Tag("und")))
         usual = find_zone(golden)
         if not name or not usual or usual.offset_at(time) == zone.offset_at(time):
             return name
-        is_countrys = _golden_zone(metazone, record.region) == record.cldr_name
+        is_countrys = _golden_zone(metazone.name, record.region) == record.cldr_name
         place = self._country(record) if is_countrys else self._city(record)
         return substitute(self._text("fallbackFormat"), place, name)
 

@@ -6,7 +6,7 @@ a sign or a currency's symbol, and then any words for a unit or a currency.
 
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from shapeling.cldr.tables import find, supplemental, table, text
 from shapeling.limits.quota import reserve
@@ -21,7 +21,8 @@ from .systems import digit_table, symbols_of
 
 __stops__ = "anywhere"
 
-_PART_SIZE = 80  # Bytes for each digit of a long number, in the parts that it is cut into.
+_SYMBOL_KEYS: Final = {"symbol": ("symbol",), "narrowSymbol": ("symbol-narrow", "symbol")}
+_PART_SIZE: Final = 80  # Bytes for each digit of a long number, in the parts that it is cut into.
 
 
 class NumberOptions(NamedTuple):
@@ -53,11 +54,6 @@ class Layout(NamedTuple):
 
 def currency_digits(currency: str) -> int:
     return supplemental("currencyDigits").get(currency, 2)  # type: ignore[no-any-return]
-
-
-def currency_symbol(locale: str, currency: str, is_narrow: bool) -> str | None:
-    names = table(locale, "currencies", currency)
-    return (is_narrow and names.get("symbol-narrow")) or names.get("symbol")
 
 
 class NumberFormatter:
@@ -127,9 +123,8 @@ class NumberFormatter:
             return fill(pattern, parts, kind="unit")
         names = (self._currency.get(key) for key in (plural, "other", "displayName"))
         name = next(filter(None, names), options.currency or "")
-        pattern = (
-            self.find("currencyFormats", plural) or self.find("currencyFormats", "other") or ""
-        )
+        forms = table(options.locale, "numbers", "currencyFormats-latn")
+        pattern = forms.get(plural) or forms["other"]
         return fill(pattern, parts, [("currency", name)])
 
     def find(self, group: str, *path: str) -> str | None:
@@ -188,11 +183,9 @@ class NumberFormatter:
             "unit" if options.unit else "percentSign", self._symbols["percentSign"]
         )
         if currency := options.currency:
-            is_narrow = options.currency_display == "narrowSymbol"
-            symbol = currency_symbol(options.locale, currency, is_narrow) or currency
-            symbols["¤"] = padded(
-                "currency", currency if options.currency_display == "code" else symbol
-            )
+            keys = _SYMBOL_KEYS.get(options.currency_display or "", ())
+            symbol = next((self._currency[key] for key in keys if key in self._currency), currency)
+            symbols["¤"] = padded("currency", symbol)
         pattern: NumberPattern = self._pattern if compact is None else parse_pattern(compact)
         affixes = pattern.affixes(sign, symbols, LITERAL if compact is None else "compact")
         self._affixes[compact, sign] = affixes

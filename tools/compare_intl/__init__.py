@@ -1,0 +1,1 @@
+"""Sets Intl beside Node's."""
