@@ -24,7 +24,7 @@ _INSTALLED: Final = _ROOT / "build" / "jobs"
 _LOCK_FILE: Final = "package-lock.json"
 _NODE_TURNS: Final = 3
 _CAP: Final = 300  # Seconds.
-_MISSING: Final = re.compile(r"\b(Intl|WebAssembly)\b")
+_MISSING: Final = re.compile(r"\b(WebAssembly)\b")
 
 
 class JobFailure(Exception):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from . import calls, jobs, startup
+from . import calls, intl, jobs, startup
 from .first_result import FirstResult, first_results, peak_memory
 from .octane import Table, best_time, compare, has_failure, installed
 from .report import Report, Row, format_time, print_row, quotient
@@ -88,6 +88,13 @@ def rule_calls(report: Report, options: Options) -> None:
     report.rows.append(Row(work, "quickjs, through JSON", slowest / peer, 6))
 
 
+def locales(report: Report, options: Options) -> None:
+    print_row("", ["node", "shapeling"])
+    for name, (theirs, ours) in intl.time_jobs().items():
+        print_row(name, [format_time(each, theirs) for each in (theirs, ours)])
+        report.rows.append(Row(intl.WORK[name], "Node", quotient(ours, theirs)))
+
+
 def start(report: Report, options: Options) -> None:
     print_row("", ["dukpy", "shapeling"])
     for label, work, measure, goal in (
@@ -120,6 +127,7 @@ PARTS: Final[dict[str, Callable[[Report, Options], None]]] = {
     "warm": warm,
     "octane": octane,
     "calls": rule_calls,
+    "intl": locales,
     "start": start,
     "memory": memory,
     "jobs": npm_jobs,

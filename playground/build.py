@@ -62,6 +62,8 @@ def _write_engine(path: Path) -> None:
 
 def _licenses() -> Iterator[str]:
     yield f"Shapeling\n\n{(HERE.parent / 'LICENSE').read_text(encoding='utf-8')}"
+    unicode = HERE.parent / "src/shapeling/cldr/data/LICENSE"
+    yield f"The data of Unicode and CLDR\n\n{unicode.read_text(encoding='utf-8')}"
     yield (
         "Pyodide is under the Mozilla Public License 2.0, and CPython, which it contains, under "
         "the PSF License. Their source and terms are at https://github.com/pyodide/pyodide.\n"

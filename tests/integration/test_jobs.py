@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 FOLDER = Path(__file__).with_name("jobs")
 # Each has to fail with its reason, so that one that starts to work is noticed.
-WAITING = {"linkedom": "Intl", "luxon": "Intl", "shiki": "WebAssembly", "sql-js": "WebAssembly"}
+WAITING = {"shiki": "WebAssembly", "sql-js": "WebAssembly"}
 TOO_SLOW = {"shiki-js-engine"}  # It gives up on a line after half a second.
 JOBS = sorted(path for path in FOLDER.glob("[!_]*.[cm]js") if path.stem not in TOO_SLOW)
 

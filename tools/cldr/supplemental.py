@@ -16,7 +16,8 @@ _WEEKDAYS: Final = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 # CLDR does not have these months. ICU has them from the King Abdulaziz City for Science and
 # Technology, and this asks Node for each one's length.
 _UMM_AL_QURA: Final = """
-const format = new Intl.DateTimeFormat("en-u-ca-islamic-umalqura", { day: "numeric", timeZone: "UTC" });
+const options = { calendar: "islamic-umalqura", day: "numeric", timeZone: "UTC" };
+const format = new Intl.DateTimeFormat("en", options);
 let longMonths = "";
 for (let time = Date.UTC(1882, 10, 12); longMonths.length < 301 * 12; ) {
   const isLong = format.format(time + 29 * 864e5) === "30";

@@ -42,6 +42,18 @@ def slots_of(value: Value) -> Slots | None:
     return value.slots if isinstance(value, JSInstance) else None
 
 
+def create_instance(realm: Realm, slots: Slots) -> JSInstance:
+    created = allocate(JSInstance, realm.intrinsics[f"{slots.constructor}.prototype"])
+    created.slots = slots
+    return created
+
+
+def temporal_slots(value: Value) -> Any | None:
+    """Those of one of Temporal's objects, for code that may not need Temporal at all."""
+    slots = slots_of(value)
+    return slots if slots and slots.constructor.startswith("Temporal.") else None
+
+
 def to_value(realm: Realm, data: Any) -> Value:
     """A `dict` becomes an object, less its entries that are None. None itself is `undefined`."""
     kind = type(data)
@@ -53,9 +65,7 @@ def to_value(realm: Realm, data: Any) -> Value:
         names = tuple([name for name, item in data.items() if item is not None])
         return realm.create_literal(names, [to_value(realm, data[name]) for name in names])
     if isinstance(data, Slots):
-        created = allocate(JSInstance, realm.intrinsics[f"{data.constructor}.prototype"])
-        created.slots = data
-        return created
+        return create_instance(realm, data)
     return undefined if data is None else data
 
 

@@ -83,7 +83,7 @@ def text(locale: str, *path: str) -> str:
 
 @lru_cache(maxsize=512)
 def table(locale: str, *path: str) -> dict[str, Any]:
-    """The entries at a path, the nearest locale's first. It is shared, so it must not be changed."""
+    """The entries at a path, the nearest locale's first. It is shared, so leave it as it is."""
     merged: dict[str, Any] = {}
     for node in own_values(locale, path):
         for key, value in node.items():
@@ -92,7 +92,7 @@ def table(locale: str, *path: str) -> dict[str, Any]:
 
 
 def by_language(entries: dict[str, Any], locale: str) -> Any:
-    """From a supplemental table, whose keys are found by shortening a tag. None if none is there."""
+    """From a supplemental table, whose key is found by shortening the tag. It may be None."""
     while locale and locale not in entries:
         locale = locale.rpartition("-")[0]
     return entries.get(locale or "root")

@@ -27,6 +27,8 @@ _WITH_VALUE: Final = (
     "--preload",
     "--time-limit",
     "--memory-limit",
+    "--locale",
+    "--time-zone",
     "--cpu-profile",
     "--heap-snapshot",
     "--exclude",
@@ -162,6 +164,12 @@ def _add_engine_options(parser: argparse.ArgumentParser) -> None:
         help="stop if scripts hold more than this, such as 128M",
     )
     parser.add_argument(
+        "--locale", type=_locale, metavar="TAG", help="the default for Intl, such as de-DE"
+    )
+    parser.add_argument(
+        "--time-zone", type=_time_zone, metavar="ZONE", help="local time's, such as Europe/Berlin"
+    )
+    parser.add_argument(
         "--enable-source-maps",
         action="store_true",
         help="give the original files and lines in stack traces",
@@ -255,6 +263,22 @@ def _size(text: str) -> int:
     if not count:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 512K, 128M or 2G")
     return count
+
+
+def _locale(text: str) -> str:
+    from shapeling.cldr.canonical import canonical_tag
+
+    if canonical_tag(text) is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a language tag, such as de-DE")
+    return text
+
+
+def _time_zone(text: str) -> str:
+    from shapeling.chronology.zones.identifiers import find_zone
+
+    if find_zone(text) is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time zone, such as Europe/Berlin")
+    return text
 
 
 def _count(text: str) -> int:

@@ -71,6 +71,8 @@ class Session:
             console=self.output.log,
             on_unhandled=on_unhandled,
             cache=not options.no_cache,
+            locale=options.locale,
+            time_zone=options.time_zone,
         )
         self.bridge = self.context._open_bridge()
         self.realm = realm = self.bridge.realm

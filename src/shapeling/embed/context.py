@@ -36,6 +36,8 @@ from .sources import read_source
 from .tracebacks import trimmed
 
 if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
+
     from shapeling.host.permissions import Grant
     from shapeling.host.source_maps import SourceMaps
 
@@ -73,8 +75,14 @@ class Context:
         host_globals: bool = True,
         cache: bool = True,
         source_maps: bool = False,
+        locale: str | None = None,
+        time_zone: str | ZoneInfo | None = None,
     ) -> None:
         realm = create_realm(compiler=self._create_compiler(cache=cache))
+        if locale is not None or time_zone is not None:
+            from .regional import set_region
+
+            set_region(realm.agent, locale, time_zone)
         hooks = check_hook("on_unhandled", on_unhandled), check_hook("default", default)
         bridge = Bridge(realm, *hooks)
         self._bridge: Bridge | None = bridge

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapeling.host.permissions import Grant
 
@@ -16,6 +16,9 @@ from .handles import JSFunction
 from .options import has_require, limits_in, portable_options
 from .tracebacks import trimmed
 from .turns import CallLimits, Turns
+
+if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
 
 __stops__ = "in calls"
 
@@ -51,6 +54,8 @@ class Function:
         host_globals: bool = True,
         cache: bool = True,
         source_maps: bool = False,
+        locale: str | None = None,
+        time_zone: str | ZoneInfo | None = None,
     ) -> None:
         self._options = portable_options(locals())
         self._limits = limits_in(self._options)

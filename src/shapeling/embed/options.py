@@ -10,6 +10,7 @@ from shapeling.host.permissions import KINDS, normalize_grant
 
 from .arguments import check_conditions, check_hook, check_memory_limit, check_time_limit
 from .hosting import check_env
+from .regional import check_locale, check_time_zone
 from .turns import CallLimits
 
 __stops__ = "in calls"
@@ -27,6 +28,8 @@ def portable_options(given: Mapping[str, Any]) -> dict[str, Any]:
         "module_root": None if root is None else os.path.abspath(root),
         "module_conditions": check_conditions(given["module_conditions"]),
         "env": check_env(given["env"]) or None,
+        "locale": check_locale(given["locale"]),
+        "time_zone": check_time_zone(given["time_zone"]),
         **{name: check_hook(name, given[name]) for name in _HOOKS},
         **{name: bool(given[name]) for name in _SWITCHES},
     }

@@ -22,7 +22,7 @@ def negate_rounding_mode(mode: str) -> str:
 
 
 def divide_as_if_positive(dividend: int, divisor: int, mode: str) -> int:
-    """https://tc39.es/ecma402/#sec-applyunsignedroundingmode: "trunc" goes down, whatever the sign."""
+    """ApplyUnsignedRoundingMode: "trunc" goes down, whatever the sign."""
     quotient, rest = divmod(dividend, divisor)
     if not rest:
         return quotient

@@ -193,7 +193,7 @@ def finish_prototype(prototype: JSObject) -> None:
 
 
 class Namespace(Intrinsic):
-    """An object such as `Intl`, whose members are intrinsics too, each made when it is first read."""
+    """An object such as `Intl`, whose members are intrinsics that are made when first read."""
 
     def has_members(self, names: str) -> None:
         for name in names.split():

@@ -26,7 +26,11 @@ class _Newer(NamedTuple):
     canonical: dict[int, str]  # Each is decomposed fully.
     compatible: dict[int, str]
     composites: dict[str, str]
-    pattern: re.Pattern[str]  # Finds any character that these concern.
+    concerned: set[str]
+    pattern: re.Pattern[str]  # Finds those, and some others: `re` is slow on many astral ranges.
+
+    def is_needed(self, text: str) -> bool:
+        return any(match[0] in self.concerned for match in self.pattern.finditer(text))
 
 
 @cache
@@ -41,8 +45,9 @@ def _newer() -> _Newer:
         chr(first) + chr(second): chr(whole) for whole, first, second in rows["composite"]
     }
     concerned = {*classes, *map(chr, canonical | compatible), *(pair[0] for pair in composites)}
-    pattern = re.compile(f"[{''.join(sorted(concerned))}]")
-    return _Newer(classes, canonical, canonical | compatible, composites, pattern)
+    basic = [char for char in concerned if char <= "\uffff"]
+    pattern = re.compile(f"[{''.join(basic)}\U00010000-{max(concerned)}]")
+    return _Newer(classes, canonical, canonical | compatible, composites, concerned, pattern)
 
 
 def combining_class(char: str) -> int:
@@ -52,8 +57,7 @@ def combining_class(char: str) -> int:
 def normalize(form: Form, text: str) -> str:
     if text.isascii():
         return text
-    has_newer = max(text) >= _FIRST_NEWER and _newer().pattern.search(text)
-    if has_newer:
+    if _newer().is_needed(text):
         text = _decompose(
             form, text.translate(_newer().compatible if "K" in form else _newer().canonical)
         )

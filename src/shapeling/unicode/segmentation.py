@@ -19,7 +19,7 @@ __stops__ = "anywhere"
 
 _MAX_REMEMBERED: Final = 1 << 14
 _LANDMARK_SPACING: Final = 64  # In code units.
-# Scripts that put no spaces between words. Only a dictionary could find those, so a run stays whole.
+# These put no spaces between words. Only a dictionary could find those, so a run stays whole.
 _UNSPACED_SCRIPTS: Final = (
     "Thai", "Lao", "Khmer", "Myanmar", "Tai_Le", "New_Tai_Lue", "Tai_Tham", "Tai_Viet", "Ahom",
 )  # fmt: skip

@@ -206,9 +206,7 @@ def to_formattable(value: Value) -> Formattable:
     if value is undefined:
         return _now()
     slots = slots_of(value)
-    return (
-        slots if slots is not None and slots.constructor in TEMPORAL_SUBJECTS else to_number(value)
-    )
+    return slots if slots and slots.constructor in TEMPORAL_SUBJECTS else to_number(value)
 
 
 def date_to_locale_string(

@@ -15,7 +15,6 @@ from shapeling.cldr.tags import (
     Tag,
     are_distinct,
     matches,
-    parse_tag,
 )
 from shapeling.intl.collation.tables import named_collations
 from shapeling.intl.numbers.systems import default_numbering_system

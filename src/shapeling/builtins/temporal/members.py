@@ -121,7 +121,7 @@ class TemporalClass(BuiltinClass[S]):
             return dated_string(this, TemporalOptions(options).calendar_name())
 
     def adds(self, add: Callable[[S, Duration, Value], S]) -> None:
-        """Declares `add` and `subtract`, from a function of the receiver, a duration and options."""
+        """Declares `add` and `subtract`, from a function of `this`, a duration and options."""
 
         def declare(name: str, sign: int) -> None:
             @self.method(name, length=1)

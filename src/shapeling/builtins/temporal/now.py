@@ -21,7 +21,8 @@ now_object.to_string_tag("Temporal.Now")
 
 @declare_function(now_object, "instant", length=0)
 def instant(realm: Realm) -> Instant:
-    return Instant(time_ns())
+    """To the microsecond, so that it fits a `datetime`."""
+    return Instant(time_ns() // 1000 * 1000)
 
 
 @declare_function(now_object, "timeZoneId", length=0)
@@ -31,7 +32,7 @@ def time_zone_id(realm: Realm) -> str:
 
 @declare_function(now_object, "zonedDateTimeISO", length=0)
 def zoned_date_time_iso(realm: Realm, zone: Value) -> ZonedDateTime:
-    now = time_ns()
+    now = instant(realm).epoch_ns
     if zone is undefined:
         return ZonedDateTime(now, identified(local_zone(realm.agent.time_zone), now // NS_PER_MS))
     return ZonedDateTime(now, to_time_zone(zone))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Final, NamedTuple
 
 from shapeling.chronology.calendars import ISO
@@ -60,8 +61,9 @@ class Parsed(NamedTuple):
     calendar: str | None
 
 
+@cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)  # On first use, and then from the cache that `re` keeps.
+    return re.compile(pattern, re.ASCII)
 
 
 def invalid_string(text: str, kind: str) -> Exception:

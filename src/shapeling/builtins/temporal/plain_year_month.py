@@ -18,10 +18,8 @@ from .values import ZERO, Duration, PlainDate, PlainYearMonth, check_date
 __stops__ = "anywhere"
 
 plain_year_month = TemporalClass(PlainYearMonth, 2, to_plain_year_month)
-plain_year_month.calendar_getters(
-    ("calendarId", "era", "eraYear", "year", "month", "monthCode")
-    + ("daysInYear", "daysInMonth", "monthsInYear", "inLeapYear")
-)
+plain_year_month.calendar_getters(("calendarId", "era", "eraYear", "year", "month", "monthCode"))
+plain_year_month.calendar_getters(("daysInYear", "daysInMonth", "monthsInYear", "inLeapYear"))
 plain_year_month.ordered_by(lambda this: this.date)
 plain_year_month.equal_by(lambda this: (this.date, this.calendar))
 plain_year_month.date_to_string()

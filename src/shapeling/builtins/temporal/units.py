@@ -63,7 +63,7 @@ class Rounding(NamedTuple):
         return divide_as_if_positive(epoch_ns, self.step, self.mode) * self.step
 
     def of_clock(self, nanoseconds: int) -> int:
-        """RoundTime, for a time or a date with one. What is even is counted from the next unit up."""
+        """RoundTime, for a time or a wall clock. What is even counts from the next unit up."""
         rest = nanoseconds % _LENGTHS[min(self.unit + 1, Unit.DAY)]
         return nanoseconds - rest + self.of_duration(rest)
 

@@ -8,7 +8,7 @@ from shapeling.cldr.tables import supplemental
 
 from ..gregorian import MS_PER_MINUTE
 from .database import zone_with_key
-from .zone import UTC_ZONE, FixedZone, TimeZone, split_offset
+from .zone import UTC_ZONE, FixedZone, TimeZone, keeps_time_with, split_offset
 
 __stops__ = "anywhere"
 
@@ -74,7 +74,18 @@ def primary_identifier(key: str) -> str:
 
 
 def identified(zone: TimeZone, time: int) -> TimeZone:
-    """The system's zone under its primary name. One with no name goes by its offset at the time."""
-    return find_zone(primary_identifier(zone.key)) or offset_zone(
+    """The system's zone under its primary name, or for want of one, its offset at the time."""
+    return find_zone(primary_identifier(known_key(zone))) or offset_zone(
         round(zone.offset_at(time) / MS_PER_MINUTE) * MS_PER_MINUTE
     )
+
+
+@lru_cache(maxsize=8)
+def known_key(zone: TimeZone) -> str:
+    """Its name. A rule or a bare file has that of a well-known zone that keeps the same time."""
+    if zone.key:
+        return zone.key
+    others = (
+        key for name, key in supplemental("metazones")["golden"].items() if name.endswith("001")
+    )
+    return next((key for key in ("UTC", *others) if keeps_time_with(zone, _find_zone(key))), "")

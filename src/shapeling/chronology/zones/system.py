@@ -1,13 +1,13 @@
 """The zone that the C library is in, and so Python's `time` and `datetime` too."""
 
 from collections.abc import Iterator
-from time import localtime, struct_time, time_ns
+from time import localtime, struct_time
 from typing import Final
 
 from shapeling.limits.cpython.signals import raise_if_from_handler
 
-from ..gregorian import MS_PER_DAY, MS_PER_SECOND, in_four_digit_year, in_modern_year
-from .zone import TimeZone
+from ..gregorian import MS_PER_SECOND, in_four_digit_year, in_modern_year
+from .zone import TimeZone, keeps_time_with
 
 __stops__ = "anywhere"
 
@@ -40,13 +40,7 @@ class SystemZone(TimeZone):
         """A claim may be stale, so the zone of that name must have kept the same time lately."""
         from .database import zone_with_key
 
-        zone = zone_with_key(key) if key else None
-        now = time_ns() // 1_000_000
-        return zone is not None and all(
-            zone.offset_at(time) == self.offset_at(time)
-            and zone.abbreviation_at(time) == self.abbreviation_at(time)
-            for time in range(now - 1000 * MS_PER_DAY, now, 50 * MS_PER_DAY)
-        )
+        return keeps_time_with(self, zone_with_key(key) if key else None)
 
 
 def _wall_clock(time: int) -> struct_time:

@@ -10,7 +10,7 @@ __stops__ = "anywhere"
 # No two changes in the database are closer than this, so none is stepped over.
 _STEP: Final = 3 * MS_PER_DAY
 _YEAR: Final = 380 * MS_PER_DAY
-# Before the first, every zone keeps local mean time. After the second, it has a yearly rule or none.
+# Before the first, a zone keeps local mean time. After the second, it has a yearly rule or none.
 _FIRST_CHANGE: Final = days_from_civil(1840, 0, 1) * MS_PER_DAY
 _LAST_LISTED_CHANGE: Final = days_from_civil(2090, 0, 1) * MS_PER_DAY
 

@@ -1,6 +1,7 @@
 """What every kind of time zone can do, and the simplest kind."""
 
 from abc import ABC, abstractmethod
+from time import time_ns
 
 from ..gregorian import MS_PER_DAY, MS_PER_MINUTE
 
@@ -81,6 +82,16 @@ class FixedZone(TimeZone):
 
 
 UTC_ZONE = FixedZone(0, "UTC")
+
+
+def keeps_time_with(zone: TimeZone, other: TimeZone | None) -> bool:
+    """Whether the two have had the same offsets and abbreviations lately."""
+    now = time_ns() // 1_000_000
+    return other is not None and all(
+        zone.offset_at(time) == other.offset_at(time)
+        and zone.abbreviation_at(time) == other.abbreviation_at(time)
+        for time in range(now - 1000 * MS_PER_DAY, now, 50 * MS_PER_DAY)
+    )
 
 
 def split_offset(offset: int) -> tuple[str, int, int]:

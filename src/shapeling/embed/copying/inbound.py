@@ -159,11 +159,25 @@ class InboundCopier:
         if isinstance(value, Awaitable) or (futures and isinstance(value, futures.Future)):
             return bridge.loop.adopt(value)
         datetime = sys.modules.get("datetime")
-        if datetime and isinstance(value, datetime.datetime) and value == value:  # Not "NaT".
+        if datetime and isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+            return self._create_moment(value)
+        return self._create_typed_array(value)
+
+    def _create_moment(self, value: Any) -> JSObject | None:
+        from datetime import datetime
+
+        realm = self._realm
+        if value != value:  # It is "NaT".
+            return None
+        if isinstance(value, datetime):
             from shapeling.builtins.date.datetimes import time_value_of
 
-            return construct(self._realm.intrinsics["Date"], time_value_of(value))
-        return self._create_typed_array(value)
+            return construct(realm.intrinsics["Date"], time_value_of(value, realm.agent.time_zone))
+        from shapeling.builtins.classes import create_instance
+        from shapeling.builtins.temporal.datetimes import from_python
+
+        slots = from_python(value)
+        return None if slots is None else create_instance(realm, slots)
 
     def _create_typed_array(self, value: object) -> JSObject | None:
         from shapeling.runtime.exotics.typed_arrays import create_typed_array

@@ -128,6 +128,7 @@ class OutboundCopier:
 
 def _copy_from_slots(value: JSObject) -> Any:
     """The rarer types, whose modules most programs never need."""
+    from shapeling.builtins.classes import temporal_slots
     from shapeling.builtins.date import JSDate
     from shapeling.runtime.exotics.array_buffers import JSArrayBuffer, JSArrayBufferView
     from shapeling.runtime.exotics.element_types import UINT8
@@ -135,6 +136,11 @@ def _copy_from_slots(value: JSObject) -> Any:
 
     if isinstance(value, JSDate):
         return _create_datetime(value.time)
+    if slots := temporal_slots(value):
+        from shapeling.builtins.temporal.datetimes import to_python
+
+        converted = to_python(slots)
+        return _NOT_A_LEAF if converted is None else converted
     if isinstance(value, JSArrayBuffer):
         return value.store.bytes.tobytes()
     if isinstance(value, JSTypedArray) and value.kind is not UINT8:

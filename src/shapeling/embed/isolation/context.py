@@ -17,7 +17,7 @@ from collections.abc import (
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from shapeling.host.permissions import Grant, Permissions
 from shapeling.limits.cpython.signals import is_from_signal_handler
@@ -34,6 +34,9 @@ from . import wire
 from .failures import describe_failure, rebuild_failure
 from .process import Child
 from .translators import ToChild
+
+if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
 
 __stops__ = "in calls"
 
@@ -73,6 +76,8 @@ class IsolatedContext:
         host_globals: bool = True,
         cache: bool = True,
         source_maps: bool = False,
+        locale: str | None = None,
+        time_zone: str | ZoneInfo | None = None,
     ) -> None:
         options = portable_options(locals())
         self._limits = limits_in(options)

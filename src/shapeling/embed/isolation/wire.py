@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable, Set
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from itertools import chain
 from typing import IO, Any, Final, Protocol
 
@@ -105,7 +105,14 @@ class _Encoder:
             self._write_integer(b"n", value.value)
         elif isinstance(value, datetime) and value == value:
             # A naive one stays so, for the script's own zone.
-            self._write_bytes(b"d", f"{value.fold}{datetime.isoformat(value)}".encode())
+            zone = getattr(value.tzinfo, "key", None) or ""
+            self._write_bytes(b"d", f"{value.fold}{datetime.isoformat(value)} {zone}".encode())
+        elif isinstance(value, date) and value == value:
+            self._write_integer(b"D", value.toordinal())
+        elif isinstance(value, time) and value.tzinfo is None:
+            self._write_bytes(b"h", time.isoformat(value).encode())
+        elif isinstance(value, timedelta):
+            self._write_integer(b"u", timedelta.__floordiv__(value, timedelta.resolution))
         else:
             return False
         return True
@@ -159,6 +166,15 @@ def _read(stream: IO[bytes], size: int) -> bytes:
     return data
 
 
+def _read_datetime(text: str, zone: str) -> datetime:
+    moment = datetime.fromisoformat(text[1:]).replace(fold=int(text[0]))
+    if not zone:
+        return moment
+    from shapeling.builtins.temporal.datetimes import in_zone
+
+    return in_zone(moment, zone)
+
+
 class _Decoder:
     def __init__(self, data: bytes, create_callback: Callable[[str], object] | None) -> None:
         self._data = data
@@ -206,8 +222,13 @@ class _Decoder:
         if tag == b"b":
             return self._payload()
         if tag == b"d":
-            text = self._payload().decode()
-            return datetime.fromisoformat(text[1:]).replace(fold=int(text[0]))
+            return _read_datetime(*self._payload().decode().split(" ", 1))
+        if tag == b"D":
+            return date.fromordinal(int.from_bytes(self._payload(), signed=True))
+        if tag == b"h":
+            return time.fromisoformat(self._payload().decode())
+        if tag == b"u":
+            return int.from_bytes(self._payload(), signed=True) * timedelta.resolution
         if tag == b"n":
             return BigInt(int.from_bytes(self._payload(), signed=True))
         if tag == b"c" and self._create_callback is not None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Final
 
+from shapeling.builtins.classes import temporal_slots
 from shapeling.builtins.data_view import JSDataView
 from shapeling.builtins.date import INVALID_DATE, JSDate, iso_string
 from shapeling.builtins.map import JSMap
@@ -136,6 +137,10 @@ class Outliner:
             tag = "" if label.tag in ("", label.constructor) else f" [{label.tag}]"
             text = format_primitive(holder.value, self._options.but(stylizer=None))
             return f"[{kind}{origin}: {text}]{tag}", style
+        if slots := temporal_slots(holder):
+            from shapeling.builtins.temporal.printing import to_iso_string
+
+            return f"{slots.constructor} {to_iso_string(slots)}", "date"
         if isinstance(holder, JSDate):
             kind, text = "Date", INVALID_DATE if holder.time is None else iso_string(holder.time)
         elif isinstance(holder, JSRegExp):

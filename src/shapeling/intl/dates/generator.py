@@ -53,6 +53,11 @@ def _position(field: str) -> int:
     return -_NUMERIC - variant - {4: 4, 5: 1, 6: 2}.get(len(field), 3)
 
 
+def _base_form(field: str) -> str:
+    """The same for fields that differ only in their padding."""
+    return field[0] if is_numeric(field) or (len(field) < 4 and field[0] not in "ML") else field
+
+
 def _completed(skeleton: Skeleton) -> Skeleton:
     """A 12-hour clock has a day period, and a 24-hour one does not."""
     fields = dict(skeleton)
@@ -123,10 +128,7 @@ class PatternGenerator:
         styled = [self.style_pattern(kind, each) for kind in ("time", "date") for each in STYLES]
         for pattern in (*"GyMEdaHmsSv", *(each.partition("\t")[0] for each in styled)):
             skeleton = _completed(skeleton_of(pattern))
-            base = tuple(
-                each[0] if is_numeric(each) or each[0] != "M" and len(each) < 4 else each
-                for each in skeleton.values()
-            )
+            base = tuple(map(_base_form, skeleton.values()))
             if base not in bases:
                 bases.add(base)
                 found[tuple(skeleton.values())] = pattern, skeleton, False

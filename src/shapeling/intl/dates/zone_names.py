@@ -8,6 +8,7 @@ from shapeling.chronology.zones import TimeZone
 from shapeling.chronology.zones.identifiers import (
     ZoneRecord,
     find_zone,
+    known_key,
     zone_records,
     zones_by_region,
 )
@@ -41,9 +42,8 @@ class Metazone(NamedTuple):
 
 
 def _record(zone: TimeZone) -> ZoneRecord | None:
-    if zone.key == "UTC":
-        return _UTC
-    return zone_records().get("Etc/GMT" if zone.key == "+00:00" else zone.key)
+    key = zone.key or known_key(zone)
+    return _UTC if key == "UTC" else zone_records().get("Etc/GMT" if key == "+00:00" else key)
 
 
 def _metazone(record: ZoneRecord, time: int) -> Metazone:

@@ -5,12 +5,19 @@ from __future__ import annotations
 import os
 import sys
 
+from shapeling.runtime.realm import Realm
+
 from ...bindings import Binding
 
 __stops__ = "anywhere"
 
 binding = Binding()
 binding.constant("version", sys.modules["shapeling"].__version__)
+
+
+@binding.function
+def locale(realm: Realm) -> str:
+    return realm.agent.locale
 
 
 @binding.function

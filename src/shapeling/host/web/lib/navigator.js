@@ -37,7 +37,7 @@ defineInterface(Navigator);
 
 const navigator = navigators.create(Navigator, {
   hardwareConcurrency: system.coreCount(),
-  languages: Object.freeze(["en-US"]), // The engine's, whatever the machine's is.
+  languages: Object.freeze([system.locale()]), // The context's, whatever the machine's is.
   platform: system.platform(),
   userAgent: `Shapeling/${system.version}`,
 });
