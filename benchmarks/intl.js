@@ -1,4 +1,4 @@
-// Each job prints its name, a digest of what it made, and the CPU seconds of its best round.
+// Each job prints its name, a digest of what it made, and the seconds of its best round.
 const SYLLABLES = "an bé car dö el fa gu ho ik jo ka lü mar no ol pe ri sa tu vi".split(" ");
 let seed = 1;
 const next = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
@@ -25,10 +25,9 @@ for (const [name, [prepare, run]] of Object.entries(JOBS)) {
   let digest = 0;
   for (let round = 0; round < 5; round++) {
     const input = prepare();
-    const start = process.cpuUsage();
+    const start = performance.now();
     const output = run(input);
-    const { user, system } = process.cpuUsage(start);
-    best = Math.min(best, (user + system) / 1e6);
+    best = Math.min(best, (performance.now() - start) / 1000);
     for (const char of output.slice(0, 500).join()) digest = (digest * 31 + char.charCodeAt(0)) % 1e9;
   }
   console.log(name, digest, best);

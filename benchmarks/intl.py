@@ -27,7 +27,7 @@ def _run(*command: str) -> dict[str, tuple[str, float]]:
 
 
 def time_jobs() -> dict[str, tuple[float, float]]:
-    """Node's CPU seconds for each job, and Shapeling's. Their results must agree."""
+    """Node's seconds for each job, and Shapeling's. Their results must agree."""
     theirs, ours = _run("node"), _run(sys.executable, "-m", "shapeling", "run")
     for name in WORK:
         if theirs[name][0] != ours[name][0]:

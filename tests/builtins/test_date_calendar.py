@@ -4,8 +4,10 @@ from datetime import date
 
 import pytest
 
-from shapeling.builtins.date import calendar, formatting
+from shapeling.builtins.date import formatting
 from shapeling.builtins.date.parsing import parse_date
+from shapeling.chronology import gregorian as calendar
+from shapeling.chronology.zones import local_zone
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +49,7 @@ def test_the_ends_of_the_range():
     ],
 )
 def test_parsing(text, iso):
-    assert formatting.iso_string(parse_date(text)) == iso
+    assert formatting.iso_string(parse_date(text, local_zone())) == iso
 
 
 @pytest.mark.parametrize(
@@ -56,4 +58,4 @@ def test_parsing(text, iso):
     ids=lambda text: text[:20],
 )
 def test_what_is_not_a_date(text):
-    assert parse_date(text) is None
+    assert parse_date(text, local_zone()) is None

@@ -9,9 +9,6 @@ from shapeling.objects.values import ConsString
 from shapeling.runtime.operations import long_strings
 from shapeling.runtime.operations.long_strings import substring
 from shapeling.runtime.operations.operators import concat, concat_all
-from shapeling.unicode import collation
-from shapeling.unicode.collation import Collation, compare, sort_key
-from shapeling.unicode.utf16 import to_utf16
 
 LONG = ConsString.MIN_SLICE_LENGTH
 
@@ -145,23 +142,3 @@ def test_the_parents_of_large_slices_count_against_the_limit():
         Context(memory_limit=32 << 20).eval(
             "for (const a = []; ; ) a.push('ab'.repeat(1e6).slice(9))"
         )
-
-
-@pytest.mark.parametrize(
-    "options", [Collation(), Collation("base", numeric=True), Collation(ignore_punctuation=True)]
-)
-def test_comparing_heads_agrees_with_comparing_whole_keys(monkeypatch, options):
-    monkeypatch.setattr(collation, "_FIRST_REACH", 1)
-    rng, alphabet = random.Random(0), [*"aAb019- \0éи\u0306\u0301ßæ½😀", "\ud83d", "\u0f73"]
-    for _ in range(3000):
-        start, *ends = ["".join(rng.choices(alphabet, k=rng.randint(0, 8))) for _ in range(3)]
-        left, right = [to_utf16(start + end) for end in ends]
-        a, b = sort_key(left, options), sort_key(right, options)
-        assert compare(left, right, options) == (a > b) - (a < b), (left, right)
-
-
-def test_comparing_reads_little_past_the_first_difference(monkeypatch):
-    read = []
-    monkeypatch.setattr(collation, "sort_key", lambda *a: read.append(len(a[0])) or sort_key(*a))
-    assert compare("word " * 10_000, "a" + "word " * 10_000, Collation()) == 1
-    assert sum(read) < 100

@@ -68,7 +68,7 @@ NUMBERS = [
         '(1).toLocaleString("en-US", {minimumFractionDigits: 3, maximumFractionDigits: 1})',
         "RangeError: maximumFractionDigits value is out of range.",
     ),
-    ('(1).toLocaleString("en_US")', "RangeError: Incorrect locale information provided"),
+    ('(1).toLocaleString("en_US")', "RangeError: Invalid language tag: en_US"),
     ("(10n ** 20n).toLocaleString()", "100,000,000,000,000,000,000"),
     (
         "BigInt(1.5)",

@@ -144,3 +144,12 @@ def test_a_closed_pipe_ends_the_script_quietly():
             assert process.stderr.read() == b""
         finally:
             process.kill()
+
+
+def test_the_locale_and_the_time_zone_can_be_set(cli):
+    code = "new Date(0).toLocaleString()"
+    options = "--locale", "de-DE", "--time-zone", "Asia/Tokyo"
+    assert cli("eval", *options, code) == (0, "1.1.1970, 09:00:00\n", "")
+    for option, value in (("--locale", "de_DE"), ("--time-zone", "Nowhere")):
+        status, _, error = cli("eval", option, value, code)
+        assert status == 2 and f"{option}: '{value}' is not a" in error

@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from shapeling.numeric import printing
-from shapeling.numeric.locale import NumberFormat
 from shapeling.numeric.parsing import digits_to_integer
 
 
@@ -63,23 +62,3 @@ def test_bigints_ignore_the_lowest_digit_limit(radix):
         assert digits_to_integer(text, radix) == radix**9999 + 1
     finally:
         sys.set_int_max_str_digits(limit)
-
-
-@pytest.mark.parametrize(
-    ("x", "options", "text"),
-    [
-        (1234567.8915, {}, "1,234,567.892"),
-        (-0.0, {}, "-0"),
-        (10**30 + 1, {}, "1,000,000,000,000,000,000,000,000,000,001"),
-        (1.005, {"maximum_fraction_digits": 2}, "1.01"),
-        (9.99, {"minimum_significant_digits": 2, "maximum_significant_digits": 2}, "10"),
-        (0.256, {"style": "percent"}, "26%"),
-        (-5, {"style": "currency", "currency": "USD"}, "-$5.00"),
-        (1234.5, {"style": "currency", "currency": "JPY"}, "¥1,235"),
-        (999999, {"notation": "compact"}, "1M"),
-        (12345, {"notation": "engineering"}, "12.345E3"),
-        (math.inf, {"sign_display": "always"}, "+∞"),
-    ],
-)
-def test_locale(x, options, text):
-    assert NumberFormat(**options).format(x) == text

@@ -115,8 +115,9 @@ def test_metadata_is_read_in_either_list_style():
 def test_the_target_set(root):
     for feature in ("Map", "legacy-regexp", "decorators", "Temporal"):
         write(root, {f"test/built-ins/{feature}.js": with_header(f"features: [{feature}]")})
-    write(root, {"test/intl402/a.js": "", "test/annexB/a/b.js": ""})
-    paths = ["annexB/a/b.js", "built-ins/Map.js", "built-ins/legacy-regexp.js"]
+    write(root, {"test/intl402/a.js": "", "test/staging/a.js": "", "test/annexB/a/b.js": ""})
+    built_ins = [f"built-ins/{name}.js" for name in ("Map", "Temporal", "legacy-regexp")]
+    paths = ["annexB/a/b.js", *built_ins, "intl402/a.js"]
     assert [case.path for case in find_cases(root)] == paths
     assert [case.path for case in find_cases(root, ["built-ins/M"])] == ["built-ins/Map.js"]
 

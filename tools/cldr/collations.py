@@ -71,7 +71,8 @@ class Collations:
             "firstHan": root.first_han,
             "unassigned": root.unassigned,
         }
-        yield "root", {"weights": weights, "entries": _lines(root.entries), "han": root.han}
+        yield "root", {"weights": weights, "entries": _lines(root.entries)}
+        yield "han", {"han": root.han}
         for name, rules in sorted(self._used.items()):
             tailoring = Tailoring(root, self._imported)
             tailoring.apply(rules)

@@ -198,6 +198,28 @@ var families = {
     return [date, date.toString(), date.toLocaleString(), Date.parse("March 7, 1999 10:00 GMT")];
   },
 
+  intl(keep) {
+    const prices = keep(new Intl.NumberFormat("de", { style: "currency", currency: "EUR" }));
+    const days = keep(new Intl.DateTimeFormat("ja", { dateStyle: "long", timeZone: "Asia/Tokyo" }));
+    const segments = keep(new Intl.Segmenter("en", { granularity: "word" }).segment("It's 3.5 m"));
+    return [
+      [prices.format(1234.5), prices.formatToParts(-1), days.formatRange(0, 1e10)],
+      [[...segments].map((each) => each.segment), segments.containing(6).index],
+      keep(["z", "ä", "a10", "a9"]).sort(new Intl.Collator("sv", { numeric: true }).compare),
+      [new Intl.PluralRules("pl").select(5), new Intl.ListFormat("es").format(["a", "i"])],
+      [`${new Intl.Locale("zh-TW").maximize()}`, new Intl.DurationFormat().format({ hours: 2 })],
+    ];
+  },
+
+  temporal(keep) {
+    const start = keep(Temporal.ZonedDateTime.from("2024-03-09T12:00[America/New_York]"));
+    const end = keep(start.add({ months: 1, hours: 5 }));
+    return [
+      [start.until(end, { largestUnit: "weeks" }), start.getTimeZoneTransition("next")],
+      [end.toPlainDate().withCalendar("chinese").monthCode, end.toLocaleString("fr")],
+    ];
+  },
+
   json(keep) {
     const text = '{"a": [1, {"b": 2.5, "c": null}], "d": {"e": "\\u03c0", "1": true}}';
     const revived = keep(JSON.parse(text, (_, value) => keep(value)));

@@ -44,6 +44,5 @@ def _subdivision_region(tag: Tag, key: str) -> str:
 def preference(tag: Tag, name: str) -> Any:
     """What is usual in the tag's region, or in the one that its `rg` keyword names."""
     entries = supplemental("regions")[name]
-    regions = [_subdivision_region(tag, "rg") or region_of(tag), "001"]
-    keys = (key for region in regions for key in (f"{tag.language}-{region}", region))
-    return next(entries[key] for key in keys if key in entries)
+    region = _subdivision_region(tag, "rg") or region_of(tag)
+    return entries.get(f"{tag.language}-{region}") or entries.get(region) or entries["001"]

@@ -52,7 +52,7 @@ class DurationFormatter(NamedTuple):
         parts: list[UnitPart] = []
         for index in range(clock[0], clock[-1] + 1) if clock else ():
             if parts:
-                parts.append((LITERAL, symbols_of(*self[:2])["timeSeparator"]))
+                parts.append((LITERAL, symbols_of(self.locale, "latn")["timeSeparator"]))
             parts += self._number(counts, index, index == shown[0], {"use_grouping": False})
         if parts:
             yield parts

@@ -260,7 +260,7 @@ def reads_slot(slot: str) -> Callable[[B], B]:
 
 
 def _refuse_call(callee: Builtin, *_: Value) -> Value:
-    raise requires_new(callee.name)
+    raise requires_new(callee.realm.intrinsics.names[callee])
 
 
 def _return_this(callee: Builtin, this: Value = undefined, *_: Value) -> Value:

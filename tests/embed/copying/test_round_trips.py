@@ -7,7 +7,7 @@ import struct
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime, time, timedelta, timezone
 from decimal import Decimal
 from types import MappingProxyType
 
@@ -19,7 +19,7 @@ Colour = enum.Enum("Colour", {"RED": "red", "ONE": 1})
 NAMES = ["", "a", "1", "01", "-1", "red", "é😀", "\ud800", "__proto__", "length", "then", "toJSON"]
 INTEGERS = [0, 1, -1, 2**31, 2**32 - 1, 2**53 - 1, 2**53, -(2**53), 10**30]
 FLOATS = [0.0, -0.0, 0.1, 1.0, 2.0**53, 1e300, 5e-324, math.inf, math.nan]
-NO_FORM = [Decimal("1.10"), 1j, object(), timedelta(1), iter(())]
+NO_FORM = [Decimal("1.10"), 1j, object(), time(tzinfo=UTC), iter(())]
 
 # The script builds the value anew, so that it has read every part.
 REBUILD = """function rebuild(x) {

@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar
 
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Oddball, Value, undefined
+from shapeling.runtime.exotics.arrays import JSArray
 from shapeling.runtime.realm import Realm
 
 from ..object.prototype import object_prototype
@@ -26,16 +27,24 @@ def reuse(
 ) -> T:
     """`make(realm, locales, options, *rest)`, or what that gave before."""
     settings = () if options is undefined else _settings(realm, options)
-    if settings is None or not (locales is undefined or type(locales) is str):
+    tags = locales if locales is undefined or type(locales) is str else _tags(locales)
+    if settings is None or tags is None:
         return make(realm, locales, options, *rest)
     kept: dict[Hashable, Any] = realm.data.setdefault(reuse, {})
-    key = make, locales, settings, rest
+    key = make, tags, settings, rest
     service: T | None = kept.get(key)
     if service is None:
         if len(kept) >= _MAX_KEPT:
             kept.clear()
         service = kept[key] = make(realm, locales, options, *rest)
     return service
+
+
+def _tags(locales: Value) -> Hashable | None:
+    """What an array holds, if that is only strings."""
+    if not isinstance(locales, JSArray) or type(locales.elements) is not list:
+        return None
+    return tuple(locales.elements) if {*map(type, locales.elements)} <= {str} else None
 
 
 def _settings(realm: Realm, options: Value) -> Hashable | None:

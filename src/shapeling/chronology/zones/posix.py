@@ -68,7 +68,7 @@ def zone_with_rule(text: str) -> TimeZone | None:
     name, lag, daylight_name, daylight_lag, start, start_clock, end, end_clock = match.groups()
     offset = _offset(lag)
     if daylight_name is None:
-        return FixedZone(offset)
+        return FixedZone(offset, abbreviation=name.strip("<>"))
     daylight_offset = _offset(daylight_lag) if daylight_lag else offset + MS_PER_HOUR
     # Without days of its own, a rule has those of the United States.
     return RuleZone(

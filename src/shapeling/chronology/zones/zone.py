@@ -54,10 +54,11 @@ class TimeZone(ABC):
 
 
 class FixedZone(TimeZone):
-    __slots__ = ("_key", "_offset")
+    __slots__ = ("_abbreviation", "_key", "_offset")
 
-    def __init__(self, offset: int, key: str = "") -> None:
+    def __init__(self, offset: int, key: str = "", abbreviation: str = "") -> None:
         self._offset = offset
+        self._abbreviation = abbreviation or key
         self._key = key
 
     @property
@@ -75,7 +76,7 @@ class FixedZone(TimeZone):
         return False
 
     def abbreviation_at(self, time: int) -> str:
-        return self._key
+        return self._abbreviation
 
     def to_utc(self, local_time: int, fold: int = 0) -> int:
         return local_time - self._offset

@@ -42,7 +42,8 @@ def entry_key(characters: str) -> str:
 
 @cache
 def _root(section: str) -> Any:
-    found = read_section("collations/root", section)
+    """Its weights, its entries, or the order of the Han characters, which have no entries."""
+    found = read_section(f"collations/{'han' if section == 'han' else 'root'}", section)
     return found.split(";") if section == "entries" else found
 
 

@@ -12,12 +12,14 @@ import tzdata
 import tzlocal
 
 import shapeling
-from shapeling.builtins.date import calendar, formatting
+from shapeling.builtins.date import formatting
 from shapeling.builtins.date.datetimes import time_value_of
-from shapeling.builtins.date.zones import local_zone, system
-from shapeling.builtins.date.zones.database import find_zone
-from shapeling.builtins.date.zones.files import zone_in_file
+from shapeling.chronology import gregorian as calendar
+from shapeling.chronology.zones import local_zone, system
+from shapeling.chronology.zones.files import zone_in_file
+from shapeling.chronology.zones.identifiers import find_zone
 from shapeling.limits.cpython.environment import variable_watcher
+from shapeling.runtime.agent import Agent
 
 ZONES = Path(tzdata.__file__).with_name("zoneinfo")
 TOKYO = ZONES / "Asia" / "Tokyo"
@@ -152,14 +154,14 @@ def test_an_aware_datetime_is_floored(moment, iso):
         ("UTC", "UTC", "09:46:40 GMT+0000 (Coordinated Universal Time)"),
         (":Europe/Berlin", "Europe/Berlin", "11:46:40 GMT+0200 (Central European Summer Time)"),
         (ZONES / "Asia/Dubai", "Asia/Dubai", "13:46:40 GMT+0400 (Gulf Standard Time)"),
-        ("CET-1CEST", "", "11:46:40 GMT+0200 (Central European Summer Time)"),
+        ("CET-1CEST,M3.5.0,M10.5.0/3", "", "11:46:40 GMT+0200 (Central European Summer Time)"),
         ("UTC+3", "", "06:46:40 GMT-0300 (GMT-03:00)"),
         ("Nowhere/Special", "UTC", "09:46:40 GMT+0000 (Coordinated Universal Time)"),
     ],
 )
 def test_names(set_zone, setting, key, text):
     set_zone(setting)
-    assert (local_zone().key, formatting.time_string(JULY_2024, local_zone())) == (key, text)
+    assert (local_zone().key, formatting.time_string(JULY_2024, Agent())) == (key, text)
 
 
 @pytest.mark.parametrize(
