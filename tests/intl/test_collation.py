@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -28,7 +29,7 @@ ROOT = Collation("root-standard")
 )
 def test_order(collation, ordered):
     words = to_utf16(ordered).split()
-    assert sorted(words[::-1], key=collation.sort_key) == words
+    assert all(collation.compare(*pair) < 0 for pair in pairwise(words))
 
 
 def test_canonical_equivalents_are_equal_in_unicode_17():

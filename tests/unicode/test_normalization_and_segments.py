@@ -1,5 +1,9 @@
+import random
+import unicodedata
+
 import pytest
 
+from shapeling.unicode import normalization
 from shapeling.unicode.locale_case import to_locale_lower, to_locale_upper
 from shapeling.unicode.normalization import normalize
 from shapeling.unicode.segmentation import Boundaries
@@ -19,6 +23,18 @@ from shapeling.unicode.utf16 import to_utf16
 )
 def test_normalization_knows_characters_that_python_may_not(form, text, normal):
     assert normalize(form, text) == normal
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC", "NFKD"])
+def test_normalizing_in_pieces_changes_nothing(monkeypatch, form):
+    monkeypatch.setattr(normalization, "_CHUNK_LENGTH", 2)
+    rng, alphabet = (
+        random.Random(0),
+        "aeêﬁ\u0301\u0323\u0344\u0f73\u0dd9\u0dcf\u0dca\u1100\u1161\u11a8",
+    )
+    for _ in range(500):
+        text = "".join(rng.choices(alphabet, k=16))
+        assert normalize(form, text) == unicodedata.normalize(form, text)
 
 
 @pytest.mark.parametrize(

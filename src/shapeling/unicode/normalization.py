@@ -55,19 +55,29 @@ def combining_class(char: str) -> int:
 
 
 def normalize(form: Form, text: str) -> str:
+    """Long text goes piece by piece, so that a limit can come between."""
     if text.isascii():
         return text
-    if _newer().is_needed(text):
-        text = _decompose(
-            form, text.translate(_newer().compatible if "K" in form else _newer().canonical)
-        )
-        return _compose(_in_order(text)) if "C" in form else _in_order(text)
-    if len(text) > _CHUNK_LENGTH:
-        # CPython orders a run of marks in quadratic time, so long text is put in order first.
-        text = _decompose(form, text)
-        if not unicodedata.is_normalized("NFD", text):
-            text = _in_order(text)
-    return unicodedata.normalize(form, text)
+    if len(text) <= _CHUNK_LENGTH:
+        return _normalize_piece(form, text)
+    pieces, unsettled, start = [], "", 0
+    while start < len(text):
+        end = start + max(_CHUNK_LENGTH, len(unsettled))
+        piece = _normalize_piece(form, unsettled + text[start:end])
+        # What follows can change it only from its last starter on.
+        cut = next((at for at in reversed(range(len(piece))) if not combining_class(piece[at])), 0)
+        pieces.append(piece[:cut])
+        unsettled, start = piece[cut:], end
+    return "".join([*pieces, unsettled])
+
+
+def _normalize_piece(form: Form, text: str) -> str:
+    """A long piece is a run of marks, which CPython would take quadratic time to put in order."""
+    if len(text) <= 2 * _CHUNK_LENGTH and not _newer().is_needed(text):
+        return unicodedata.normalize(form, text)
+    newer = _newer().compatible if "K" in form else _newer().canonical
+    text = _in_order(_decompose(form, text.translate(newer)))
+    return _compose(text) if "C" in form else text
 
 
 def normalize_units(form: Form, units: str) -> str:

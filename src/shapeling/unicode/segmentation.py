@@ -18,40 +18,32 @@ from .utf16 import from_utf16, to_utf16
 __stops__ = "anywhere"
 
 _MAX_REMEMBERED: Final = 1 << 14
+_STEP: Final = 4096  # A limit can come between steps.
 _LANDMARK_SPACING: Final = 64  # In code units.
 # These put no spaces between words. Only a dictionary could find those, so a run stays whole.
 _UNSPACED_SCRIPTS: Final = (
     "Thai", "Lao", "Khmer", "Myanmar", "Tai_Le", "New_Tai_Lue", "Tai_Tham", "Tai_Viet", "Ahom",
 )  # fmt: skip
 
-
-def _repeated(pattern: str) -> str:
-    """With no backtracking. The empty option is for CPython before 3.11.5."""
-    return f"(?:{pattern}|)*+"
-
-
 _HANGUL: Final = "L*+(?:V++|WV*+|X)T*+|L++|T++"
-_EMOJI: Final = "E" + _repeated("[exk]*+zE")
-_CONJUNCT: Final = "C" + _repeated("[xz]*+k[xzk]*+C")
-_GRAPHEME: Final = f"rn|[rnc]|p*(?:{_HANGUL}|ii|{_EMOJI}|{_CONJUNCT}|[^rnc])[exkzs]*+"
+_GRAPHEME_JOINS: Final = ("p(?=[^rnc])", "E[exk]*+z(?=E)", "C[xz]*+k[xzk]*+(?=C)")
+_GRAPHEME_END: Final = f"rn|[rnc]|(?:{_HANGUL}|ii|.)[exkzs]*+"
 
 _IGNORED: Final = "[ez]*+"
-_WORD_END: Final = f"(?:i{_IGNORED}i|H{_IGNORED}q|.){_IGNORED}"
-# Each takes one character, or two, if there is no boundary after them.
+_WORD_END: Final = f"(?:i{_IGNORED}i|H{_IGNORED}q|[^rnp]){_IGNORED}"
 _WORD_JOINS: Final = (
+    f"[ABHN]{_IGNORED}(?=[ABHN_])",
     f"[ABH]{_IGNORED}[MQq]{_IGNORED}(?=[ABH])",
     f"H{_IGNORED}d{_IGNORED}(?=H)",
-    f"[ABHN]{_IGNORED}(?=[ABHN_])",
     f"N{_IGNORED}[mQq]{_IGNORED}(?=N)",
     f"K{_IGNORED}(?=[K_])",
     f"_{_IGNORED}(?=[ABHNK_])",
     "S(?=S)",
     f"{_WORD_END}(?<=z)(?=[EB])",
 )
-_WORD: Final = f"rn|[rnp]|{_repeated('|'.join(_WORD_JOINS))}{_WORD_END}"
 _WORD_LIKE: Final = f"[ABHNKI]|_{_IGNORED}_"
 
-_TRAILER: Final = "e*+(?:c[ce]*+)?+(?:s[se]*+)?+"
+_TRAILER: Final = "e*+(?:c[ce]*+)?(?![ce])(?:s[se]*+)?(?![se])"
 _SENTENCE_JOINS: Final = (
     r"[UL]e*+\.e*+(?=U)",
     "[^.!rnpUL]++",
@@ -60,9 +52,13 @@ _SENTENCE_JOINS: Final = (
     rf"\.{_TRAILER}(?=[^OUL.!rnp]*+L)",
     f"[.!]{_TRAILER}(?=[,.!])",
 )
-_SENTENCE: Final = f"(?=.){_repeated('|'.join(_SENTENCE_JOINS))}(?:[.!]{_TRAILER})?(?:rn|[rnp])?"
 
-_PATTERNS: Final = {"grapheme": _GRAPHEME, "word": _WORD, "sentence": _SENTENCE}
+# A segment is any number of pieces that no boundary follows, and then an end.
+_RULES: Final = {
+    "grapheme": (_GRAPHEME_JOINS, _GRAPHEME_END),
+    "word": (_WORD_JOINS, f"rn|[rnp]|{_WORD_END}"),
+    "sentence": (_SENTENCE_JOINS, f"(?:[.!]{_TRAILER})?(?:rn|[rnp])?"),
+}
 _LETTERS: Final = {
     "grapheme": (
         "CR:r LF:n Control:c Extend:e ZWJ:z Regional_Indicator:i Prepend:p SpacingMark:s L:L V:V "
@@ -125,13 +121,18 @@ class Boundaries:
         self.granularity = granularity
         self.units = units
         self._text = from_utf16(units)
-        self._letters = self._text.translate(_classes(granularity))
-        self._pattern = re.compile(_PATTERNS[granularity])
+        chunks = (self._text[at : at + _STEP] for at in range(0, len(self._text), _STEP))
+        self._letters = "".join([chunk.translate(_classes(granularity)) for chunk in chunks])
+        joins, end = _RULES[granularity]
+        self._joins, self._end = re.compile(f"(?:{'|'.join(joins)}){{1,{_STEP}}}"), re.compile(end)
         self._landmarks = [Boundary()]
 
     def after(self, start: Boundary) -> Boundary:
         """The next, from one that is not the end."""
-        match = self._pattern.match(self._letters, start.character)
+        position = start.character
+        while match := self._joins.match(self._letters, position):
+            position = match.end()
+        match = self._end.match(self._letters, position)
         assert match
         length = match.end() - start.character
         if len(self._text) < len(self.units):

@@ -203,10 +203,7 @@ def _find_last(text: str, search: str, start: int, end: int) -> int:
 
 @string_prototype.method("normalize", length=0)
 def normalize(callee: Builtin, this: Value, form: Value = undefined, *_: Value) -> Value:
-    """https://tc39.es/ecma262/#sec-string.prototype.normalize
-
-    The data is Python's, so characters newer than its version of Unicode stay as they are.
-    """
+    """https://tc39.es/ecma262/#sec-string.prototype.normalize"""
     from shapeling.unicode.normalization import normalize_units
 
     text = this_string(callee, this)

@@ -20,7 +20,7 @@ __stops__ = "anywhere"
 _SHORT: Final = 64  # Such a text's key is made whole, and remembered.
 _FIRST_REACH = 32
 _MAX_REMEMBERED: Final = 1 << 13
-_KEY_SIZE: Final = 96  # Bytes for each unit, while its key is made.
+_KEY_SIZE: Final = 48  # Bytes for each unit, while its key is made.
 _MAX_SKIPPED_MARKS: Final = 30  # The most that stream-safe text has in a row.
 _LEVEL_END: Final = "\0"
 

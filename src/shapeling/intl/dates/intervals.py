@@ -52,7 +52,9 @@ class IntervalFormatter:
         self._chooser = chooser
         self._path = *chooser.conventions.symbols, "dateTimeFormats", "intervalFormats"
         self._skeleton = skeleton = skeleton_of(pattern.partition("\t")[0])
-        if skeleton.get(Kind.YEAR, " ")[0] in "rU":
+        # The listed patterns would number such a year within its cycle of sixty.
+        self._names_years = skeleton.get(Kind.YEAR, " ")[0] in "rU"
+        if self._names_years:
             skeleton[Kind.YEAR] = "y"
         if Kind.HOUR in skeleton and skeleton.get(Kind.DAY_PERIOD, " ")[0] == "a":
             del skeleton[Kind.DAY_PERIOD]
@@ -128,7 +130,8 @@ class IntervalFormatter:
         wanted = {kind: _as_listed(field) for kind, field in skeleton.items()}
         letters = {each[0] for each in wanted.values()}
         names = [name for name in table(*self._path) if set(name) == letters]
-        if not names or difference not in _DIFFERENCE_KEYS:
+        is_unfit = self._names_years and Kind.YEAR in skeleton
+        if is_unfit or not names or difference not in _DIFFERENCE_KEYS:
             return None
         name = min(names, key=lambda each: _distance(skeleton_of(each), wanted))
         patterns, listed = table(*self._path, name), skeleton_of(name)
