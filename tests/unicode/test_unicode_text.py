@@ -17,6 +17,12 @@ def test_utf16_round_trip_keeps_lone_surrogates():
     assert [index for index in range(6) if splits_pair(units, index)] == [3]
 
 
+@pytest.mark.parametrize("start", ["", "a"])
+def test_a_long_text_is_not_converted_in_mid_pair(start):
+    text = start + "😀" * 600_001
+    assert from_utf16(to_utf16(text)) == text
+
+
 @pytest.mark.parametrize(
     ("char", "start", "part"),
     [

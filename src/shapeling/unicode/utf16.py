@@ -4,6 +4,7 @@ import re
 
 __stops__ = "anywhere"
 
+_LONGEST_STEP = 1 << 20  # The codec is slow on surrogates, and no limit can stop it.
 _ASTRAL_RUN = "[\U00010000-\U0010ffff]+"
 
 
@@ -50,4 +51,8 @@ def from_utf16(units: str) -> str:
     """Join each surrogate pair into one character, keeping lone surrogates."""
     if units.isascii():
         return units
+    if len(units) > _LONGEST_STEP:
+        middle = len(units) // 2
+        middle += splits_pair(units, middle)
+        return from_utf16(units[:middle]) + from_utf16(units[middle:])
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
