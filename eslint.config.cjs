@@ -10,7 +10,7 @@ module.exports = [
   {
     // The library sees the language's own globals, and none of the host's.
     files: ["src/shapeling/host/**/*.js"],
-    languageOptions: { sourceType: "commonjs" },
+    languageOptions: { sourceType: "commonjs", globals: readOnly("Temporal") },
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "no-restricted-globals": ["error", "global"], // Only `sourceType` has declared it.

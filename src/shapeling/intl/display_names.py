@@ -46,12 +46,10 @@ class DisplayNames(NamedTuple):
     def language(self, tag: Tag, is_dialect: bool, shows_codes: bool) -> str | None:
         """With `shows_codes`, any subtag that has no name stands for itself."""
         language, script, region = tag[:3]
-        dialects = [(script, region), (script, ""), ("", region)] if is_dialect else []
-        for included in (*filter(any, dialects), ("", "")):
-            if name := self._name("languages", "-".join(filter(None, (language, *included)))):
-                break
-        rest = [("scripts", script), ("territories", region)]
-        rest = [each for each in rest if each[1] and each[1] not in included]
+        dialect = is_dialect and self._name("languages", Tag(language, script, region).base_name)
+        name = dialect or self._name("languages", language)
+        qualifiers = [] if dialect else [("scripts", script), ("territories", region)]
+        rest = [(kind, code) for kind, code in qualifiers if code]
         rest += [("variants", each.upper()) for each in tag.variants]
         names = [self._name(kind, code) or code * shows_codes for kind, code in rest]
         name = name or language * shows_codes

@@ -96,3 +96,14 @@ def test_the_console_shows_the_value():
         "console.log([new Temporal.PlainDate(2024, 3, 4)])"
     )
     assert lines == ["[ Temporal.PlainDate 2024-03-04 ]"]
+
+
+def test_nodes_modules_do_not_take_a_value_for_an_empty_object():
+    source = """
+        const { isDeepStrictEqual } = process.getBuiltinModule("util");
+        const [a, b, c] = [1, 1, 2].map((day) => new Temporal.PlainDate(2024, 3, day));
+        let failure;
+        try { process.getBuiltinModule("v8").serialize(a); } catch (error) { failure = `${error}`; }
+        [isDeepStrictEqual(a, b), isDeepStrictEqual(a, c), failure]"""
+    refusal = "Error: #<Temporal.PlainDate> could not be cloned."
+    assert Context(node=True).eval(source) == [True, False, refusal]

@@ -30,7 +30,7 @@ _DIFFERENCE_KEYS: Final = {
     Kind.ERA: "G", Kind.YEAR: "y", Kind.MONTH: "M", Kind.DAY: "d", Kind.DAY_PERIOD: "BahH",
     Kind.HOUR: "hH", Kind.MINUTE: "m",
 }  # fmt: skip
-_LISTED_LETTERS: Final = str.maketrans("zKkLc", "vhHME")
+_LISTED_LETTERS: Final = str.maketrans("zKkc", "vhHE")
 
 
 def _greatest_difference(start: Moment, end: Moment, fraction_digits: int) -> Kind | None:
@@ -99,10 +99,13 @@ class IntervalFormatter:
             return self._by_pattern(whole, start, end)
         if not date:
             return self._one_after_another(self._skeleton, start, end)
-        before, _, after = generator.combine("medium", date, "\t", "dateTimeFormat").partition("\t")
         brief = {
             kind: field[0] if kind is Kind.ZONE else field for kind, field in self._time.items()
         }
+        date = self._chooser.for_skeleton(
+            {kind: _as_listed(each) for kind, each in self._date.items()}
+        )
+        before, _, after = generator.combine("medium", date, "\t", "dateTimeFormat").partition("\t")
         times = self._one_after_another(brief, start, end)
         return self._format(before, start) + times + self._format(after, start)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Final
 
+from shapeling.builtins.classes import temporal_slots
 from shapeling.objects.named import own_named
 from shapeling.objects.object import JSObject
 from shapeling.objects.properties import DONT_ENUM
@@ -68,6 +69,8 @@ def kind_of(value: Value) -> Units:
         return type_of(value.value)
     if isinstance(value, JSFunction):
         return function_kind(value)
+    if slots := temporal_slots(value):
+        return slots.constructor  # type: ignore[no-any-return]
     instance_type: type = value.map.instance_type
     return _kind_of_type(instance_type)
 

@@ -10,6 +10,7 @@ const isEnumerable = (holder, key) => propertyIsEnumerable.call(holder, key);
 const entriesOf = (map) => [...Map.prototype.entries.call(map)];
 const valuesOf = (set) => [...Set.prototype.values.call(set)];
 const timeOf = (date) => Date.prototype.getTime.call(date);
+const textOf = (kind, value) => Temporal[kind.split(".")[1]].prototype.toJSON.call(value);
 
 /** A proxy is compared as what it shows of itself, and an old-style error as an error. */
 function comparedKind(value) {
@@ -69,6 +70,7 @@ class StrictComparison {
   }
 
   #contents(kind, actual, expected) {
+    if (kind.startsWith("Temporal.")) return textOf(kind, actual) === textOf(kind, expected);
     switch (kind) {
       case "Object":
         return getPrototypeOf(expected) === Object.prototype || this.#secrets(actual, expected);
