@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from time import time_ns
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from shapeling.chronology.calendars import CALENDAR_IDS, ISO, find_calendar
 from shapeling.chronology.gregorian import time_clip
@@ -33,6 +33,8 @@ __stops__ = "anywhere"
 
 Formattable = Slots | int | float
 
+_HOUR_LETTERS: Final = {cycle: letter for letter, cycle in HOUR_CYCLES.items()}
+
 
 class Habits(NamedTuple):
     """What a locale does unless it is told otherwise."""
@@ -46,9 +48,8 @@ class Habits(NamedTuple):
 def _habits(locale: str) -> Habits:
     tag = parse_tag(locale) or Tag("und")
     calendar = next(each for each in preference(tag, "calendars").split() if each in CALENDAR_IDS)
-    twelve = next(
-        (each[0] for each in preference(tag, "allowedHours").split() if each[0] in "hK"), "h"
-    )
+    allowed = [each[0] for each in preference(tag, "allowedHours").split()]
+    twelve = next((letter for letter in allowed if letter in "hK"), "h")
     return Habits(calendar, preference(tag, "hour"), twelve)
 
 
@@ -115,15 +116,12 @@ class DateTimeFormat(Service):
         if isinstance(value, Slots):
             from ..temporal.localizing import time_to_format
 
-            if (
-                value.constructor == "Temporal.ZonedDateTime"
-                and subject is not TEMPORAL_SUBJECTS[value.constructor]
-            ):
+            subject = TEMPORAL_SUBJECTS[value.constructor]
+            if value.constructor == "Temporal.ZonedDateTime" and subject is not self.subject:
                 raise type_error(
                     "A Temporal.ZonedDateTime has its own zone: use its toLocaleString"
                 )
             time: int | None = time_to_format(value, calendar)
-            subject = TEMPORAL_SUBJECTS[value.constructor]
             zone = zone if subject.others is None else UTC_ZONE
         else:
             time = time_clip(value)
@@ -155,26 +153,19 @@ class DateTimeFormat(Service):
 
 def _read_conventions(negotiation: Negotiation, options: Options) -> PatternChooser:
     calendar_id, system = read_type(options, "calendar"), read_type(options, "numberingSystem")
-    hour12, cycle = (
-        options.boolean("hour12"),
-        options.choice("hourCycle", HOUR_CYCLES.values(), None),
-    )
+    hour12 = options.boolean("hour12")
+    cycle = options.choice("hourCycle", HOUR_CYCLES.values(), None)
     habits = _habits(negotiation.data)
     calendar_id = negotiation.choose("ca", calendar_id, (*CALENDAR_IDS, "islamic"))
-    # The calendar that goes by sighting the moon cannot be computed.
-    calendar = find_calendar(
-        "islamic-tbla" if calendar_id == "islamic" else calendar_id or habits.calendar
-    )
+    if calendar_id == "islamic":  # It goes by sighting the moon, which cannot be computed.
+        calendar_id = "islamic-tbla"
+    calendar = find_calendar(calendar_id or habits.calendar) or ISO
     if hour12 is None:
         cycle = negotiation.choose("hc", cycle, HOUR_CYCLES.values())
-        letter = next(
-            (key for key, each in HOUR_CYCLES.items() if each == cycle), habits.hour_letter
-        )
+        letter = _HOUR_LETTERS[cycle] if cycle else habits.hour_letter
     else:
         letter = habits.twelve_hour_letter if hour12 else "H"
-    conventions = Conventions(
-        negotiation.data, calendar or ISO, negotiation.numbering_system(system)
-    )
+    conventions = Conventions(negotiation.data, calendar, negotiation.numbering_system(system))
     return PatternChooser(conventions, letter)
 
 
@@ -217,13 +208,9 @@ def date_to_locale_string(
 
 
 def temporal_to_locale_string(realm: Realm, value: Slots, locales: Value, options: Value) -> str:
-    owner, subject = (
-        f"{value.constructor}.prototype.toLocaleString",
-        TEMPORAL_SUBJECTS[value.constructor],
-    )
-    return _reused(realm, locales, options, owner, subject, getattr(value, "zone", None)).format(
-        value
-    )
+    owner = f"{value.constructor}.prototype.toLocaleString"
+    subject, zone = TEMPORAL_SUBJECTS[value.constructor], getattr(value, "zone", None)
+    return _reused(realm, locales, options, owner, subject, zone).format(value)
 
 
 def _reused(realm: Realm, locales: Value, options: Value, *arguments: Hashable) -> DateTimeFormat:

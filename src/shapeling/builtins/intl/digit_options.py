@@ -17,6 +17,7 @@ __stops__ = "anywhere"
 NOTATIONS: Final = ("standard", "scientific", "engineering", "compact")
 
 _INCREMENTS: Final = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000, 2500, 5000)
+_PRIORITIES: Final = ("auto", "morePrecision", "lessPrecision")
 _FRACTION_NAMES: Final = "minimumFractionDigits", "maximumFractionDigits"
 _SIGNIFICANT_NAMES: Final = "minimumSignificantDigits", "maximumSignificantDigits"
 
@@ -58,9 +59,7 @@ def read_digit_options(options: Options, usual: tuple[int, int], notation: str) 
     if increment not in _INCREMENTS:
         raise range_error("roundingIncrement value is out of range.")
     mode = options.choice("roundingMode", ROUNDING_MODES, "halfExpand")
-    priority = options.choice(
-        "roundingPriority", ("auto", "morePrecision", "lessPrecision"), "auto"
-    )
+    priority = options.choice("roundingPriority", _PRIORITIES, "auto")
     zeros = options.choice("trailingZeroDisplay", ("auto", "stripIfInteger"), "auto")
 
     has_fraction = fraction[0] is not undefined or fraction[1] is not undefined
@@ -74,9 +73,8 @@ def read_digit_options(options: Options, usual: tuple[int, int], notation: str) 
             most = default_number_option(_SIGNIFICANT_NAMES[1], significant[1], least, 21, 21)
             significant_digits = least, most
         if priority != "auto" or not has_significant:
-            fraction_digits = _fraction_digits(
-                *fraction, usual if increment == 1 else (usual[0], usual[0])
-            )
+            default = usual if increment == 1 else (usual[0], usual[0])
+            fraction_digits = _fraction_digits(*fraction, default)
     if increment != 1:
         if significant_digits or not fraction_digits:
             raise type_error("RoundingType is not fractionDigits")

@@ -88,16 +88,12 @@ def _update_language_id(tag: Tag, options: Options) -> Tag:
             raise range_error(f"Invalid {name} : {value}")
         return default if value is None else value.lower()
 
-    return tag._replace(
-        language=read("language", LANGUAGE, tag.language),
-        script=read("script", SCRIPT, tag.script).title(),
-        region=read("region", REGION, tag.region).upper(),
-        variants=tuple(
-            read("variants", f"(?:{VARIANT})(?:-(?:{VARIANT}))*", "-".join(tag.variants))
-            .replace("-", " ")
-            .split()
-        ),
-    )
+    language = read("language", LANGUAGE, tag.language)
+    script = read("script", SCRIPT, tag.script).title()
+    region = read("region", REGION, tag.region).upper()
+    joined = read("variants", f"(?:{VARIANT})(?:-(?:{VARIANT}))*", "-".join(tag.variants))
+    variants = tuple(joined.split("-")) if joined else ()
+    return tag._replace(language=language, script=script, region=region, variants=variants)
 
 
 def _read_keywords(options: Options) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A moment by a pattern."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Final, NamedTuple
 
 from shapeling.chronology.calendars import ISO, Calendar, CalendarDate
@@ -70,10 +70,9 @@ class DateFormatter:
         self._conventions = conventions
         self._symbols = conventions.symbols
         pattern, _, systems = pattern.partition("\t")
-        if conventions.locale.startswith("ja") and conventions.calendar.id == "japanese":
-            systems = systems or "y=jpanyear" * (
-                "年" in pattern
-            )  # A reign's first year has a name.
+        if not systems and conventions.calendar.id == "japanese" and "年" in pattern:
+            is_in_japanese = conventions.locale.partition("-")[0] == "ja"
+            systems = "y=jpanyear" if is_in_japanese else ""  # A reign's first year has a name.
         self._systems = dict(each.rpartition("=")[::2] for each in systems.split(";") if each)
         self._kinds = skeleton_of(pattern).keys()
         self._steps = [self._step(*token) for token in tokens(pattern)]
@@ -159,13 +158,7 @@ class DateFormatter:
         is_date = KINDS[field[0]] <= Kind.DAY
         system = self._systems.get(field[0]) or self._systems.get("") if is_date else None
         if system and system not in numbering_systems():
-            spelled: list[str] = supplemental("numerals")[system]
-            known = _HEBREW_MILLENNIUM if system == "hebr" else 0
-            return lambda value: (
-                spelled[short]
-                if 0 < (short := value - known * (value > known)) < len(spelled)
-                else str(value)
-            )
+            return partial(_spell, system)
         digits, width = digit_table(system or self._conventions.numbering_system), len(field)
         if digits:
             return lambda value: str(value).zfill(width).translate(digits)
@@ -173,6 +166,14 @@ class DateFormatter:
 
 
 date_formatter = lru_cache(maxsize=128)(DateFormatter)
+
+
+def _spell(system: str, value: int) -> str:
+    """In a numbering system that has words or letters for numbers, and no digits."""
+    spelled: list[str] = supplemental("numerals")[system]
+    is_abbreviated = system == "hebr" and value > _HEBREW_MILLENNIUM
+    index = value - _HEBREW_MILLENNIUM if is_abbreviated else value
+    return spelled[index] if 0 < index < len(spelled) else str(value)
 
 
 def _with_plain_spaces(text: str) -> str:

@@ -3,7 +3,7 @@
 What the two ends have in common is said once, by a pattern for the greatest field that differs.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Final
 
 from shapeling.chronology.gregorian import MS_PER_MINUTE, MS_PER_SECOND
@@ -33,18 +33,23 @@ _DIFFERENCE_KEYS: Final = {
 _LISTED_LETTERS: Final = str.maketrans("zKkc", "vhHE")
 
 
-def _greatest_difference(start: Moment, end: Moment, fraction_digits: int) -> Kind | None:
-    def fields(moment: Moment) -> tuple[object, ...]:
-        clock = moment.clock
-        return (
-            *(moment.era[0], *moment.parts[:3], moment.hour // 12, moment.hour),
-            *(clock // MS_PER_MINUTE, clock // MS_PER_SECOND, clock // 10 ** (3 - fraction_digits)),
-        )
+def _fields_of(moment: Moment, fraction_digits: int) -> dict[Kind, object]:
+    return {
+        Kind.ERA: moment.era[0],
+        Kind.YEAR: moment.parts.year,
+        Kind.MONTH: moment.parts.month,
+        Kind.DAY: moment.parts.day,
+        Kind.DAY_PERIOD: moment.hour // 12,
+        Kind.HOUR: moment.hour,
+        Kind.MINUTE: moment.clock // MS_PER_MINUTE,
+        Kind.SECOND: moment.clock // MS_PER_SECOND,
+        Kind.FRACTION: moment.clock // 10 ** (3 - fraction_digits),
+    }
 
-    kinds = (*_DIFFERENCE_KEYS, Kind.SECOND, Kind.FRACTION)
-    return next(
-        (kind for kind, a, b in zip(kinds, fields(start), fields(end), strict=True) if a != b), None
-    )
+
+def _greatest_difference(start: Moment, end: Moment, fraction_digits: int) -> Kind | None:
+    first, second = _fields_of(start, fraction_digits), _fields_of(end, fraction_digits)
+    return next((kind for kind in first if first[kind] != second[kind]), None)
 
 
 class IntervalFormatter:
@@ -90,22 +95,17 @@ class IntervalFormatter:
     def _within_a_day(self, difference: Kind, start: Moment, end: Moment) -> list[Part] | None:
         if difference > self._smallest(self._time):
             return None
-        date = self._chooser.for_skeleton(self._date, True) if self._date else ""
-        generator = self._chooser.generator
+        combine = partial(self._chooser.generator.combine, "medium")
         if pattern := self._listed(self._time, difference):
-            whole = (
-                generator.combine("medium", date, pattern, "dateTimeFormat") if date else pattern
-            )
-            return self._by_pattern(whole, start, end)
-        if not date:
+            if self._date:
+                date = self._chooser.for_skeleton(self._date, True)
+                pattern = combine(date, pattern, "dateTimeFormat")
+            return self._by_pattern(pattern, start, end)
+        if not self._date:
             return self._one_after_another(self._skeleton, start, end)
-        brief = {
-            kind: field[0] if kind is Kind.ZONE else field for kind, field in self._time.items()
-        }
-        date = self._chooser.for_skeleton(
-            {kind: _as_listed(each) for kind, each in self._date.items()}
-        )
-        before, _, after = generator.combine("medium", date, "\t", "dateTimeFormat").partition("\t")
+        brief = {kind: each[0] if kind is Kind.ZONE else each for kind, each in self._time.items()}
+        date = self._chooser.for_skeleton(_listed_skeleton(self._date))
+        before, _, after = combine(date, "\t", "dateTimeFormat").partition("\t")
         times = self._one_after_another(brief, start, end)
         return self._format(before, start) + times + self._format(after, start)
 
@@ -120,17 +120,13 @@ class IntervalFormatter:
         skeleton = self._date
         if difference in skeleton:
             return None
-        if (
-            difference < Kind.MONTH
-            and Kind.MONTH not in skeleton
-            and self._smallest(skeleton) > Kind.MONTH
-        ):
+        if difference < Kind.MONTH < self._smallest(skeleton) and Kind.MONTH not in skeleton:
             skeleton = skeleton | {Kind.MONTH: "M"}
         return self._listed(skeleton | {difference: _DATE_FIELDS[difference]}, difference)
 
     def _listed(self, skeleton: Skeleton, difference: Kind) -> str | None:
         """The locale's pattern for the nearest skeleton that has the same fields."""
-        wanted = {kind: _as_listed(field) for kind, field in skeleton.items()}
+        wanted = _listed_skeleton(skeleton)
         letters = {each[0] for each in wanted.values()}
         names = [name for name in table(*self._path) if set(name) == letters]
         is_unfit = self._names_years and Kind.YEAR in skeleton
@@ -145,10 +141,11 @@ class IntervalFormatter:
         def widened(field: str) -> str:
             kind = KINDS[field[0]]
             letter = skeleton[kind][0] if kind is Kind.ZONE and kind in skeleton else field[0]
-            is_as_listed = field[0] not in "rUa" and len(
-                _as_listed(field) if kind is Kind.WEEKDAY else field
-            ) == len(listed.get(kind, ""))
-            return letter * max(len(field), len(wanted[kind]) if is_as_listed else 0)
+            width = len(_as_listed(field) if kind is Kind.WEEKDAY else field)
+            # A width that differs from its skeleton's is the locale's own choice, and stays.
+            if field[0] in "rUa" or width != len(listed.get(kind, "")):
+                return letter * len(field)
+            return letter * max(len(field), len(wanted[kind]))
 
         return pattern and with_hour_letter(map_fields(pattern, widened), self._chooser.hour_letter)
 
@@ -172,6 +169,10 @@ def _as_listed(field: str) -> str:
     field = field.translate(_LISTED_LETTERS)
     is_plain = field[0] in "dhHmv" or len(field) < {"M": 3, "E": 4}.get(field[0], 0)
     return field[0] if is_plain else field
+
+
+def _listed_skeleton(skeleton: Skeleton) -> Skeleton:
+    return {kind: _as_listed(field) for kind, field in skeleton.items()}
 
 
 def _distance(listed: Skeleton, wanted: Skeleton) -> int:

@@ -73,9 +73,8 @@ def pattern_for_styles(
     chooser: PatternChooser, date_style: str | None, time_style: str | None
 ) -> str:
     generator = chooser.generator
-    date, tab, systems = (
-        generator.style_pattern("date", date_style) if date_style else ""
-    ).partition("\t")
+    date = generator.style_pattern("date", date_style) if date_style else ""
+    date, tab, systems = date.partition("\t")
     time = generator.style_pattern("time", time_style) if time_style else ""
     skeleton = skeleton_of(time)
     if time and (skeleton[Kind.HOUR][0] in "hK") != (chooser.hour_letter in "hK"):
