@@ -10,6 +10,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import compress
 from operator import call
 from types import FrameType
 from typing import Any, Final, TypeVar
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 # Later releases collect only between instructions.
 _PAUSE: Final[Any] = (gc.isenabled, gc.disable) if sys.version_info < (3, 12) else (bool, bool)
+# Who holds a copy that nobody is reading: its frame, our tuple, `compress` and `getrefcount`.
+_UNREAD_COUNT: Final = 4
 
 
 def _in_one_step(read: Callable[[], T]) -> T:
@@ -50,6 +53,17 @@ def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
 
 def locals_of(frame: FrameType) -> Any:
     return _in_one_step(partial(getattr, frame, "f_locals"))
+
+
+def drop_copy_of_locals(frame: FrameType) -> None:
+    """Before 3.13 `f_locals` is a copy that stays with the frame, and keeps garbage alive.
+
+    Every reader gets the same one, so it is emptied only if none has it, and in the same step.
+    """
+    copies = (locals_of(frame),)
+    if type(copies[0]) is dict:
+        are_unread = map(_UNREAD_COUNT.__eq__, map(sys.getrefcount, copies))
+        _in_one_step(partial(list, map(dict.clear, compress(copies, are_unread))))
 
 
 def depth(frame: FrameType | None) -> int:

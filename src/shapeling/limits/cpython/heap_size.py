@@ -16,7 +16,7 @@ from typing import Any, Final
 
 from ..declarations import holding, is_the_engines
 from ..limits import Limits
-from .frames import frames_from, innermost_frames, locals_of
+from .frames import drop_copy_of_locals, frames_from, innermost_frames, locals_of
 
 __stops__ = "never"
 __holds__ = "nothing"
@@ -55,14 +55,11 @@ class _Treatments(dict[type, int]):
 def stack_roots(limits: Limits) -> Iterator[object]:
     """The locals of the call that is running."""
     for frame in _own_frames(limits):
-        code = frame.f_code
         if _holds_script_data(frame):
-            variables = locals_of(frame)
-            yield from list(variables.values())
-            # Before 3.13 this is a copy that stays with the frame, and would keep garbage alive.
-            # But after each call of a trace function, CPython writes the copy back to the frame.
-            if type(variables) is dict and "locals" not in code.co_names and not limits.is_traced:
-                variables.clear()
+            yield from list(locals_of(frame).values())
+            # After each call of a trace function, CPython writes the copy back to the frame.
+            if "locals" not in frame.f_code.co_names and not limits.is_traced:
+                drop_copy_of_locals(frame)
 
 
 def _own_frames(limits: Limits) -> Iterator[FrameType]:
