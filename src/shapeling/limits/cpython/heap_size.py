@@ -25,6 +25,10 @@ _ALIGNMENT: Final = 16
 _BATCH_SIZE: Final = 4096
 _ROUNDS_PER_CHECK: Final = 4
 _CO_OPTIMIZED: Final = 1
+# Visits are marked by address, as a set of them would be as large as the heap. There is a byte
+# for every four pointers, since no two objects that count are closer than that.
+_GRAIN_BITS: Final = 5 if sys.maxsize > 1 << 32 else 4
+_PAGE_BITS: Final = 10
 
 # What is done with an instance of a type. Any that is not the engine's or listed is the host's.
 _SKIP, _LEAF, _FOLLOW, _LIST, _MAPPING, _FUNCTION, _CODE = range(7)
@@ -109,8 +113,10 @@ def heap_size(roots: list[Any], enough: int, must_end: Callable[[], bool]) -> in
 
     Counts no further than `enough`. Returns None if `must_end` cut it short.
     """
-    seen, treatments = _shared_objects(), _Treatments(_PYTHON_TYPES)
+    shared, treatments = _shared_objects(), _Treatments(_PYTHON_TYPES)
     getsizeof, getrefcount, unshared = sys.getsizeof, sys.getrefcount, _count_with_one_owner()
+    pages: dict[int, bytearray] = defaultdict(partial(bytearray, 1 << _PAGE_BITS))
+    in_page = (1 << _PAGE_BITS) - 1
     pending = roots[:]
     long_lists: list[Iterator[Any]] = []  # They are read a batch at a time, and not copied.
     total = rounds = 0
@@ -128,11 +134,15 @@ def heap_size(roots: list[Any], enough: int, must_end: Callable[[], bool]) -> in
             treatment = treatments[type(each)]
             if not treatment:
                 continue
-            # Most objects have one owner, and remembering them would take more than they do.
-            if getrefcount(each) > unshared:
-                if id(each) in seen:
+            # Only a leaf is sure to come up once for having one owner. Anything else may be in
+            # a cycle that the running script has just dropped.
+            if treatment != _LEAF or getrefcount(each) > unshared:
+                address = id(each)
+                grain = address >> _GRAIN_BITS
+                marks, mark = pages[grain >> _PAGE_BITS], grain & in_page
+                if marks[mark] or address in shared:
                     continue
-                seen.add(id(each))
+                marks[mark] = 1
             if treatment == _FOLLOW:
                 followed.append(each)
             elif treatment == _LIST:
