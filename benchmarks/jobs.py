@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -24,7 +23,6 @@ _INSTALLED: Final = _ROOT / "build" / "jobs"
 _LOCK_FILE: Final = "package-lock.json"
 _NODE_TURNS: Final = 3
 _CAP: Final = 300  # Seconds.
-_MISSING: Final = re.compile(r"\b(WebAssembly)\b")
 
 
 class JobFailure(Exception):
@@ -66,11 +64,11 @@ def time_job(command: Sequence[str], job: Path, cache: str) -> float:
     return children_cpu_time() - start
 
 
-def compare_jobs(jobs: Sequence[Path]) -> tuple[dict[str, FirstResult], bool]:
-    """Print the table as it fills. Also returns whether a job has failed that should work."""
+def compare_jobs(jobs: Sequence[Path]) -> dict[str, FirstResult]:
+    """Print the table as it fills. A job that fails is left out of the result."""
     print(f"Whole processes: the best of {_NODE_TURNS} for Node, and one of each for Shapeling\n")
     print_row("", ["node", "empty cache", "next process"])
-    results, has_failure = {}, False
+    results = {}
     for job in jobs:
         try:
             with TemporaryDirectory() as cache:
@@ -78,11 +76,8 @@ def compare_jobs(jobs: Sequence[Path]) -> tuple[dict[str, FirstResult], bool]:
                 cold, cached = time_job(ours, job, cache), time_job(ours, job, cache)
                 node = min(time_job(["node"], job, cache) for _ in range(_NODE_TURNS))
         except JobFailure as failure:
-            missing = _MISSING.search(str(failure))
-            has_failure |= missing is None
-            verdict = f"needs {missing[0]}" if missing else f"failed: {failure}"
-            print_row(job.stem, [verdict])
+            print_row(job.stem, [f"failed: {failure}"])
             continue
         result = results[job.stem] = FirstResult(node, cold, cached)
         print_row(job.stem, [format_time(each, node) for each in result])
-    return results, has_failure
+    return results

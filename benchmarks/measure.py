@@ -8,11 +8,12 @@ import resource
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final
+from typing import Final, NoReturn
 
 from .engines import ENGINES, VARIANTS, import_engine
 from .workload import Workload, read_manifest
@@ -32,13 +33,22 @@ class Measurement:
 def measure(
     workload: Workload, engine: str, rounds: int, cap: float, cache: str | None = None
 ) -> Measurement:
-    """The process is stopped after `cap` seconds. Its code cache is new unless one is given."""
+    arguments = [str(workload.suite), workload.name, engine, str(rounds)]
+    return measure_process(__name__, arguments, cap, cache)
+
+
+def measure_process(
+    module: str, arguments: Sequence[str], cap: float, cache: str | None = None
+) -> Measurement:
+    """Run a module that calls `work_and_exit`, and read the times that it reports.
+
+    The process is stopped after `cap` seconds. Its code cache is new unless one is given.
+    """
     if cache is None:
         with TemporaryDirectory() as empty:
-            return measure(workload, engine, rounds, cap, empty)
-    arguments = [str(workload.suite), workload.name, engine, str(rounds)]
+            return measure_process(module, arguments, cap, empty)
     with subprocess.Popen(
-        [sys.executable, "-m", __name__, *arguments],
+        [sys.executable, "-m", module, *arguments],
         cwd=Path(__file__).parents[1],
         env={**os.environ, "TZ": "UTC", "SHAPELING_CACHE_DIR": cache},
         stdout=subprocess.PIPE,
@@ -64,7 +74,7 @@ def measure(
     return Measurement(times[0] if times else None, times[1:], error, memory[0] if memory else None)
 
 
-def _report_time(start: float) -> None:
+def report_time(start: float) -> None:
     print(f"{_TIME_PREFIX}{time.process_time() - start}", flush=True)
 
 
@@ -82,20 +92,24 @@ def _work(suite: str, name: str, engine: str, rounds: str) -> None:
     import_engine(engine)  # That has a figure of its own.
     start = time.process_time()
     run = (ENGINES | VARIANTS)[engine](workload)
-    _report_time(start)
+    report_time(start)
     for _ in range(int(rounds)):
         start = time.process_time()
         result = run()
         if result != expected:
             sys.exit(_describe_difference(result, expected))
-        _report_time(start)
+        report_time(start)
     print(f"{_MEMORY_PREFIX}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}", flush=True)
 
 
-if __name__ == "__main__":
+def work_and_exit(work: Callable[..., None]) -> NoReturn:
     try:
-        _work(*sys.argv[1:])
+        work(*sys.argv[1:])
     except Exception as failure:
         sys.exit(f"{type(failure).__name__}: {failure}"[:2000])
     atexit._run_exitfuncs()  # The code cache is written as a process ends.
     os._exit(0)  # Freeing a large heap takes seconds.
+
+
+if __name__ == "__main__":
+    work_and_exit(_work)

@@ -16,7 +16,7 @@ from typing import Final
 
 from .engines import ENGINES, VARIANTS
 from .measure import Measurement, measure
-from .report import format_time, print_row
+from .report import format_time, print_row, quotient
 from .workload import WORKLOADS, Workload, prepare
 
 Table = dict[str, dict[str, Measurement]]  # By workload, then by engine.
@@ -45,6 +45,15 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 def best_time(measurement: Measurement) -> float | None:
     return min(measurement.rounds) if measurement.rounds and not measurement.error else None
+
+
+def ratios(table: Table, peer: str, engine: str = "shapeling") -> dict[str, float]:
+    """The engine's time over the peer's, for the workloads that both finish."""
+    return {
+        name: ratio
+        for name, row in table.items()
+        if peer in row and (ratio := quotient(best_time(row[engine]), best_time(row[peer])))
+    }
 
 
 def format_cell(measurement: Measurement, baseline: float | None) -> str:
@@ -91,22 +100,22 @@ def compare(
         f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n"
     )
     print_row("", engines)
-    ratios: dict[str, list[float]] = {engine: [] for engine in engines}
-    errors = {}
     table: Table = {}
     for workload in workloads:
         row = table[workload.name] = _measure_in_turns(workload, engines, rounds, cap)
         baseline = best_time(row[engines[0]])
-        for engine, measurement in row.items():
-            if baseline and (best := best_time(measurement)):
-                ratios[engine].append(best / baseline)
-            if measurement.error:
-                errors[engine, workload.name] = measurement.error
         print_row(workload.name, [format_cell(each, baseline) for each in row.values()])
-    print_row("geometric mean", [format_mean(each, len(workloads)) for each in ratios.values()])
-    for (engine, name), error in errors.items():
-        print(f"\n{engine} failed on {name}: {error}")
+    columns = [[*ratios(table, engines[0], each).values()] for each in engines]
+    print_row("geometric mean", [format_mean(each, len(workloads)) for each in columns])
+    print_errors(table)
     return table
+
+
+def print_errors(table: Table) -> None:
+    for name, row in table.items():
+        for engine, measurement in row.items():
+            if measurement.error:
+                print(f"\n{engine} failed on {name}: {measurement.error}")
 
 
 def has_failure(table: Table) -> bool:

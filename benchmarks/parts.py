@@ -7,8 +7,11 @@ from typing import Final, NamedTuple
 
 from . import calls, intl, jobs, startup
 from .first_result import FirstResult, first_results, peak_memory
-from .octane import Table, best_time, compare, has_failure, installed
+from .octane import compare, has_failure, installed, ratios
 from .report import Report, Row, format_time, print_row, quotient
+from .wasm import comparison
+from .wasm.drivers import DRIVERS
+from .wasm.engines import ENGINES
 from .workload import WORKLOADS, Workload, prepare, read_manifest
 
 _ROUNDS: Final = 10
@@ -28,16 +31,7 @@ class Options(NamedTuple):
 
 def known_names() -> set[str]:
     suites = read_manifest(WORKLOADS / "libraries"), read_manifest(WORKLOADS / "octane")
-    return {*suites[0], *suites[1], *jobs.job_names()}
-
-
-def ratios(table: Table, peer: str, engine: str = "shapeling") -> dict[str, float]:
-    """The engine's time over the peer's, for the workloads that both finish."""
-    return {
-        name: ratio
-        for name, row in table.items()
-        if peer in row and (ratio := quotient(best_time(row[engine]), best_time(row[peer])))
-    }
+    return {*suites[0], *suites[1], *DRIVERS, *jobs.job_names()}
 
 
 def _cold_and_cached(results: Mapping[str, FirstResult]) -> tuple[dict[str, float], ...]:
@@ -74,6 +68,14 @@ def octane(report: Report, options: Options) -> None:
     report.add_mean("Octane's {} programs", "quickjs", quickjs, 1.2)
     report.add_mean("The {} that Js2Py finishes", "Js2Py", ratios(table, "js2py"), 1 / 40)
     report.bars["Octane, over QuickJS"] = quickjs
+    report.has_failure |= has_failure(table)
+
+
+def wasm(report: Report, options: Options) -> None:
+    table = comparison.compare(options.choose(DRIVERS), installed(*ENGINES))
+    work = "The {} WebAssembly modules, from bytes to result, empty cache"
+    report.add_mean(work, "pywasm", ratios(table, "pywasm"))
+    report.add_mean("The same", "wasmtime", ratios(table, "wasmtime"))
     report.has_failure |= has_failure(table)
 
 
@@ -115,17 +117,18 @@ def memory(report: Report, options: Options) -> None:
 
 def npm_jobs(report: Report, options: Options) -> None:
     names = options.choose(jobs.job_names())
-    results, failed = jobs.compare_jobs(jobs.prepare_jobs(names) if names else [])
+    results = jobs.compare_jobs(jobs.prepare_jobs(names) if names else [])
     cold, cached = _cold_and_cached(results)
     report.add_mean("The {} npm jobs, whole process, empty cache", "Node", cold)
     report.add_mean("The same, in the next process", "Node", cached)
-    report.has_failure |= failed
+    report.has_failure |= len(results) < len(names)
 
 
 PARTS: Final[dict[str, Callable[[Report, Options], None]]] = {
     "first-result": first_result,
     "warm": warm,
     "octane": octane,
+    "wasm": wasm,
     "calls": rule_calls,
     "intl": locales,
     "start": start,

@@ -1,0 +1,1 @@
+"""WebAssembly modules from npm, on Shapeling beside pywasm and wasmtime."""
