@@ -11,8 +11,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 FOLDER = Path(__file__).with_name("jobs")
-# Each has to fail with its reason, so that one that starts to work is noticed.
-WAITING = {"shiki": "WebAssembly", "sql-js": "WebAssembly"}
 TOO_SLOW = {"shiki-js-engine"}  # It gives up on a line after half a second.
 JOBS = sorted(path for path in FOLDER.glob("[!_]*.[cm]js") if path.stem not in TOO_SLOW)
 
@@ -30,10 +28,7 @@ def app(tmp_path_factory):
 def test_a_job_prints_what_node_does(app, job):
     command = [sys.executable, "-m", "shapeling", "run", job.name]
     done = subprocess.run(command, cwd=app, capture_output=True, encoding="utf-8", timeout=600)
-    if job.stem in WAITING:
-        assert done.returncode == 1 and WAITING[job.stem] in done.stderr
-    else:
-        assert (done.stdout, done.stderr) == (job.with_suffix(".out").read_text("utf-8"), "")
+    assert (done.stdout, done.stderr) == (job.with_suffix(".out").read_text("utf-8"), "")
 
 
 def test_the_manual_lists_every_job():
