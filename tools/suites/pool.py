@@ -26,12 +26,14 @@ class Case(Protocol):
     def path(self) -> str: ...
 
 
-Runner = Callable[[Any], str | None]
+# Why a test fails. A test that has parts may give a reason for each failing one, by its name.
+Failure = str | dict[str, str]
+Runner = Callable[[Any], Failure | None]
 
 
 class Result(NamedTuple):
     path: str
-    failure: str | None
+    failure: Failure | None
     seconds: float
 
 

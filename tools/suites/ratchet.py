@@ -1,6 +1,7 @@
 """Runs a suite and compares its failures with a committed list.
 
-A new failure fails the run, and so does a listed test that passes.
+A new failure fails the run, and so does a listed test that passes. An entry of the list is the path
+of a test, or `path:part` if the test's runner tells its parts apart.
 """
 
 from __future__ import annotations
@@ -9,7 +10,8 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -56,18 +58,23 @@ class Ratchet:
         """The exit status. The cases are all those whose paths start with one of the prefixes."""
         expected_list, last_list = map(FailureList, (self.expected_failures, self.last_failures))
         expected = expected_list.paths()
-        stale = {path for path in expected if path.startswith(prefixes)} - {c.path for c in cases}
-        for path in sorted(stale):
-            print(f"STALE {path}: listed, but not in the target set")
+        listed, failed_last = _by_test(expected), _by_test(last_list.paths())
+        unknown = {path for path in listed if path.startswith(prefixes)} - {c.path for c in cases}
+        stale = {entry for path in unknown for entry in listed[path]}
+        for entry in sorted(stale):
+            print(f"STALE {entry}: listed, but not in the target set")
         if options.sample:
             cases = [case for case in cases if is_in_sample(case.path)]
         if options.failed:
-            failed_last = last_list.paths()
             cases = [case for case in cases if case.path in failed_last]
 
-        results = self._run(cases, expected, options)
-        failed = {result.path for result in results if result.failure is not None}
-        passed = {result.path for result in results} - failed
+        results = self._run(cases, listed, options)
+        failed: set[str] = set()
+        passed: set[str] = set()
+        for result in results:
+            known = listed[result.path] | failed_last[result.path]
+            for entry, failure in _verdicts(result, known).items():
+                (passed if failure is None else failed).add(entry)
         last_list.update(failed, passed)
         print(f"\n{area_table(results, self.area_of)}\n" if results else "No test was run.")
         new, fixed = failed - expected, passed & expected | stale
@@ -84,7 +91,7 @@ class Ratchet:
         return 0
 
     def _run(
-        self, cases: Sequence[Case], expected: Set[str], options: argparse.Namespace
+        self, cases: Sequence[Case], listed: Mapping[str, Set[str]], options: argparse.Namespace
     ) -> list[Result]:
         """The results, which are fewer than the cases if the run is interrupted."""
         results = []
@@ -93,15 +100,38 @@ class Ratchet:
         try:
             for result in with_progress(running, len(cases)):
                 results.append(result)
-                if result.path in expected:
-                    label = "FIXED" if result.failure is None else "known"
-                else:
-                    label = "pass" if result.failure is None else "FAIL"
-                if options.verbose or label in ("FAIL", "FIXED"):
-                    print(result_line(label, result, options.verbose), flush=True)
+                _print_result(result, listed[result.path], options.verbose)
         except KeyboardInterrupt:
             print(f"Interrupted after {len(results):,} of {len(cases):,} tests.")
         return results
+
+
+def _by_test(entries: Iterable[str]) -> defaultdict[str, set[str]]:
+    groups = defaultdict(set)
+    for entry in entries:
+        groups[entry.partition(":")[0]].add(entry)
+    return groups
+
+
+def _verdicts(result: Result, known: Set[str]) -> dict[str, str | None]:
+    """The entries that fail, each with its reason, and with None those that no longer do."""
+    if isinstance(result.failure, str):
+        return {result.path: result.failure}  # That says nothing of its parts.
+    verdicts: dict[str, str | None] = dict.fromkeys(sorted(known))
+    for part, failure in (result.failure or {}).items():
+        verdicts[f"{result.path}:{part}"] = failure
+    return verdicts or {result.path: None}
+
+
+def _print_result(result: Result, expected: Set[str], verbose: bool) -> None:
+    for entry, failure in _verdicts(result, expected).items():
+        if entry in expected:
+            label = "FIXED" if failure is None else "known"
+        else:
+            label = "pass" if failure is None else "FAIL"
+        if verbose or label in ("FAIL", "FIXED"):
+            seconds = result.seconds if verbose else None
+            print(result_line(label, entry, failure, seconds), flush=True)
 
 
 def run_command(main: Callable[[], int]) -> NoReturn:

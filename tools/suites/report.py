@@ -33,11 +33,11 @@ def with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
                 drawn = time.monotonic()
 
 
-def result_line(label: str, result: Result, timed: bool) -> str:
-    line = f"{label} {result.path}" + (f" ({result.seconds:.2f} s)" if timed else "")
-    if result.failure is None:
+def result_line(label: str, entry: str, failure: str | None, seconds: float | None) -> str:
+    line = f"{label} {entry}" + ("" if seconds is None else f" ({seconds:.2f} s)")
+    if failure is None:
         return line
-    reason = " ".join(result.failure.split())[:MAX_REASON_LENGTH]
+    reason = " ".join(failure.split())[:MAX_REASON_LENGTH]
     return f"{line}: {reason}".encode(errors="backslashreplace").decode()
 
 
