@@ -12,7 +12,7 @@ ESLINT := NODE_PATH=$(LINTERS) $(LINTERS)/.bin/eslint
 PRETTIER := $(LINTERS)/.bin/prettier --log-level=warn --print-width=100
 FORMATTED := 'src/shapeling/**/*.{js,css}' 'playground/**/*.{js,css}'
 
-.PHONY: help demo test integration lint format conformance test262 node-tests wpt bench libraries playground clean
+.PHONY: help demo test integration lint format conformance test262 node-tests wpt wasm-spec bench libraries playground clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /make \1: /p' Makefile
@@ -38,7 +38,7 @@ format: $(VENV)/.installed-lint $(VENV)/.linters ## Format the code
 	$(BIN)/ruff format
 	$(PRETTIER) --write $(FORMATTED)
 
-conformance: test262 node-tests wpt ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
+conformance: test262 node-tests wpt wasm-spec ## Run the outside suites whole. ARGS=--sample runs a fixed tenth of each
 
 test262: $(VENV)/.installed-test ## Run the language's conformance suite (fetched with git)
 	$(BIN)/python -m tools.test262 $(ARGS)
@@ -48,6 +48,9 @@ node-tests: $(VENV)/.installed-test ## Run Node's own tests of its modules (fetc
 
 wpt: $(VENV)/.installed-test ## Run the web-platform tests of the web's globals (fetched with git)
 	$(BIN)/python -m tools.wpt $(ARGS)
+
+wasm-spec: $(VENV)/.installed-test ## Run WebAssembly's test suite (fetched with git; needs wabt)
+	$(BIN)/python -m tools.wasm_spec $(ARGS)
 
 bench: $(VENV)/.installed-bench ## Measure speed beside QuickJS, dukpy, Js2Py and Node (needs npm)
 	$(BIN)/python -m benchmarks $(ARGS)

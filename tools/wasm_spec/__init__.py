@@ -1,0 +1,1 @@
+"""Runs WebAssembly's own test suite through the JavaScript API."""
