@@ -18,10 +18,11 @@ Form: TypeAlias = Literal[
     "local",
     "name",  # A global, or one of the keywords `None`, `True` and `False`.
     "literal",
+    "primary",  # A call, a subscript or an attribute, which needs no parentheses.
     "grouped",  # Any other expression, if it is in parentheses.
     "bare",  # Any other expression, or a statement.
 ]
-Constant: TypeAlias = str | int | float | bool
+Constant: TypeAlias = str | bytes | int | float | bool
 
 
 class Code:
@@ -125,7 +126,7 @@ def literal(value: Constant) -> Code:
     """A constant, escaped so that it can be nothing else."""
     if type(value) is bool:
         return Code(repr(value), (), (), "name", value)
-    if isinstance(value, str):
+    if isinstance(value, str | bytes):
         return Code(ascii(value), (), (), "literal", value)
     text = repr(value)
     if type(value) is float and not math.isfinite(value):  # Python has no literal for these.
@@ -139,6 +140,12 @@ def grouped(template: str | Code, *parts: Part) -> Code:
     """An expression that keeps its meaning beside any operator."""
     code = py(template, *parts)
     return code if code.form != "bare" else Code(f"({code.text})", code.reads, (), "grouped")
+
+
+def primary(template: str, *parts: Part) -> Code:
+    code = py(template, *parts)
+    code.form = "primary"
+    return code
 
 
 def ungrouped(code: Code) -> Code:

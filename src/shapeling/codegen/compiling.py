@@ -44,10 +44,15 @@ def require_time_to_compile(text: str) -> None:
             limits.time_out()
 
 
+def compile_definition(text: str, path: str) -> CodeType:
+    """Code that defines a function when it is run."""
+    return compile(text, path, "exec", dont_inherit=True)
+
+
 def compile_function(text: str) -> CodeType:
     """The code of the one function that the text defines."""
     # The file name tells a function's versions apart, whichever process compiled them.
-    module = compile(text, f"{SCRIPT_PATH} {hash(text):x}>", "exec", dont_inherit=True)
+    module = compile_definition(text, f"{SCRIPT_PATH} {hash(text):x}>")
     return next(each for each in module.co_consts if isinstance(each, CodeType))
 
 

@@ -119,6 +119,9 @@ class Emitter:
         self._temporary_names.add(temporary.text)
         return temporary
 
+    def is_temporary(self, code: Code) -> bool:
+        return code.text in self._temporary_names
+
     def lasting_uses(self, lines: Lines) -> Uses:
         """The locals that the lines use, other than temporaries."""
         reads, writes = uses(lines)

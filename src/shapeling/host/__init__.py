@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final
 
 from shapeling.limits.lazy import import_whole
+from shapeling.runtime.operations.objects import invoke
 from shapeling.runtime.realm import LazyGlobals
 
-from .registry import WEB_GLOBALS, host_global
+from .registry import WEB_GLOBALS, host_global, library_module
 
 if TYPE_CHECKING:
     from shapeling.objects.values import Value
@@ -34,6 +35,11 @@ def install_globals(realm: Realm) -> None:
     realm.data[TIME_ORIGIN] = time.perf_counter()
     realm.define_lazy_global("self", lambda: realm.global_object)
     _WEB_GLOBALS.define(realm.global_object)
+    realm.read_wasm_response = _read_wasm_response
+
+
+def _read_wasm_response(realm: Realm, source: Value) -> Value:
+    return invoke(realm, library_module(realm, "web/fetch/wasm"), "readModule", source)
 
 
 def install_some_globals(realm: Realm, names: Iterable[str]) -> None:

@@ -81,13 +81,13 @@ class Intrinsic:
 
         return record
 
-    def getter(self, key: Name) -> Callable[[B], B]:
-        return partial(self._accessor, key, "get")
+    def getter(self, key: Name, attributes: int = DONT_ENUM) -> Callable[[B], B]:
+        return partial(self._accessor, key, "get", attributes)
 
-    def setter(self, key: Name) -> Callable[[B], B]:
-        return partial(self._accessor, key, "set")
+    def setter(self, key: Name, attributes: int = DONT_ENUM) -> Callable[[B], B]:
+        return partial(self._accessor, key, "set", attributes)
 
-    def _accessor(self, key: Name, kind: str, behavior: B) -> B:
+    def _accessor(self, key: Name, kind: str, attributes: int, behavior: B) -> B:
         _claim(self.name, key, kind)
         if key not in self._accessors:
             _claim(self.name, key)
@@ -103,7 +103,7 @@ class Intrinsic:
             )
             return AccessorPair(getter, setter)
 
-        self.members[key] = (make, DONT_ENUM)
+        self.members[key] = (make, attributes)
         return behavior
 
     def value(self, key: Name, value: Value, attributes: int = CONSTANT) -> None:

@@ -113,6 +113,9 @@ class Realm:
         # What a built-in or the host keeps per realm, under a key of its own.
         self.data: dict[object, Any] = {}
         self.can_compile_strings = True  # For `eval` and `Function`.
+        self.can_compile_wasm = True
+        # The host's way from a Response, or a promise of one, to a promise of a module's bytes.
+        self.read_wasm_response: Callable[[Realm, Value], Value] | None = None
         self.source_maps: SourceMapper | None = None  # If stack traces are to follow them.
         self.activations = 0  # How many calls the interpreter is in.
         self.creator: Realm | None = None  # Its `Error.prepareStackTrace` serves here too.

@@ -142,15 +142,15 @@ def test_the_key_covers_source_options_and_engine(monkeypatch):
 def test_the_engine_is_known_by_the_text_of_its_files(tmp_path, monkeypatch):
     identity, source = disk_cache._engine_identity.__wrapped__, tmp_path / "syntax" / "b" / "c.py"
     monkeypatch.setattr(shapeling, "__path__", [str(tmp_path)])
-    for each in disk_cache._SHAPING_FOLDERS:
+    for each in (folders := disk_cache._SCRIPT_FOLDERS):
         (tmp_path / each / "b").mkdir(parents=True)
     source.write_text("x = 1")
-    before = identity()
+    before = identity(folders)
     os.utime(source, (0, 0))
-    assert identity() == before
+    assert identity(folders) == before
     source.write_text("x = 2")
     os.utime(source, (0, 0))
-    assert identity() != before
+    assert identity(folders) != before
 
 
 @pytest.mark.parametrize("way", ["script", "module", "commonjs"])

@@ -40,7 +40,9 @@ def construct_call_site(callee: Builtin, *_: Value) -> NoReturn:
 
 def _coordinate(axis: int, offset_of: Callable[[CallSite], int]) -> Callable[[CallSite], Value]:
     def read(site: CallSite) -> Value:
-        return null if site.shared is None else locate(site.shared.script, offset_of(site))[axis]
+        if site.shared is not None:
+            return locate(site.shared.script, offset_of(site))[axis]
+        return (1, site.position() + 1)[axis] if site.url() else null
 
     return read
 
@@ -61,7 +63,7 @@ def _eval_origin(site: CallSite) -> Value:
 
 def _file_name(site: CallSite) -> Value:
     if site.shared is None:
-        return null
+        return site.url() or null
     return undefined if site.is_eval() else site.shared.script.name
 
 

@@ -39,7 +39,8 @@ def construct_error(
     *_: Value,
 ) -> JSObject:
     """https://tc39.es/ecma262/#sec-error-message"""
-    error = ordinary_create_from_constructor(JSErrorObject, new_target, f"{callee.name}.prototype")
+    prototype = f"{callee.realm.intrinsics.names[callee]}.prototype"
+    error = ordinary_create_from_constructor(JSErrorObject, new_target, prototype)
     if message is not undefined:
         add_named(error, "message", to_string(message), DONT_ENUM)
     if isinstance(options, JSObject) and (cause := get_if_present(options, "cause")) is not None:
@@ -82,24 +83,24 @@ def _call_as_constructor(callee: Builtin, this: Value, *arguments: Value) -> Val
     return callee.construct(callee, callee, *arguments)
 
 
-def _declare(
-    name: str, length: int, construct: Callable[..., JSObject]
+def declare_error(
+    name: str, length: int = 1, construct: Callable[..., JSObject] = construct_error
 ) -> tuple[Constructor, Intrinsic]:
     is_base = name == "Error"
     prototype = Intrinsic(f"{name}.prototype", "Object.prototype" if is_base else "Error.prototype")
     constructor = Constructor(name, length, prototype, "Function.prototype" if is_base else "Error")
     constructor.construct(construct)
     constructor.call(_call_as_constructor)
-    prototype.value("name", name, DONT_ENUM)
+    prototype.value("name", name.rpartition(".")[2], DONT_ENUM)
     prototype.value("message", "", DONT_ENUM)
     return constructor, prototype
 
 
-error_constructor, error_prototype = _declare("Error", 1, construct_error)
+error_constructor, error_prototype = declare_error("Error")
 for _name in _NATIVE_ERRORS:
-    _declare(_name, 1, construct_error)
-_declare("AggregateError", 2, construct_aggregate_error)
-_declare("SuppressedError", 3, construct_suppressed_error)
+    declare_error(_name)
+declare_error("AggregateError", 2, construct_aggregate_error)
+declare_error("SuppressedError", 3, construct_suppressed_error)
 
 
 @error_constructor.method("captureStackTrace", length=2)

@@ -1,17 +1,18 @@
-"""The compiled code of recent scripts, shared by all contexts and backed by the disk cache."""
+"""The compiled code of recent scripts and modules, shared by all contexts and kept on disk."""
 
 from __future__ import annotations
 
 import atexit
 import os
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 from shapeling.limits.cpython.threads import process_lock
 from shapeling.syntax.nodes import Program
 from shapeling.syntax.parse import Grammar
 from shapeling.syntax.source import Source
 
+from .entries import CacheEntry
 from .script_code import ScriptCode
 
 if TYPE_CHECKING:
@@ -19,8 +20,12 @@ if TYPE_CHECKING:
 
 __stops__ = "in calls"
 
+E = TypeVar("E", bound=CacheEntry)
+Key: TypeAlias = tuple[str | bytes, Hashable]  # A source, and how it is to be compiled.
+
 # A shorter script is a snippet: until it is hot, running it costs less than a file does.
 MIN_SCRIPT_LENGTH_ON_DISK: Final = 4096
+WASM_OPTIONS: Final = "wasm"
 
 
 class CodeCache:
@@ -30,17 +35,16 @@ class CodeCache:
         self.max_scripts = max_scripts
         self.max_length = max_length  # Of all their source texts.
         self._lock = process_lock()
-        self._entries: dict[tuple[str, Hashable], ScriptCode] = {}  # The oldest first.
-        self._files: dict[ScriptCode, CacheFile] = {}  # Of those that belong on disk.
+        self._entries: dict[Key, CacheEntry] = {}  # The oldest first.
+        self._files: dict[CacheEntry, CacheFile] = {}  # Of those that belong on disk.
         self._length = 0
 
     def parse(self, source: Source, grammar: Grammar, tier: str) -> Program:
         """The script without its tree if it is known, and otherwise freshly parsed."""
         text, options = source.text, (grammar, tier)
-        with self._lock:
-            if code := self._entries.pop((text, options), None):
-                self._entries[text, options] = code
-                return code.program(source)
+        code: ScriptCode | None = self._find((text, options))
+        if code is not None:
+            return code.program(source)
         file = None
         if grammar.goal != "eval" and not self._waits_until_hot(text, grammar):
             file, code = _read(text, options)
@@ -52,13 +56,30 @@ class CodeCache:
         self._add((text, options), code, file)
         return program
 
+    def find_module(self, data: bytes, make: Callable[[], E]) -> E:
+        """The entry of a WebAssembly module. A new one is written at once, and again at exit."""
+        code: E | None = self._find((data, WASM_OPTIONS))
+        if code is None:
+            is_worth_a_file = len(data) >= MIN_SCRIPT_LENGTH_ON_DISK
+            file, stored = _read(data, WASM_OPTIONS) if is_worth_a_file else (None, None)
+            code = stored or make()
+            self._add((data, WASM_OPTIONS), code, file)
+            self.save(code)
+        return code
+
+    def _find(self, key: Key) -> Any:
+        with self._lock:
+            if code := self._entries.pop(key, None):
+                self._entries[key] = code
+        return code
+
     @staticmethod
     def _waits_until_hot(text: str, grammar: Grammar) -> bool:
         """Whether it has to earn its file. Eval code never gets one."""
         is_snippet = grammar.goal == "script" and len(text) < MIN_SCRIPT_LENGTH_ON_DISK
         return is_snippet or grammar.goal == "function"
 
-    def _add(self, key: tuple[str, Hashable], code: ScriptCode, file: CacheFile | None) -> None:
+    def _add(self, key: Key, code: CacheEntry, file: CacheFile | None) -> None:
         evicted = {}
         with self._lock:
             if self._entries.setdefault(key, code) is not code:
@@ -93,7 +114,7 @@ class CodeCache:
             if file is not None and self._entries.get(key) is code:
                 self._files[code] = file
 
-    def save(self, code: ScriptCode) -> None:
+    def save(self, code: CacheEntry) -> None:
         if file := self._files.get(code):
             _write({code: file})
 
@@ -109,7 +130,7 @@ class CodeCache:
             self._length = 0
 
 
-def _read(text: str, options: Hashable) -> tuple[CacheFile | None, ScriptCode | None]:
+def _read(text: str | bytes, options: Hashable) -> tuple[CacheFile | None, Any]:
     """Where a script's code belongs on disk, if anywhere, and what is there."""
     if os.environ.get("SHAPELING_NO_DISK_CACHE"):
         return None, None
@@ -119,7 +140,7 @@ def _read(text: str, options: Hashable) -> tuple[CacheFile | None, ScriptCode | 
     return file, None if file is None else disk_cache.read(file)
 
 
-def _write(files: dict[ScriptCode, CacheFile]) -> None:
+def _write(files: dict[CacheEntry, CacheFile]) -> None:
     if unsaved := {file: code for code, file in files.items() if not code.is_saved}:
         from . import disk_cache
 

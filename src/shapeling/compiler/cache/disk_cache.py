@@ -1,6 +1,6 @@
 """The code cache's files. Whatever goes wrong with them only costs time.
 
-A file is a pickled `ScriptCode`, which has the script's strings in it. So it is sealed with a key
+A file is a pickled `CacheEntry`, which has the script's strings in it. So it is sealed with a key
 that comes from the source text, and only someone who has that text can read it. Loading it runs
 what it says, so the folder is used only if nobody but the user and root can write to it.
 """
@@ -14,11 +14,11 @@ import sys
 import zlib
 from collections.abc import Callable, Container
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from shapeling.limits.cpython.signals import raise_if_from_handler
 
-from .script_code import ScriptCode
+from .entries import CacheEntry
 from .sealing import blake2b, seal, unseal
 
 __stops__ = "never"
@@ -29,10 +29,11 @@ SHARED_PREFIX: Final = "shared-"
 _BLOCK_SIZE: Final = 4096  # The least that a file takes on a disk.
 _TRIMS_PER_FILL: Final = 32  # On average, while as much is written as the folder may hold.
 # Code, and what is stored with it, depends on nothing in the other folders.
-_SHAPING_FOLDERS: Final = (
+_SCRIPT_FOLDERS: Final = (
     *("codegen", "compiler", "numeric", "objects", "runtime", "syntax", "unicode"),
     *("builtins/regexp", "limits/cpython", "regexp"),
 )
+_WASM_FOLDERS: Final = ("codegen", "wasm")
 _RELAYED_PREFIX: Final = "isolated-"
 
 # Set in an isolated child, which may write no file. It takes a name and contents to the parent's
@@ -63,14 +64,14 @@ def directory() -> str | None:
 
 
 @cache
-def _engine_identity() -> bytes:
+def _engine_identity(folders: tuple[str, ...]) -> bytes:
     """The versions, and the text of the files that shape code: a checkout changes between releases.
 
     Times would be quicker to read, but an image or an archive does not keep them.
     """
     package = sys.modules["shapeling"]
     checksums = []
-    pending = [os.path.join(package.__path__[0], folder) for folder in _SHAPING_FOLDERS]
+    pending = [os.path.join(package.__path__[0], folder) for folder in folders]
     while pending:
         for entry in os.scandir(pending.pop()):
             if entry.name.endswith(".py"):
@@ -81,15 +82,17 @@ def _engine_identity() -> bytes:
     return repr((package.__version__, sys.version, sys.flags.optimize, sorted(checksums))).encode()
 
 
-def file_for(text: str, options: object) -> CacheFile | None:
+def file_for(text: str | bytes, options: object) -> CacheFile | None:
+    """Bytes are a WebAssembly module."""
     if (folder := directory()) is None:
         return None
+    folders = _SCRIPT_FOLDERS if isinstance(text, str) else _WASM_FOLDERS
     try:
-        digest = blake2b(_engine_identity() + repr(options).encode())
+        digest = blake2b(_engine_identity(folders) + repr(options).encode())
     except OSError as error:
         raise_if_from_handler(error)
         return None
-    digest.update(text.encode("utf-8", "surrogatepass"))
+    digest.update(text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text)
     secret = digest.digest()  # Neither half tells anything of the other.
     return CacheFile(os.path.join(folder, secret[:20].hex() + SUFFIX), secret[32:])
 
@@ -115,12 +118,15 @@ def _with_prefix(prefix: str, path: str) -> str:
     return os.path.join(folder, prefix + name)
 
 
-def read(file: CacheFile) -> ScriptCode | None:
+def read(file: CacheFile) -> Any:
+    """The entry, or None."""
     paths = [file.path] if relay is None else [_with_prefix(_RELAYED_PREFIX, file.path), file.path]
     for path in paths:
         # A private file has what the shared one had, and what runs have added since.
         if payload := _read(path, file.key) or _read(shared_path(path), file.key):
-            return pickle.loads(payload)  # type: ignore[no-any-return]
+            entry = pickle.loads(payload)
+            entry.is_saved = True
+            return entry
     return None
 
 
@@ -141,7 +147,7 @@ def _read(path: str, key: bytes) -> bytes | None:
     return payload
 
 
-def write(entries: dict[CacheFile, ScriptCode]) -> None:
+def write(entries: dict[CacheFile, CacheEntry]) -> None:
     for file, code in entries.items():
         code.is_saved = True  # If this try fails, so would the next.
         folder, name = os.path.split(file.path)
@@ -155,7 +161,7 @@ def write(entries: dict[CacheFile, ScriptCode]) -> None:
             raise_if_from_handler(error)
 
 
-def encode(file: CacheFile, code: ScriptCode) -> bytes:
+def encode(file: CacheFile, code: CacheEntry) -> bytes:
     return seal(pickle.dumps(code, pickle.HIGHEST_PROTOCOL), file.key)
 
 

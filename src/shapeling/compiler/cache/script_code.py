@@ -14,13 +14,14 @@ from shapeling.syntax.scopes import Scope
 from shapeling.syntax.source import Source
 
 from ..output import Compiled
+from .entries import CacheEntry
 
 __stops__ = "anywhere"
 
 CodeKey: TypeAlias = tuple[int, str]
 
 
-class ScriptCode:
+class ScriptCode(CacheEntry):
     def __init__(self, program: Program, grammar: Grammar) -> None:
         outliner = ScopeOutliner()
         self.grammar = grammar
@@ -34,7 +35,6 @@ class ScriptCode:
         self.compiled: dict[CodeKey, Compiled | bytes] = {}
         self.hot_loops: dict[int, dict[str, int]] = {}
         self.patterns: dict[bytes, bytes] = {}  # The regular expressions that it has compiled.
-        self.is_saved = False
         self._pickled_scopes = b""
 
     def program(self, source: Source) -> Program:
@@ -81,7 +81,7 @@ class ScriptCode:
     def __getstate__(self) -> dict[str, object]:
         import pickle
 
-        state = dict(vars(self), is_saved=True, patterns=self.patterns.copy())
+        state = dict(vars(self), patterns=self.patterns.copy())
         # The code goes first: whatever is in it has its scopes in the table by then.
         state["compiled"] = {key: _encode(each) for key, each in self.compiled.copy().items()}
         state["bytecode"] = {

@@ -11,7 +11,7 @@ from typing import Final
 
 from . import disk_cache
 from .disk_cache import SHARED_PREFIX, SUFFIX, CacheFile, shared_path
-from .script_code import ScriptCode
+from .entries import CacheEntry
 
 __stops__ = "never"
 
@@ -52,7 +52,7 @@ class SharedFolder:
             reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise CacheError(f"cannot write the cache in {self.path}: {reason}") from None
 
-    def file_for(self, text: str, options: object) -> CacheFile:
+    def file_for(self, text: str | bytes, options: object) -> CacheFile:
         if (file := disk_cache.file_for(text, options)) is None:
             raise CacheError(
                 "cannot read Shapeling's own source files, which the cache's keys need"
@@ -62,7 +62,7 @@ class SharedFolder:
     def has_stored(self, file: CacheFile) -> bool:
         return shared_path(file.path) in self._stored
 
-    def store(self, file: CacheFile, code: ScriptCode) -> None:
+    def store(self, file: CacheFile, code: CacheEntry) -> None:
         payload = disk_cache.encode(file, code)
         self.size += disk_cache.space(len(payload))
         if self.size > disk_cache.MAX_TOTAL_SIZE:

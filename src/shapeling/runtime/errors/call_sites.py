@@ -111,6 +111,10 @@ class CallSite:
         source = self.shared.script.source
         return (source.filename, *source.locate(self.position()))
 
+    def url(self) -> str | None:
+        """Of code that is neither a script's nor a built-in's."""
+        return None
+
     def original(self) -> OriginalPlace | None:
         """The place before it was compiled or bundled, if the realm follows source maps."""
         if self.shared is None or (maps := self.shared.realm.source_maps) is None:

@@ -33,6 +33,9 @@ __stops__ = "anywhere"
 F = TypeVar("F", bound=Callable[..., Any])
 SiteMaker: TypeAlias = Callable[[Mapping[str, Any]], CallSite | None]
 
+# The globals of code that is not JavaScript's have a function of this name, which makes a site
+# from a code object and an instruction.
+FOREIGN_SITE: Final = "__call_site__"
 _MAX_THROW_SITES: Final = 10
 _RUN_JOBS: Final = Agent.run_jobs.__code__
 
@@ -144,6 +147,10 @@ def _call_sites(frames: Iterator[tuple[FrameType, int]], last: object) -> Iterat
                 if not _is_static_block(last):
                     yield site
                 last, part = site.function, None
+        elif FOREIGN_SITE in frame.f_globals:
+            if code.co_name != "<module>":
+                yield frame.f_globals[FOREIGN_SITE](code, instruction)
+                last = None
         elif code is _RUN_JOBS:
             job = job or inner
         elif code.co_varnames[:1] == ("callee",) or id(code) in _site_makers:

@@ -42,6 +42,7 @@ Entry: TypeAlias = Literal["call", "construct"]
 
 class Compiler(Protocol):
     natives: bool  # Whether `%Name(...)` is allowed.
+    cache: bool  # Whether it uses the code cache.
 
     def parse(self, source: Source, goal: Goal, *details: Hashable) -> Program:
         """Raises `ParseError`. A cached program has no body, and is good only for running."""

@@ -56,7 +56,9 @@ class _NoImports(ModuleLoader):
 
 
 @binding.function
-def create_realm(realm: Realm, sandbox: JSObject | None, can_compile_strings: bool) -> Realm:
+def create_realm(
+    realm: Realm, sandbox: JSObject | None, can_compile_strings: bool, can_compile_wasm: bool
+) -> Realm:
     """It has the language's globals, a console that prints nothing, and no way out."""
     created = Realm(
         realm.library, realm.compiler, realm.agent, JSSandboxGlobal if sandbox else JSObject
@@ -64,6 +66,7 @@ def create_realm(realm: Realm, sandbox: JSObject | None, can_compile_strings: bo
     if isinstance(created.global_object, JSSandboxGlobal) and sandbox is not None:
         created.global_object.sandbox = sandbox
     created.can_compile_strings = can_compile_strings
+    created.can_compile_wasm = can_compile_wasm
     created.creator = realm
     created.source_maps = realm.source_maps
     install_console(created, lambda level, text: None)

@@ -39,7 +39,7 @@ function createContext(sandbox = {}, options = {}) {
   if (expectOneOf(options.microtaskMode, "options.microtaskMode", ["afterEvaluate", undefined])) {
     throw unsupported("vm's microtaskMode", "all contexts share one queue of jobs");
   }
-  const realm = binding.createRealm(isPlain ? null : sandbox, strings);
+  const realm = binding.createRealm(isPlain ? null : sandbox, strings, wasm);
   const context = isPlain ? binding.globalOf(realm) : sandbox;
   realms.set(context, realm);
   return context;

@@ -1,0 +1,3 @@
+"""From a module's bytes to its validated structure."""
+
+__stops__ = "anywhere"

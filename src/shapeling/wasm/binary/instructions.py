@@ -1,0 +1,166 @@
+"""https://webassembly.github.io/spec/core/binary/instructions.html"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from ..errors import CompileError, unsupported
+from .opcodes import OPCODES, Opcode
+from .reader import Reader
+from .types import TYPE_NAMES, FunctionType, ValueType
+
+__stops__ = "anywhere"
+
+Instruction: TypeAlias = tuple[int, Opcode, Any]  # With its offset and its immediate.
+BlockType: TypeAlias = FunctionType | int  # Or the index of one.
+
+MAX_LOCALS: Final = 50_000
+_MAX_LABELS: Final = 65_520
+_MAX_CATCHES: Final = 10_000
+_HAS_MEMORY_INDEX: Final = 0x40  # A flag beside the alignment.
+_SHORT_BLOCK_TYPES: Final = {
+    0x40: FunctionType(b"", b""),
+    **{type: FunctionType(b"", bytes([type])) for type in TYPE_NAMES},
+}
+_PROPOSED: Final = {
+    **dict.fromkeys((0x14, 0x15, 0xD4, 0xD5, 0xD6), "typed function references"),
+    **dict.fromkeys((0xD3, 0xFB), "GC"),
+    **dict.fromkeys(range(0xE0, 0xE6), "stack switching"),
+    0xFE: "threads",
+}
+_PROPOSED_RANGES: Final = {
+    0xFC: (range(0x13, 0x17), "wide arithmetic"),
+    0xFD: (range(0x100, 0x114), "relaxed SIMD"),
+}
+
+
+class Catch(NamedTuple):
+    """A clause of `try_table`."""
+
+    tag: int | None
+    keeps_exception: bool
+    label: int
+
+
+def read_locals(reader: Reader, params: bytes) -> bytearray:
+    """The type of each local, from the start of a function's body."""
+    types = bytearray(params)
+    for _ in range(reader.at_most(MAX_LOCALS, "runs of locals")):
+        start, count = reader.position, reader.u32()
+        if len(types) + count > MAX_LOCALS:
+            raise CompileError(f"there are more locals than the limit of {MAX_LOCALS}", start)
+        types += bytes([reader.value_type()]) * count
+    return types
+
+
+def instructions(reader: Reader) -> Iterator[Instruction]:
+    """Up to the reader's end. Most are one or two bytes long, and take no call."""
+    data, position, last = reader.data, reader.position, reader.end - 1
+    while position <= last:
+        byte = data[position]
+        if opcode := _BARE[byte]:
+            yield position, opcode, None
+            position += 1
+        elif (opcode := _NUMBERED[byte]) and position < last and data[position + 1] < 0x40:
+            yield position, opcode, data[position + 1]
+            position += 2
+        else:
+            reader.position = position
+            yield read_instruction(reader)
+            position = reader.position
+
+
+def read_instruction(reader: Reader) -> Instruction:
+    start, byte = reader.position, reader.byte()
+    opcode = OPCODES.get(byte) or _read_prefixed(reader, byte, start)
+    return start, opcode, _IMMEDIATES[opcode.immediate](reader, opcode.size)
+
+
+def _read_prefixed(reader: Reader, prefix: int, start: int) -> Opcode:
+    name, proposal = f"opcode 0x{prefix:02x}", _PROPOSED.get(prefix)
+    if prefix in _PROPOSED_RANGES:
+        number = reader.u32()
+        if number <= 0xFF and (opcode := OPCODES.get(prefix << 8 | number)):
+            return opcode
+        name += f" 0x{number:02x}"
+        if number in _PROPOSED_RANGES[prefix][0]:
+            proposal = _PROPOSED_RANGES[prefix][1]
+    raise unsupported(name, proposal, start) if proposal else CompileError(f"invalid {name}", start)
+
+
+def _block_type(reader: Reader, _: int) -> BlockType:
+    start, byte = reader.position, reader.peek()
+    if byte in _SHORT_BLOCK_TYPES:
+        return _SHORT_BLOCK_TYPES[reader.byte()]
+    if 0x40 < byte < 0x80:
+        reader.value_type()  # It says what is wrong.
+    if (index := reader.leb128(33, True)) < 0:
+        raise CompileError("invalid block type", start)
+    return index
+
+
+def _heap_type(reader: Reader, _: int) -> ValueType:
+    if not 0x40 <= reader.peek() < 0x80:
+        raise unsupported("a null of a defined type", "typed function references", reader.position)
+    return reader.reference_type()
+
+
+def _catch(reader: Reader) -> Catch:
+    if (kind := reader.byte()) > 3:
+        raise CompileError(f"invalid kind of catch {kind}", reader.position - 1)
+    return Catch(reader.u32() if kind < 2 else None, bool(kind & 1), reader.u32())
+
+
+def _memory(reader: Reader, _: int = 0) -> None:
+    start = reader.position
+    if index := reader.u32():
+        raise unsupported(f"memory {index}", "multi-memory", start)
+
+
+def _access(reader: Reader, size: int) -> int:
+    """The offset. The alignment is only a hint."""
+    start, alignment = reader.position, reader.u32()
+    if alignment >= size.bit_length():
+        if _HAS_MEMORY_INDEX <= alignment < 2 * _HAS_MEMORY_INDEX:
+            raise unsupported("an access that names its memory", "multi-memory", start)
+        raise CompileError(f"an access of {size} bytes has the alignment 2**{alignment}", start)
+    return reader.u32()
+
+
+def _lane(reader: Reader, size: int, vectors: int = 1) -> int:
+    if (lane := reader.byte()) >= vectors * 16 // size:
+        raise CompileError(f"invalid lane {lane}", reader.position - 1)
+    return lane
+
+
+_IMMEDIATES: Final[dict[str, Callable[[Reader, int], Any]]] = {
+    "-": lambda reader, _: None,
+    "index": lambda reader, _: reader.u32(),
+    "indices": lambda reader, _: (reader.u32(), reader.u32()),
+    "integer": lambda reader, size: reader.leb128(8 * size, True) % (1 << 8 * size),
+    "bits": Reader.fixed,
+    "block": _block_type,
+    "heap": _heap_type,
+    "types": lambda reader, _: reader.vector(Reader.value_type, 1, "types of a select"),
+    "labels": lambda reader, _: [*reader.vector(Reader.u32, _MAX_LABELS, "labels"), reader.u32()],
+    "catches": lambda reader, _: (
+        _block_type(reader, 0),
+        reader.vector(_catch, _MAX_CATCHES, "catches"),
+    ),
+    "memory": _memory,
+    "memories": lambda reader, _: (_memory(reader), _memory(reader)),  # type: ignore[func-returns-value]
+    "access": _access,
+    "lane": _lane,
+    "lane_access": lambda reader, size: (_access(reader, size), _lane(reader, size)),
+    "shuffle": lambda reader, _: bytes([_lane(reader, 1, vectors=2) for _ in range(16)]),
+}
+
+
+def _by_byte(*immediates: str) -> list[Opcode | None]:
+    found = map(OPCODES.get, range(256))
+    return [opcode if opcode and opcode.immediate in immediates else None for opcode in found]
+
+
+_BARE: Final = _by_byte("-")
+_NUMBERED: Final = _by_byte("index", "integer")

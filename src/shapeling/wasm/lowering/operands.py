@@ -1,0 +1,135 @@
+"""A slot of the stack, as the Python expression that would give its value.
+
+An integer in a local, a global or a call is unsigned. In between it may be any `int` that is the
+same modulo 2**32 or 2**64, so a run of arithmetic is masked once, and not at all if its range shows
+that it fits. A vector is an unsigned `int` too. An f32 is the `float` of the same value, and a null
+reference is None.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from shapeling.codegen.code import Code, grouped, literal, primary, py, ungrouped
+
+from ..binary.types import F32, F64, I32, I64, ValueType
+from ..execution.numerics import f32_from_bits, f64_from_bits
+
+__stops__ = "anywhere"
+
+# Code "reads" these as it does locals, which tells when it has to be evaluated.
+MEMORY: Final = "memory"
+GLOBALS: Final = "globals"
+
+BITS: Final = {I32: 32, I64: 64}
+MODULUS: Final = {type: 1 << bits for type, bits in BITS.items()}
+OPERATORS: Final = dict(
+    zip(
+        ("add", "sub", "mul", "and", "or", "xor", "eq", "ne", "lt", "gt", "le", "ge"),
+        ("+", "-", "*", "&", "|", "^", "==", "!=", "<", ">", "<=", ">="),
+        strict=True,
+    )
+)
+
+
+class Operand:
+    __slots__ = ("code", "high", "is_index", "is_rounded", "low", "reinterpreted", "test", "type")
+
+    def __init__(self, type: ValueType, code: Code) -> None:
+        self.type = type
+        self.code = code
+        self.low, self.high = 0, MODULUS.get(type, 1) - 1
+        self.test: Code | None = None  # If it is 1 or 0 by a condition.
+        # Its bits read another way for nothing: an integer's as signed, an f32's as an integer.
+        self.reinterpreted: Code | None = None
+        self.is_index = False  # It looks like a count or an address, and so is likely to be small.
+        self.is_rounded = True  # An f32 may still have a double's precision.
+
+    @property
+    def may_trap(self) -> bool:
+        return MEMORY in self.code.reads
+
+    def is_within(self, low: int, high: int) -> bool:
+        return low <= self.low and self.high <= high
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether its code gives its signed value."""
+        half = MODULUS[self.type] >> 1
+        return -half <= self.low and self.high < half
+
+
+def integer(type: ValueType, code: Code, low: int, high: int, is_index: bool = False) -> Operand:
+    if low == high and MEMORY not in code.reads:
+        return constant(type, low)
+    operand = Operand(type, code)
+    operand.low, operand.high, operand.is_index = low, high, is_index
+    return operand
+
+
+def constant(type: ValueType, bits: int) -> Operand:
+    """Of any numeric or vector type."""
+    if type in MODULUS:
+        operand = Operand(type, literal(bits := bits % MODULUS[type]))
+        operand.low = operand.high = bits
+        return operand
+    if type not in (F32, F64):
+        return Operand(type, literal(bits))
+    number = f32_from_bits(bits) if type == F32 else f64_from_bits(bits)
+    return Operand(type, literal(number)) if number == number else from_bits(type, literal(bits))
+
+
+def from_bits(type: ValueType, bits: Code) -> Operand:
+    return Operand(type, call("f32_from_bits" if type == F32 else "f64_from_bits", bits))
+
+
+def boolean(test: Code) -> Operand:
+    operand = Operand(I32, grouped("1 if {} else 0", test))
+    operand.high, operand.test = 1, test
+    return operand
+
+
+def call(helper: str | Code, *arguments: Code) -> Code:
+    holes = ", ".join(["{}"] * len(arguments))
+    return primary(f"{{}}({holes})", helper, *map(ungrouped, arguments))
+
+
+def unsigned(operand: Operand, is_index: bool = False) -> Operand:
+    """The remainder of a small number costs less than a mask, and of a large one more."""
+    modulus = MODULUS[operand.type]
+    if operand.low >= 0 and operand.high < modulus:
+        return operand
+    if is_index or operand.is_index:
+        return Operand(operand.type, grouped("{} % {}", operand.code, modulus))
+    return Operand(operand.type, grouped("{} & {}", operand.code, modulus - 1))
+
+
+def low_bits(operand: Operand, bits: int) -> Operand:
+    mask = (1 << bits) - 1
+    if operand.is_within(0, mask):
+        return operand
+    if bits == BITS[operand.type]:
+        return unsigned(operand)
+    if operand.code.integer is not None:
+        return constant(operand.type, operand.low & mask)
+    return integer(operand.type, grouped("{} & {}", operand.code, mask), 0, mask)
+
+
+def sign_extended(operand: Operand, bits: int) -> Operand:
+    sign = 1 << bits - 1
+    if operand.is_within(-sign, sign - 1):
+        return operand
+    code = grouped("({0} ^ {1}) - {1}", low_bits(operand, bits).code, sign)
+    return integer(operand.type, code, -sign, sign - 1)
+
+
+def truth(operand: Operand) -> Code:
+    """A condition that holds unless the integer is zero."""
+    if operand.test is not None:
+        return operand.test
+    largest = MODULUS[operand.type] - 1
+    return (operand if operand.is_within(-largest, largest) else unsigned(operand)).code
+
+
+def negated(test: Code) -> Code:
+    return py("not {}", test)
