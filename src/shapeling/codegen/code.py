@@ -124,6 +124,8 @@ NONE: Final = global_name("None")
 
 def literal(value: Constant) -> Code:
     """A constant, escaped so that it can be nothing else."""
+    if type(value) is int and value >= 0:
+        return Code(str(value), (), (), "literal", value)
     if type(value) is bool:
         return Code(repr(value), (), (), "name", value)
     if isinstance(value, str | bytes):
@@ -142,10 +144,32 @@ def grouped(template: str | Code, *parts: Part) -> Code:
     return code if code.form != "bare" else Code(f"({code.text})", code.reads, (), "grouped")
 
 
-def primary(template: str, *parts: Part) -> Code:
-    code = py(template, *parts)
-    code.form = "primary"
-    return code
+def infix(left: Code, operator: str, right: Code) -> Code:
+    """Each side has to keep its meaning beside the operator."""
+    return Code(f"({left.text} {operator} {right.text})", left.reads + right.reads, (), "grouped")
+
+
+def attribute(holder: Code, name: str) -> Code:
+    return Code(f"{holder.text}.{name}", holder.reads, (), "primary")
+
+
+def subscript(holder: Code, index: Code) -> Code:
+    text = index.text[1:-1] if index.form == "grouped" else index.text
+    return Code(f"{holder.text}[{text}]", holder.reads + index.reads, (), "primary")
+
+
+def call(function: Code | str, *arguments: Code) -> Code:
+    """A `str` is the name of a helper."""
+    name, reads = (function, ()) if isinstance(function, str) else (function.text, function.reads)
+    texts = []
+    for argument in arguments:
+        texts.append(argument.text[1:-1] if argument.form == "grouped" else argument.text)
+        reads += argument.reads
+    return Code(f"{name}({', '.join(texts)})", reads, (), "primary")
+
+
+def negated(test: Code) -> Code:
+    return Code(f"not {test.text}", test.reads)
 
 
 def ungrouped(code: Code) -> Code:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -55,20 +56,38 @@ def read_locals(reader: Reader, params: bytes) -> bytearray:
 
 
 def instructions(reader: Reader) -> Iterator[Instruction]:
-    """Up to the reader's end. Most are one or two bytes long, and take no call."""
-    data, position, last = reader.data, reader.position, reader.end - 1
-    while position <= last:
-        byte = data[position]
-        if opcode := _BARE[byte]:
+    """Up to the reader's end. The common forms are read here, with no call."""
+    data, position, end = reader.data, reader.position, reader.end
+    last_with_room = end - 3
+    while position < end:
+        opcode, form = _SHORT_FORMS[data[position]]
+        if form == "-":
             yield position, opcode, None
             position += 1
-        elif (opcode := _NUMBERED[byte]) and position < last and data[position + 1] < 0x40:
-            yield position, opcode, data[position + 1]
-            position += 2
-        else:
-            reader.position = position
-            yield read_instruction(reader)
-            position = reader.position
+            continue
+        if position <= last_with_room:
+            first, second = data[position + 1], data[position + 2]
+            if form == "number":
+                if first < 0x40:  # It is the same whether or not it is signed.
+                    yield position, opcode, first
+                    position += 2
+                    continue
+                if first >= 0x80 and second < 0x40:
+                    yield position, opcode, first - 0x80 + (second << 7)
+                    position += 3
+                    continue
+            elif form == "access":
+                if second < 0x80 and 1 << first <= opcode.size:
+                    yield position, opcode, second
+                    position += 3
+                    continue
+            elif form == "block" and first in _SHORT_BLOCK_TYPES:
+                yield position, opcode, _SHORT_BLOCK_TYPES[first]
+                position += 2
+                continue
+        reader.position = position
+        yield read_instruction(reader)
+        position = reader.position
 
 
 def read_instruction(reader: Reader) -> Instruction:
@@ -157,10 +176,9 @@ _IMMEDIATES: Final[dict[str, Callable[[Reader, int], Any]]] = {
 }
 
 
-def _by_byte(*immediates: str) -> list[Opcode | None]:
-    found = map(OPCODES.get, range(256))
-    return [opcode if opcode and opcode.immediate in immediates else None for opcode in found]
+def _short_form(opcode: Opcode | None) -> tuple[Any, str]:
+    form = opcode.immediate if opcode else "prefix"
+    return opcode, sys.intern("number" if form in ("index", "integer") else form)
 
 
-_BARE: Final = _by_byte("-")
-_NUMBERED: Final = _by_byte("index", "integer")
+_SHORT_FORMS: Final = [_short_form(OPCODES.get(byte)) for byte in range(256)]

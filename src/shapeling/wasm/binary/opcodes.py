@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from typing import Final
 
@@ -211,7 +212,7 @@ class Opcode:
 
     def __init__(self, name: str, signature: str, immediate: str) -> None:
         prefix, _, operation = name.rpartition(".")
-        self.name = name
+        self.name = sys.intern(name)  # Comparing it with a literal is then quick.
         self.operation = operation
         self.type = VALUE_TYPES.get(prefix, V128)  # Of a numeric or a vector instruction.
         self.is_plain = signature != "*"  # Its `params` and `results` tell all.

@@ -11,16 +11,7 @@ from typing import Any, Final, TypeVar
 from ..errors import CompileError
 from .instructions import BlockType, Catch, instructions, read_locals
 from .module import Module, lookup
-from .types import (
-    EXNREF,
-    FUNCREF,
-    I32,
-    REFERENCE_TYPES,
-    TYPE_NAMES,
-    FunctionType,
-    ValueType,
-    spell,
-)
+from .types import EXNREF, FUNCREF, I32, REFERENCE_TYPES, TYPE_NAMES, FunctionType, ValueType, spell
 
 __stops__ = "anywhere"
 

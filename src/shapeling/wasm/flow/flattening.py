@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shapeling.codegen.code import py
+from shapeling.codegen.code import negated
 from shapeling.codegen.lines import Line
 
 from .nodes import Block, Guard, If, Jump, Label, Loop, Node, Nodes, falls_through
@@ -51,7 +51,7 @@ def _parts(node: Node, handler: Label | None) -> list[Line | Node | Segment]:
         case Loop():
             return [mark(node.label), *node.body]
         case If():
-            skip = If(py("not {}", node.test), [Jump(second, node.position)], [], node.position)
+            skip = If(negated(node.test), [Jump(second, node.position)], [], node.position)
             if not node.otherwise:
                 return [_whole(skip), *node.then, mark(second)]
             return [_whole(skip), *to_end(node.then), mark(second), *node.otherwise, mark(end)]

@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shapeling.codegen import bounds
-from shapeling.codegen.code import Code, assign, literal, local, py, tuple_of
+from shapeling.codegen.code import Code, assign, literal, local, negated, py, tuple_of
 from shapeling.codegen.emitter import Emitter
 
 from .flattening import Segment, flatten
@@ -122,7 +122,7 @@ class _Layout:
     def if_(self, node: If, follow: Follow) -> None:
         test, then, otherwise = node.test, node.then, node.otherwise
         if _does_nothing(then, follow):
-            test, then, otherwise = py("not {}", test), otherwise, []
+            test, then, otherwise = negated(test), otherwise, []
         with self.emitter.if_(test):
             self.sequence(then, follow)
         if not _does_nothing(otherwise, follow):

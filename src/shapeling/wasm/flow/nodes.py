@@ -33,26 +33,26 @@ class Label:
 class Node:
     """What is known of a subtree is worked out as it is built, so nothing recurses over it."""
 
-    __slots__ = ("blocks", "falls_through", "first", "height", "last", "position")
+    position: int
+    falls_through = False
+    first, last = sys.maxsize, -1  # The positions of its first and last jumps.
+    height = 0
+    blocks = 0  # How deeply it nests Python's loops and `try`s.
 
-    first: int  # The positions of its first and last jumps.
-    last: int
-    height: int
-    blocks: int  # How deeply it nests Python's loops and `try`s.
 
+class Compound(Node):
     def __init__(self, position: int, falls_through: bool, *parts: Nodes, blocks: int = 0) -> None:
         first, last, height, inner_blocks = sys.maxsize, -1, 0, 0
         for part in parts:
-            for child in part:
-                if not isinstance(child, tuple):
-                    first, last = min(first, child.first), max(last, child.last)
-                    height = max(height, child.height)
-                    inner_blocks = max(inner_blocks, child.blocks)
-        self.position = position
-        self.falls_through = falls_through
+            for node in part:
+                if not isinstance(node, tuple):
+                    first = node.first if node.first < first else first
+                    last = node.last if node.last > last else last
+                    height = node.height if node.height > height else height
+                    inner_blocks = node.blocks if node.blocks > inner_blocks else inner_blocks
+        self.position, self.falls_through = position, falls_through
         self.first, self.last = first, last
-        self.height = height + bool(parts)
-        self.blocks = inner_blocks + blocks
+        self.height, self.blocks = height + 1, inner_blocks + blocks
 
 
 def falls_through(nodes: Nodes) -> bool:
@@ -62,41 +62,31 @@ def falls_through(nodes: Nodes) -> bool:
 class Exit(Node):
     """A `return` or a `raise`."""
 
-    __slots__ = ("code",)
-
     def __init__(self, code: Code, position: int) -> None:
-        super().__init__(position, False)
         self.code = code
+        self.position = position
 
 
 class Jump(Node):
-    __slots__ = ("label",)
-
     def __init__(self, label: Label, position: int) -> None:
-        super().__init__(position, False)
         self.label = label
-        self.first = self.last = position
+        self.position = self.first = self.last = position
         label.sources.append(position)
 
 
 class Switch(Node):
     """The last label is for any index past the others."""
 
-    __slots__ = ("index", "labels")
-
     def __init__(self, index: Code, labels: list[Label], position: int) -> None:
-        super().__init__(position, False)
         self.index = index
         self.labels = labels
-        self.first = self.last = position
+        self.position = self.first = self.last = position
         for label in labels:
             label.sources.append(position)
             label.is_case = True
 
 
-class If(Node):
-    __slots__ = ("otherwise", "test", "then")
-
+class If(Compound):
     def __init__(self, test: Code, then: Nodes, otherwise: Nodes, position: int) -> None:
         super().__init__(position, falls_through(then) or falls_through(otherwise), then, otherwise)
         self.test = test
@@ -104,10 +94,8 @@ class If(Node):
         self.otherwise = otherwise
 
 
-class Block(Node):
+class Block(Compound):
     """Its label is its end. In a plain one, each jump there is the last thing that it does."""
-
-    __slots__ = ("body", "is_plain", "label")
 
     def __init__(self, label: Label, body: Nodes, position: int, is_plain: bool) -> None:
         super().__init__(position, True, body, blocks=not is_plain)
@@ -116,10 +104,8 @@ class Block(Node):
         self.is_plain = is_plain
 
 
-class Loop(Node):
+class Loop(Compound):
     """Its label is its start."""
-
-    __slots__ = ("body", "label")
 
     def __init__(self, label: Label, body: Nodes, position: int) -> None:
         super().__init__(position, falls_through(body), body, blocks=1)
@@ -127,10 +113,8 @@ class Loop(Node):
         self.body = body
 
 
-class Guard(Node):
+class Guard(Compound):
     """The handler runs if the body throws."""
-
-    __slots__ = ("body", "handler")
 
     def __init__(self, body: Nodes, handler: Nodes, position: int) -> None:
         ends = falls_through(body) or falls_through(handler)

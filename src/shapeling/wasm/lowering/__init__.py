@@ -15,9 +15,9 @@ from ..binary.types import REFERENCE_TYPES, FunctionType
 from ..flow.layout import lay_out
 from . import calls, exceptions, floats, integers, memory, tables, variables, vectors  # noqa: F401
 from .blocks import Frame
-from .names import linked
+from .names import linked, local_variable
 from .operands import constant
-from .state import HANDLERS, Lowering, local_variable
+from .state import HANDLERS, Lowering
 
 __stops__ = "anywhere"
 

@@ -50,7 +50,7 @@ def open_block(g: Lowering, kind: str, block_type: BlockType) -> Frame:
     if kind == "loop":
         _move(g, frame.variables, g.pop_to(frame.height))
         g.stack += frame.variables
-        g.ranges.clear()
+        g.known.clear()
         frame.start = len(g.nodes)
     return frame
 
@@ -63,7 +63,7 @@ def close_clause(g: Lowering, frame: Frame) -> Nodes:
     _rethrow_delegated(g, frame)
     while len(g.assigned) > frame.assigned:
         g.assigned.popitem()
-    g.ranges.clear()
+    g.known.clear()
     g.is_reachable = True
     return g.cut(frame.start)
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from shapeling.codegen.code import Code, py, tuple_of
+from shapeling.codegen.code import Code, attribute, call, py, tuple_of
 
 from ..binary.opcodes import Opcode
 from .blocks import leave
 from .names import linked
-from .operands import call
 from .state import Lowering, lowers
 from .tables import member
 
@@ -32,7 +31,7 @@ def call_indirect(g: Lowering, opcode: Opcode, indices: tuple[int, int]) -> None
     function = call(member(indices[1], "function"), index, linked("type", indices[0]))
     arguments = g.pop_values(len(params))
     if opcode.name == "call_indirect":
-        g.perform(py("{}.call", function), arguments, *results)
+        g.perform(attribute(function, "call"), arguments, *results)
     else:
         _tail_call(g, function, arguments)
 

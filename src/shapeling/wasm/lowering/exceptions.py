@@ -5,7 +5,7 @@ https://github.com/WebAssembly/exception-handling/tree/main/proposals/exception-
 
 from __future__ import annotations
 
-from shapeling.codegen.code import Code, assign, py, tuple_of
+from shapeling.codegen.code import Code, assign, attribute, call, py, tuple_of
 
 from ..binary.instructions import BlockType, Catch
 from ..binary.opcodes import Opcode
@@ -13,7 +13,7 @@ from ..binary.types import EXNREF
 from ..flow.nodes import CAUGHT, Exit, If, Jump, Label, Nodes
 from .blocks import RETHROW, branch, close_clause, end, finish_catch, leave, open_block
 from .names import linked
-from .operands import Operand, call
+from .operands import Operand
 from .state import Lowering, lowers
 
 __stops__ = "anywhere"
@@ -24,7 +24,7 @@ def _take_payload(g: Lowering, exception: Code, tag: int | None) -> Code | None:
     if tag is None:
         return None
     if types := g.module.tags[tag].params:
-        g.push_each(types, py("{}.payload", exception))
+        g.push_each(types, attribute(exception, "payload"))
     return py("{}.tag is {}", exception, linked("tag", tag))
 
 

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import Code, grouped, literal, py
+from shapeling.codegen.code import Code, call, grouped, infix, literal
 
 from ..binary.opcodes import Opcode
 from ..binary.types import F32, I32, I64, ValueType
-from .operands import MODULUS, OPERATORS, Operand, boolean, call, from_bits, integer, unsigned
+from .operands import MODULUS, OPERATORS, Condition, Operand, from_bits, integer, unsigned
 from .state import Lowering, lowers
 
 __stops__ = "anywhere"
@@ -33,21 +33,22 @@ def _pop_numbers(g: Lowering, opcode: Opcode) -> list[Code]:
 
 def float_bits(g: Lowering, operand: Operand) -> Operand:
     if operand.type == F32:
-        return Operand(I32, operand.reinterpreted or call("f32_bits", g.value(operand)))
+        reload = operand.reload
+        return Operand(I32, reload("U") if reload else call("f32_bits", g.value(operand)))
     return Operand(I64, call("f64_bits", operand.code))
 
 
 @lowers("add sub mul", _FLOATS)
 def arithmetic(g: Lowering, opcode: Opcode, _: None) -> None:
     a, b = _pop_numbers(g, opcode)
-    g.push(_result(opcode.type, grouped("{} {} {}", a, OPERATORS[opcode.operation], b)))
+    g.push(_result(opcode.type, infix(a, OPERATORS[opcode.operation], b)))
 
 
 @lowers("div", _FLOATS)
 def div(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a = g.atom(g.pop()).code, g.pop()
     if b.constant:
-        code = grouped("{} / {}", g.number(a), b)
+        code = infix(g.number(a), "/", b)
     else:
         code = grouped("{0} / {1} if {1} else fdiv({0}, {1})", g.atom(a).code, b)
     g.push(_result(opcode.type, code))
@@ -75,7 +76,7 @@ def sign(g: Lowering, opcode: Opcode, _: None) -> None:
 @lowers("eq ne lt gt le ge", _FLOATS)
 def compare(g: Lowering, opcode: Opcode, _: None) -> None:
     a, b = _pop_numbers(g, opcode)
-    g.push(boolean(py("{} {} {}", a, OPERATORS[opcode.operation], b)))
+    g.push(Condition(infix(a, OPERATORS[opcode.operation], b)))
 
 
 @lowers("f32.demote_f64 f64.promote_f32")

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import Code, grouped, literal, py
+from shapeling.codegen.code import Code, call, grouped, infix, literal, negated, py
 
 from ..binary.opcodes import Opcode
 from .operands import (
     BITS,
     MODULUS,
     OPERATORS,
+    Condition,
     Operand,
-    boolean,
-    call,
     integer,
     low_bits,
-    negated,
     sign_extended,
     truth,
     unsigned,
@@ -49,11 +47,11 @@ def _bounded(operand: Operand) -> Operand:
 def add(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a = signed_constant(g.pop()), signed_constant(g.pop())
     if opcode.operation == "sub":
-        code, low, high = grouped("{} - {}", a.code, b.code), a.low - b.high, a.high - b.low
+        code, low, high = infix(a.code, "-", b.code), a.low - b.high, a.high - b.low
     else:
         is_negative = b.code.integer is not None and b.low < 0
         parts = ("-", literal(-b.low)) if is_negative else ("+", b.code)
-        code, low, high = grouped("{} {} {}", a.code, *parts), a.low + b.low, a.high + b.high
+        code, low, high = infix(a.code, *parts), a.low + b.low, a.high + b.high
     is_index = a.is_index or b.is_index or _is_constant_below(b, _MAX_DISPLACEMENT)
     g.push(integer(a.type, code, low, high, is_index))
 
@@ -63,7 +61,7 @@ def mul(g: Lowering, *_: object) -> None:
     b, a = g.pop(), _bounded(g.pop())
     b = negative if _is_constant_below(negative := signed_constant(b), 1 << 30) else _bounded(b)
     corners = a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high
-    code, is_index = grouped("{} * {}", a.code, b.code), _is_constant_below(b, _MAX_SCALE)
+    code, is_index = infix(a.code, "*", b.code), _is_constant_below(b, _MAX_SCALE)
     g.push(integer(a.type, code, min(corners), max(corners), is_index))
 
 
@@ -89,7 +87,7 @@ def divide(g: Lowering, opcode: Opcode, _: None) -> None:
         g.push(integer(type, code, -high, high))
     else:
         high = a.high // b.low if operation == "div" else min(a.high, b.high - 1)
-        g.push(integer(type, grouped("{} {} {}", a.code, operator, b.code), 0, high))
+        g.push(integer(type, infix(a.code, operator, b.code), 0, high))
 
 
 # Bits
@@ -100,10 +98,10 @@ def bitwise(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a, operation = g.pop(), g.pop(), opcode.operation
     if a.test and b.test and operation != "xor" and not (a.may_trap and b.may_trap):
         first, second = (b.test, a.test) if b.may_trap else (a.test, b.test)
-        return g.push(boolean(grouped("{} {} {}", first, operation, second)))
+        return g.push(Condition(infix(first, operation, second)))
     if operation == "and" and b.low == b.high and not b.low & b.low + 1 and not b.may_trap:
         return g.push(low_bits(a, b.low.bit_length()))
-    code = grouped("{} {} {}", a.code, OPERATORS[operation], b.code)
+    code = infix(a.code, OPERATORS[operation], b.code)
     if operation == "and" and (highs := [each.high for each in (a, b) if each.low >= 0]):
         return g.push(integer(a.type, code, 0, min(highs)))
     limit = 1 << max(a.high, b.high, ~a.low, ~b.low).bit_length()
@@ -122,7 +120,7 @@ def shl(g: Lowering, *_: object) -> None:
     is_scaling = _is_constant_below(count, _MAX_CHEAP_FACTOR + 1)
     parts = ("*", literal(1 << count.low)) if is_scaling else ("<<", count.code)
     low, high = min(a.low << count.low, a.low << count.high), max(a.high << count.high, a.high)
-    g.push(integer(a.type, grouped("{} {} {}", a.code, *parts), low, high, is_scaling))
+    g.push(integer(a.type, infix(a.code, *parts), low, high, is_scaling))
 
 
 @lowers("shr_s shr_u", _INTEGERS)
@@ -130,7 +128,7 @@ def shr(g: Lowering, opcode: Opcode, _: None) -> None:
     count = _pop_count(g)
     a = g.signed(g.pop()) if opcode.operation == "shr_s" else unsigned(g.pop())
     corners = [each >> by for each in (a.low, a.high) for by in (count.low, count.high)]
-    g.push(integer(a.type, grouped("{} >> {}", a.code, count.code), min(corners), max(corners)))
+    g.push(integer(a.type, infix(a.code, ">>", count.code), min(corners), max(corners)))
 
 
 @lowers("rotl rotr", _INTEGERS)
@@ -161,24 +159,24 @@ def count_bits(g: Lowering, opcode: Opcode, _: None) -> None:
 
 @lowers("eqz", _INTEGERS)
 def eqz(g: Lowering, *_: object) -> None:
-    g.push(boolean(negated(truth(g.pop()))))
+    g.push(Condition(negated(truth(g.pop()))))
 
 
 @lowers("eq ne lt_u gt_u le_u ge_u", _INTEGERS)
 def compare(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a = unsigned(g.pop()), unsigned(g.pop())
-    g.push(boolean(py("{} {} {}", a.code, OPERATORS[opcode.operation[:2]], b.code)))
+    g.push(Condition(infix(a.code, OPERATORS[opcode.operation[:2]], b.code)))
 
 
 @lowers("lt_s gt_s le_s ge_s", _INTEGERS)
 def compare_signed(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a, relation = g.signed(g.pop()), g.pop(), opcode.operation[:2]
-    if b.code.integer is None or a.is_signed or a.reinterpreted:
-        test = py("{} {} {}", g.signed(a).code, OPERATORS[relation], b.code)
+    if b.code.integer is None or a.is_signed or a.reload:
+        test = infix(g.signed(a).code, OPERATORS[relation], b.code)
     else:
         test = _is_at_least(unsigned(a), b.low + (relation in ("gt", "le")))
         test = test if relation in ("gt", "ge") else negated(test)
-    g.push(boolean(test))
+    g.push(Condition(test))
 
 
 def _is_at_least(operand: Operand, bound: int) -> Code:

@@ -8,11 +8,13 @@ reference is None.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
-from shapeling.codegen.code import Code, grouped, literal, primary, py, ungrouped
+from shapeling.codegen.code import Code, call, grouped, infix, literal
 
-from ..binary.types import F32, F64, I32, I64, ValueType
+from ..binary.types import F32, F64, I32, I64, TYPE_NAMES, ValueType
 from ..execution.numerics import f32_from_bits, f64_from_bits
 
 __stops__ = "anywhere"
@@ -23,6 +25,9 @@ GLOBALS: Final = "globals"
 
 BITS: Final = {I32: 32, I64: 64}
 MODULUS: Final = {type: 1 << bits for type, bits in BITS.items()}
+_HIGHEST: Final = {type: MODULUS.get(type, 1) - 1 for type in TYPE_NAMES}
+_WRAPS: Final = {type: literal(modulus) for type, modulus in MODULUS.items()}
+_MASKS: Final = {type: literal(modulus - 1) for type, modulus in MODULUS.items()}
 OPERATORS: Final = dict(
     zip(
         ("add", "sub", "mul", "and", "or", "xor", "eq", "ne", "lt", "gt", "le", "ge"),
@@ -33,17 +38,18 @@ OPERATORS: Final = dict(
 
 
 class Operand:
-    __slots__ = ("code", "high", "is_index", "is_rounded", "low", "reinterpreted", "test", "type")
+    """Once it is on the stack it never changes, so one may be shared."""
+
+    is_index = False  # It looks like a count or an address, and so is likely to be small.
+    test: Code | None = None  # If it is 1 or 0 by a condition.
+    # A load of all its bits can as well be of another kind: signed, or an integer for an f32.
+    reload: Callable[[str], Code] | None = None
+    is_rounded = True  # An f32 may still have a double's precision.
 
     def __init__(self, type: ValueType, code: Code) -> None:
         self.type = type
         self.code = code
-        self.low, self.high = 0, MODULUS.get(type, 1) - 1
-        self.test: Code | None = None  # If it is 1 or 0 by a condition.
-        # Its bits read another way for nothing: an integer's as signed, an f32's as an integer.
-        self.reinterpreted: Code | None = None
-        self.is_index = False  # It looks like a count or an address, and so is likely to be small.
-        self.is_rounded = True  # An f32 may still have a double's precision.
+        self.low, self.high = 0, _HIGHEST[type]  # The range of an integer's code.
 
     @property
     def may_trap(self) -> bool:
@@ -59,6 +65,19 @@ class Operand:
         return -half <= self.low and self.high < half
 
 
+class Condition(Operand):
+    """Most are used only as tests, so the number is made when it is asked for."""
+
+    test: Code
+
+    def __init__(self, test: Code) -> None:
+        self.type, self.test, self.low, self.high = I32, test, 0, 1
+
+    @property
+    def code(self) -> Code:  # type: ignore[override]
+        return grouped("1 if {} else 0", self.test)
+
+
 def integer(type: ValueType, code: Code, low: int, high: int, is_index: bool = False) -> Operand:
     if low == high and MEMORY not in code.reads:
         return constant(type, low)
@@ -67,6 +86,7 @@ def integer(type: ValueType, code: Code, low: int, high: int, is_index: bool = F
     return operand
 
 
+@lru_cache(1024)
 def constant(type: ValueType, bits: int) -> Operand:
     """Of any numeric or vector type."""
     if type in MODULUS:
@@ -83,25 +103,14 @@ def from_bits(type: ValueType, bits: Code) -> Operand:
     return Operand(type, call("f32_from_bits" if type == F32 else "f64_from_bits", bits))
 
 
-def boolean(test: Code) -> Operand:
-    operand = Operand(I32, grouped("1 if {} else 0", test))
-    operand.high, operand.test = 1, test
-    return operand
-
-
-def call(helper: str | Code, *arguments: Code) -> Code:
-    holes = ", ".join(["{}"] * len(arguments))
-    return primary(f"{{}}({holes})", helper, *map(ungrouped, arguments))
-
-
 def unsigned(operand: Operand, is_index: bool = False) -> Operand:
     """The remainder of a small number costs less than a mask, and of a large one more."""
-    modulus = MODULUS[operand.type]
-    if operand.low >= 0 and operand.high < modulus:
+    type = operand.type
+    if operand.low >= 0 and operand.high <= _HIGHEST[type]:
         return operand
     if is_index or operand.is_index:
-        return Operand(operand.type, grouped("{} % {}", operand.code, modulus))
-    return Operand(operand.type, grouped("{} & {}", operand.code, modulus - 1))
+        return Operand(type, infix(operand.code, "%", _WRAPS[type]))
+    return Operand(type, infix(operand.code, "&", _MASKS[type]))
 
 
 def low_bits(operand: Operand, bits: int) -> Operand:
@@ -112,7 +121,7 @@ def low_bits(operand: Operand, bits: int) -> Operand:
         return unsigned(operand)
     if operand.code.integer is not None:
         return constant(operand.type, operand.low & mask)
-    return integer(operand.type, grouped("{} & {}", operand.code, mask), 0, mask)
+    return integer(operand.type, infix(operand.code, "&", literal(mask)), 0, mask)
 
 
 def sign_extended(operand: Operand, bits: int) -> Operand:
@@ -129,7 +138,3 @@ def truth(operand: Operand) -> Code:
         return operand.test
     largest = MODULUS[operand.type] - 1
     return (operand if operand.is_within(-largest, largest) else unsigned(operand)).code
-
-
-def negated(test: Code) -> Code:
-    return py("not {}", test)

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 from shapeling.codegen import bounds
 from shapeling.codegen.code import (
     Code,
-    Part,
     assign,
+    call,
     global_name,
     grouped,
+    infix,
     literal,
-    local,
     py,
     unpack,
 )
@@ -28,7 +28,8 @@ from ..binary.module import Module
 from ..binary.opcodes import Opcode
 from ..binary.types import F32, FunctionType, ValueType
 from ..flow.nodes import If, Nodes
-from .operands import GLOBALS, MEMORY, MODULUS, Operand, call, integer, unsigned
+from .names import local_variable
+from .operands import GLOBALS, MEMORY, MODULUS, Operand, integer, unsigned
 
 if TYPE_CHECKING:
     from .blocks import Frame
@@ -54,10 +55,6 @@ def lowers(names: str, prefixes: str = "") -> Callable[[H], H]:
     return register
 
 
-def local_variable(index: int) -> Code:
-    return local(f"v{index}")
-
-
 class Lowering:
     def __init__(self, module: Module, type: FunctionType, locals: Sequence[ValueType]) -> None:
         self.module = module
@@ -72,14 +69,14 @@ class Lowering:
         self.settled = 0  # The operands below this height are constants or temporaries.
         self.is_reachable = True
         self.has_tail_calls = False
-        self.ranges: dict[int, tuple[int, int]] = {}  # Of locals, since paths last met.
+        self.known: dict[int, Operand] = {}  # What locals are known to hold, since paths last met.
         self.assigned = dict.fromkeys(range(len(type.params)))  # The locals that surely are.
         self.zeroed: set[int] = set()  # Those that may be read before that.
 
     # Lines
 
-    def emit(self, template: str | Code, *parts: Part) -> None:
-        self.nodes.append((py(template, *parts), self.position))
+    def emit(self, code: Code) -> None:
+        self.nodes.append((code, self.position))
 
     def cut(self, start: int) -> Nodes:
         """Take back the nodes from an index on."""
@@ -95,10 +92,8 @@ class Lowering:
     # The stack
 
     def push(self, operand: Operand) -> None:
-        is_long = operand.code.size > bounds.MAX_VALUE_LENGTH
+        is_long = (operand.test or operand.code).size > bounds.MAX_VALUE_LENGTH
         self.stack.append(self.spill(operand) if is_long else operand)
-        if len(self.stack) - self.settled > _MAX_WAITING:
-            self.settle()
 
     def pop(self) -> Operand:
         operand = self.stack.pop()
@@ -107,7 +102,7 @@ class Lowering:
         return operand
 
     def pop_many(self, count: int) -> list[Operand]:
-        return self.pop_to(len(self.stack) - count)
+        return self.pop_to(len(self.stack) - count) if count else []
 
     def pop_to(self, height: int) -> list[Operand]:
         operands = self.stack[height:]
@@ -120,9 +115,10 @@ class Lowering:
 
     def spill_readers(self, *names: str) -> None:
         stack = self.stack
+        if len(stack) - self.settled > _MAX_WAITING:
+            self.settle()
         for height in range(self.settled, len(stack)):
-            reads = stack[height].code.reads
-            if reads and any(name in reads for name in names):
+            if any(map(stack[height].code.reads.__contains__, names)):
                 stack[height] = self.spill(stack[height])
 
     def settle(self) -> None:
@@ -185,19 +181,19 @@ class Lowering:
         """As locals hold it."""
         if operand.type in MODULUS:
             return unsigned(operand).code
-        is_exact = operand.is_rounded and operand.reinterpreted is None
+        is_exact = operand.is_rounded and operand.reload is None
         return (operand if is_exact else self.spill(operand)).code
 
     def store(self, target: Code, operand: Operand) -> None:
         """Assign its value to a local or a temporary."""
-        bits = operand.reinterpreted
         if not operand.is_rounded:
             self.emit(assign(_ROUNDING, operand.code))
             self.emit(assign(target, _ROUNDING))
-        elif operand.type == F32 and bits and target.reads[0] not in bits.reads:
+        elif operand.type == F32 and operand.reload and target.reads[0] not in operand.code.reads:
             # The processor makes a signalling NaN quiet as it widens it.
             self.emit(assign(target, operand.code))
-            self.emit_if(py("{0} != {0}", target), assign(target, call("f32_from_bits", bits)))
+            exactly = assign(target, call("f32_from_bits", operand.reload("U")))
+            self.emit_if(infix(target, "!=", target), exactly)
         elif not target.is_local(operand.code):
             self.emit(assign(target, self.value(operand)))
 
@@ -212,8 +208,9 @@ class Lowering:
         half = modulus >> 1
         if operand.code.integer is not None:
             return signed_constant(operand)
-        code = operand.reinterpreted
-        if code is None:
+        if operand.reload:
+            code = operand.reload("I")
+        else:
             atom = self.atom(unsigned(operand)).code
             code = grouped("{0} if {0} < {1} else {0} - {2}", atom, half, modulus)
         return integer(operand.type, code, -half, half - 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeling.codegen.code import Code, py
+from shapeling.codegen.code import Code, attribute, py
 
 from ..binary.opcodes import Opcode
 from ..binary.types import I32
@@ -13,7 +13,7 @@ __stops__ = "anywhere"
 
 
 def member(table: int, name: str) -> Code:
-    return py("{}.{}", linked("table", table), name)
+    return attribute(linked("table", table), name)
 
 
 @lowers("table.get")
@@ -55,4 +55,4 @@ def table_init(g: Lowering, _: Opcode, indices: tuple[int, int]) -> None:
 @lowers("elem.drop")
 def elem_drop(g: Lowering, _: Opcode, index: int) -> None:
     g.before_effect()
-    g.emit("element_segments[{}] = ()", index)
+    g.emit(py("element_segments[{}] = ()", index))

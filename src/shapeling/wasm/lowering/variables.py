@@ -2,46 +2,56 @@
 
 from __future__ import annotations
 
-from shapeling.codegen.code import NONE, Code, assign, grouped, primary, py
+from functools import lru_cache
+
+from shapeling.codegen.code import NONE, Code, assign, attribute, grouped, py
 
 from ..binary.opcodes import Opcode
 from ..binary.types import FUNCREF, ValueType
-from .names import linked
-from .operands import GLOBALS, MODULUS, Operand, boolean, constant, integer, truth, unsigned
-from .state import Lowering, local_variable, lowers
+from .names import linked, local_variable
+from .operands import GLOBALS, MODULUS, Condition, Operand, constant, integer, truth, unsigned
+from .state import Lowering, lowers
 
 __stops__ = "anywhere"
 
 
 @lowers("const", "i32 i64 f32 f64 v128")
 def const(g: Lowering, opcode: Opcode, bits: int) -> None:
-    g.push(constant(opcode.type, bits))
+    g.stack.append(constant(opcode.type, bits))
+
+
+@lru_cache(1024)
+def _anything(type: ValueType, index: int) -> Operand:
+    """A local of which nothing more is known."""
+    return Operand(type, local_variable(index))
 
 
 @lowers("local.get")
 def local_get(g: Lowering, _: Opcode, index: int) -> None:
-    if index not in g.assigned:
-        g.zeroed.add(index)
-    type, variable = g.locals[index], local_variable(index)
-    known = g.ranges.get(index)
-    g.push(integer(type, variable, *known) if known else Operand(type, variable))
+    if (operand := g.known.get(index)) is None:
+        if index not in g.assigned:
+            g.zeroed.add(index)
+        operand = _anything(g.locals[index], index)
+    g.stack.append(operand)
 
 
 @lowers("local.set local.tee")
 def local_set(g: Lowering, opcode: Opcode, index: int) -> None:
     operand, variable = g.pop(), local_variable(index)
     g.spill_readers(*variable.reads)
+    held = _anything(operand.type, index)
     if operand.type in MODULUS:
         operand = unsigned(operand)
-        g.ranges[index] = operand.low, operand.high
+        if operand.low or operand.high < held.high:
+            held = integer(operand.type, variable, operand.low, operand.high)
     g.store(variable, operand)
-    g.assigned[index] = None
+    g.known[index], g.assigned[index] = held, None
     if opcode.name == "local.tee":
-        local_get(g, opcode, index)
+        g.stack.append(held)
 
 
 def _global_value(index: int) -> Code:
-    return primary("{}.value", linked("global", index, reads=GLOBALS))
+    return attribute(linked("global", index, GLOBALS), "value")
 
 
 @lowers("global.get")
@@ -91,7 +101,7 @@ def ref_null(g: Lowering, _: Opcode, type: ValueType) -> None:
 
 @lowers("ref.is_null")
 def ref_is_null(g: Lowering, *_: object) -> None:
-    g.push(boolean(py("{} is None", g.pop().code)))
+    g.push(Condition(py("{} is None", g.pop().code)))
 
 
 @lowers("ref.func")

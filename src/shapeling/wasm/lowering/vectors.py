@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from shapeling.codegen.code import Code, grouped, literal, py
+from shapeling.codegen.code import Code, call, grouped, infix, literal, py
 
 from ..binary.opcodes import OPCODES, Opcode
 from ..binary.types import F32, F64, I32, I64, V128, ValueType
 from .floats import float_bits
 from .memory import item, write
-from .operands import Operand, boolean, call, from_bits, integer, low_bits, sign_extended, unsigned
+from .operands import Condition, Operand, from_bits, integer, low_bits, sign_extended, unsigned
 from .state import HANDLERS, Lowering, lowers
 
 __stops__ = "anywhere"
@@ -45,7 +45,7 @@ def _splat(lane: Code, size: int) -> Operand:
 def _lane(vector: Code, type: ValueType, size: int, lane: int) -> Operand:
     """It has the lanes above it too."""
     shift = 8 * size * lane
-    return integer(type, grouped("{} >> {}", vector, shift) if lane else vector, 0, _ALL >> shift)
+    return integer(type, infix(vector, ">>", literal(shift)) if lane else vector, 0, _ALL >> shift)
 
 
 def _with_lane(vector: Code, bits: Code, size: int, lane: int) -> Operand:
@@ -60,7 +60,7 @@ def bitwise(g: Lowering, opcode: Opcode, _: None) -> None:
 
 @lowers("v128.any_true")
 def any_true(g: Lowering, *_: object) -> None:
-    g.push(boolean(py("{} != 0", g.pop().code)))
+    g.push(Condition(py("{} != 0", g.pop().code)))
 
 
 @lowers("splat", _SHAPES)
@@ -96,7 +96,7 @@ def shuffle(g: Lowering, _: Opcode, lanes: bytes) -> None:
 @lowers("v128.load")
 def load(g: Lowering, _: Opcode, offset: int) -> None:
     address = g.atom(unsigned(g.pop(), is_index=True))
-    low, high = item("U", 8, address, offset), item("U", 8, address, offset + 8)
+    low, high = item(address, offset, 8), item(address, offset + 8, 8)
     g.push(_vector(grouped("{} | {} << 64", low, high)))
 
 
@@ -104,38 +104,38 @@ def load(g: Lowering, _: Opcode, offset: int) -> None:
 def store(g: Lowering, _: Opcode, offset: int) -> None:
     """The upper half goes first, so that nothing is written unless both fit."""
     vector, address = g.atom(g.pop()).code, g.atom(unsigned(g.pop(), is_index=True))
-    write(g, item("U", 8, address, offset + 8), py("{} >> 64", vector))
-    write(g, item("U", 8, address, offset), py("{} & {}", vector, _ALL >> 64))
+    write(g, item(address, offset + 8, 8), py("{} >> 64", vector))
+    write(g, item(address, offset, 8), py("{} & {}", vector, _ALL >> 64))
 
 
 @lowers("load32_zero load64_zero", "v128")
 def load_zero(g: Lowering, opcode: Opcode, offset: int) -> None:
-    g.push(_vector(item("U", opcode.size, g.pop(), offset)))
+    g.push(_vector(item(g.pop(), offset, opcode.size)))
 
 
 @lowers("load8_splat load16_splat load32_splat load64_splat", "v128")
 def load_splat(g: Lowering, opcode: Opcode, offset: int) -> None:
-    g.push(_splat(item("U", opcode.size, g.pop(), offset), opcode.size))
+    g.push(_splat(item(g.pop(), offset, opcode.size), opcode.size))
 
 
 @lowers("load8x8_s load8x8_u load16x4_s load16x4_u load32x2_s load32x2_u", "v128")
 def load_extend(g: Lowering, opcode: Opcode, offset: int) -> None:
     bits, sign = int(opcode.operation.removeprefix("load").partition("x")[0]), opcode.name[-1]
     helper = f"i{2 * bits}x{64 // bits}_extend_low_i{bits}x{128 // bits}_{sign}"
-    g.push(_vector(call(helper, item("U", 8, g.pop(), offset))))
+    g.push(_vector(call(helper, item(g.pop(), offset, 8))))
 
 
 @lowers("load8_lane load16_lane load32_lane load64_lane", "v128")
 def load_lane(g: Lowering, opcode: Opcode, immediate: tuple[int, int]) -> None:
     vector, (offset, lane) = g.pop().code, immediate
-    g.push(_with_lane(vector, item("U", opcode.size, g.pop(), offset), opcode.size, lane))
+    g.push(_with_lane(vector, item(g.pop(), offset, opcode.size), opcode.size, lane))
 
 
 @lowers("store8_lane store16_lane store32_lane store64_lane", "v128")
 def store_lane(g: Lowering, opcode: Opcode, immediate: tuple[int, int]) -> None:
     size, (offset, lane) = opcode.size, immediate
     bits = low_bits(_lane(g.pop().code, I64, size, lane), 8 * size)
-    write(g, item("U", size, g.pop(), offset), bits.code)
+    write(g, item(g.pop(), offset, size), bits.code)
 
 
 def by_helper(g: Lowering, opcode: Opcode, _: None) -> None:
