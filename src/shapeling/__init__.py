@@ -34,6 +34,7 @@ __all__ = [
     "Pool",
     "Symbol",
     "TimeLimitError",
+    "WasmMemory",
     "expose",
     "undefined",
 ]
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from .embed.handles import Handle, JSArray, JSFunction, JSIterator, JSObject, JSPromise
     from .embed.handles.arrays import JSTypedArray
     from .embed.handles.collections import JSMap, JSSet
+    from .embed.handles.webassembly import WasmMemory
     from .embed.isolation.context import IsolatedContext
     from .embed.pool import Pool
     from .objects.values import BigInt, Symbol, undefined
@@ -71,6 +73,7 @@ else:
             ".embed.handles": "Handle JSArray JSFunction JSIterator JSObject JSPromise",
             ".embed.handles.arrays": "JSTypedArray",
             ".embed.handles.collections": "JSMap JSSet",
+            ".embed.handles.webassembly": "WasmMemory",
             ".embed.isolation.context": "IsolatedContext",
             ".embed.pool": "Pool",
             ".objects.values": "BigInt Symbol undefined",

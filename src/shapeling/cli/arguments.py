@@ -95,14 +95,19 @@ def _create_parser() -> argparse.ArgumentParser:
 
     dump = add_command("dump", "print the Python that a file compiles to", "FILE")
     _add_natives_option(dump)
-    dump.add_argument("file", metavar="FILE", help="a UTF-8 file, or - for standard input")
+    dump.add_argument(
+        "file", metavar="FILE", help="JavaScript or WebAssembly, or - for standard input"
+    )
 
     ahead = add_command("compile", "fill the code cache ahead of time", "PATH...")
     ahead.add_argument(
         "--script", action="store_true", help="compile every file as a classic script too"
     )
     ahead.add_argument(
-        "paths", metavar="PATH", nargs="+", help="a file, or a folder of .js, .cjs and .mjs files"
+        "paths",
+        metavar="PATH",
+        nargs="+",
+        help="a file, or a folder of .js, .cjs, .mjs and .wasm files",
     )
 
     install = add_command("install", "install the packages of a package-lock.json", "[FOLDER]")

@@ -17,7 +17,7 @@ from shapeling.syntax import nodes
 from shapeling.syntax.source import ParseError, Source
 
 from .arguments import REPORT_OPTIONS
-from .files import decode, read_source
+from .files import decode, name_of, read_bytes, read_source
 from .output import Output
 from .program import Program
 from .reports import describe_syntax_error
@@ -86,7 +86,10 @@ def evaluate(options: Namespace) -> int:
 def dump(options: Namespace) -> int:
     from shapeling.compiler.dump import dump_python
 
-    source, output = read_source(options.file), Output()
+    data, name, output = read_bytes(options.file), name_of(options.file), Output()
+    if name.endswith(".wasm") or data.startswith(b"\0asm"):
+        return enter(_dump_wasm, data, name, output)
+    source = decode(data, name)
     try:
         text = enter(lambda: dump_python(_parse_any(source, options.allow_natives_syntax)))
     except ParseError as error:
@@ -96,6 +99,19 @@ def dump(options: Namespace) -> int:
         output.print("RangeError: Maximum call stack size exceeded", "stderr")
         return UNCAUGHT
     output.print(text.rstrip("\n"))
+    return SUCCESS
+
+
+def _dump_wasm(data: bytes, name: str, output: Output) -> int:
+    from shapeling.wasm.dump import dump_module
+    from shapeling.wasm.errors import CompileError
+
+    try:
+        for text in dump_module(data):
+            output.print(text)
+    except CompileError as error:
+        output.print(f"{name}: CompileError: {error}", "stderr")
+        return UNCAUGHT
     return SUCCESS
 
 

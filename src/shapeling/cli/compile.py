@@ -21,8 +21,10 @@ from shapeling.host.registry import NODE_MODULES, PREFIXED_NODE_MODULES, WEB_GLO
 from shapeling.limits.cpython.entry import enter
 from shapeling.syntax.source import Goal, ParseError, Source
 from shapeling.unicode.utf16 import from_utf16
+from shapeling.wasm.ahead_of_time import compile_ahead_of_time
+from shapeling.wasm.errors import CompileError
 
-from .files import read_source
+from .files import read_bytes, read_source
 from .output import Output
 from .status import FAILURE, SUCCESS, UsageError
 from .walking import Walker
@@ -82,9 +84,14 @@ class _Compilation:
 
     def _add(self, path: str, is_named: bool) -> None:
         try:
-            source = read_source(os.path.join(os.curdir, path) if path == "-" else path)
-            as_script = self._all_as_scripts or _may_be_a_script(path, source, is_named)
-            enter(self._compile, source, _module_goals(path), as_script)
+            if path.endswith(".wasm"):
+                enter(compile_ahead_of_time, read_bytes(path), self._folder)
+            else:
+                source = read_source(os.path.join(os.curdir, path) if path == "-" else path)
+                as_script = self._all_as_scripts or _may_be_a_script(path, source, is_named)
+                enter(self._compile, source, _module_goals(path), as_script)
+        except CompileError as error:
+            problem = f"{path}: CompileError: {error}"
         except ParseError as error:
             line, column = error.source.locate(error.offset)
             problem = f"{path}:{line}:{column}: SyntaxError: {from_utf16(error.message)}"

@@ -15,13 +15,20 @@ __stops__ = "in calls"
 
 
 def read_source(path: str) -> Source:
+    return decode(read_bytes(path), name_of(path))
+
+
+def name_of(path: str) -> str:
+    return "[stdin]" if path == "-" else as_text(path)
+
+
+def read_bytes(path: str) -> bytes:
     """`-` is standard input."""
-    name = "[stdin]" if path == "-" else as_text(path)
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            return decode(file.read(), name)
+            return file.read()
     except OSError as error:
-        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+        raise UsageError(f"cannot read {name_of(path)}: {error.strerror}") from None
 
 
 def decode(data: bytes, name: str) -> Source:

@@ -1,4 +1,4 @@
-"""Finds the JavaScript files in folders."""
+"""Finds the JavaScript and WebAssembly files in folders."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from shapeling.host.permissions import is_inside
 
 __stops__ = "in calls"
 
-_EXTENSIONS: Final = (".js", ".cjs", ".mjs")
+_EXTENSIONS: Final = (".js", ".cjs", ".mjs", ".wasm")
 
 
 class Walker:

@@ -25,6 +25,7 @@ from .arguments import (
     check_memory_limit,
     check_text,
     check_time_limit,
+    type_name,
 )
 from .bridge import Bridge
 from .callbacks import guard_hook
@@ -231,6 +232,24 @@ class Context:
         """Run a file in `module_root` as the main module: CommonJS or ES, by Node's rules."""
         bridge = self._open_bridge()
         _load(bridge, modules.run_main, os.fsdecode(path), bridge.limits(time_limit, memory_limit))
+
+    def load_wasm(
+        self,
+        module: bytes | bytearray | memoryview,
+        imports: Mapping[str, Any] | Handle | None = None,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+    ) -> Any:
+        """Instantiate a WebAssembly module, and return its exports."""
+        from .webassembly import load
+
+        if not isinstance(module, bytes | bytearray | memoryview):
+            raise TypeError(f"module must be the bytes of a .wasm file, not {type_name(module)}")
+        bridge, given = self._open_bridge(), {} if imports is None else imports
+        limits = bridge.limits(time_limit, memory_limit)
+        run = partial(load, bridge.realm, bytes(module))
+        return bridge.call(run, (given,), limits, lambda _: "imports")
 
     def run_until_idle(
         self, *, time_limit: float | None = None, memory_limit: int | None = None

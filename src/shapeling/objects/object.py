@@ -60,6 +60,7 @@ class JSObject:
     exotic: ClassVar[bool] = False
     # The built-in tag that `Object.prototype.toString` shows.
     class_name: ClassVar[str] = "Object"
+    is_wasm: ClassVar[bool] = False  # It is one of WebAssembly's objects, or a function it exports.
 
     annex: Annex  # Mostly unset: see `annex_of`.
     elements: Elements

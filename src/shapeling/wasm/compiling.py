@@ -72,5 +72,6 @@ def _compile(module: Module, index: int) -> CompiledFunction:
 
     text, offsets, has_tail_calls = without_collections(lower, module, index)
     require_time_to_compile(text)
-    definition = compile_definition(text, _PATH)
+    # A stack trace tells a function by its code's name, even in the moment that it is defined.
+    definition = compile_definition(text, _PATH).replace(co_name=f"call{index}")
     return CompiledFunction(definition, tuple(names_used(definition)), offsets, has_tail_calls)

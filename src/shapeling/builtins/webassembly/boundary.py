@@ -43,12 +43,14 @@ from .tags import exception_interface, js_tag
 __stops__ = "anywhere"
 
 Converter: TypeAlias = Callable[[Any], Any]
+Converters: TypeAlias = dict[ValueType, Converter]
 
 _IS_TRAP: Final = PrivateName("trap")  # It stays one if JavaScript catches it and throws it again.
 
 
 class ExportedFunction(Builtin):
     __slots__ = ("function", "read_params", "write_results")
+    is_wasm = True
 
     function: Function
     read_params: list[Converter]
@@ -70,7 +72,7 @@ def _to_function(value: Value) -> Function | None:
     return None
 
 
-TO_WASM: Final[dict[ValueType, Converter]] = {
+TO_WASM: Final[Converters] = {
     I32: lambda value: value & 0xFFFF_FFFF if type(value) is int else to_uint32(value),
     I64: lambda value: to_bigint(value) & (1 << 64) - 1,
     F32: lambda value: to_f32(to_number(value)),
@@ -80,7 +82,7 @@ TO_WASM: Final[dict[ValueType, Converter]] = {
     V128: _refuse,
     EXNREF: _refuse,
 }
-_TO_JS: Final[dict[ValueType, Converter]] = {
+_TO_JS: Final[Converters] = {
     I32: lambda value: value if value < 1 << 31 else value - (1 << 32),
     I64: lambda value: BigInt(to_signed(value, 1 << 64)),
     F32: float,
@@ -168,10 +170,12 @@ def _is_raised_by_wasm(exception: Exception) -> bool:
 # To JavaScript
 
 
-def import_function(realm: Realm, target: JSCallable, type: FunctionType, index: int) -> Function:
+def import_function(
+    realm: Realm, target: JSCallable, type: FunctionType, index: int, to_wasm: Converters
+) -> Function:
     """https://webassembly.github.io/spec/js-api/#create-a-host-function"""
     writers = [to_js(realm, each) for each in type.params]
-    readers = [TO_WASM[each] for each in type.results]
+    readers = [to_wasm[each] for each in type.results]
     can_cross = _can_cross(type)
 
     def call(*arguments: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import Any, Final
 
 from shapeling.objects.function import JSCallable
@@ -30,6 +31,7 @@ from shapeling.wasm.execution.instance import External, Instance, import_error
 from .boundary import (
     FROM_WASM,
     TO_WASM,
+    Converters,
     ExportedFunction,
     as_thrown_in_js,
     export_function,
@@ -79,10 +81,12 @@ def check_import_object(call: Call, given: Value) -> None:
         raise call.type_error("Argument 1 must be an object")
 
 
-def read_imports(call: Call, compiled: CompiledModule, given: Value) -> list[External]:
+def read_imports(
+    call: Call, compiled: CompiledModule, given: Value, to_wasm: Converters = TO_WASM
+) -> list[External]:
     """https://webassembly.github.io/spec/js-api/#read-the-imports"""
     imports: list[External] = []
-    functions = 0
+    indices = count()
     for number, wanted in enumerate(compiled.module.imports):
         if not isinstance(given, JSObject):
             raise call.type_error("Imports argument must be present and must be an object")
@@ -90,25 +94,30 @@ def read_imports(call: Call, compiled: CompiledModule, given: Value) -> list[Ext
             raise call.type_error(
                 import_error(number, wanted, "module is not an object or function")
             )
+        value = holder.get(_key(wanted.name))
         try:
-            imports.append(
-                _read_import(call.realm, wanted, holder.get(_key(wanted.name)), functions)
-            )
+            if wanted.kind == "function":
+                imports.append(_read_function(call.realm, wanted, value, next(indices), to_wasm))
+            else:
+                imports.append(_read_object(wanted, value))
         except LinkError as error:
             message = import_error(number, wanted, str(error))
             raise call.error("WebAssembly.LinkError", message) from None
-        functions += wanted.kind == "function"
     return imports
 
 
-def _read_import(realm: Realm, wanted: Import, value: Value, function_index: int) -> External:
-    if wanted.kind == "function":
-        assert isinstance(wanted.type, FunctionType)
-        if isinstance(value, ExportedFunction):
-            return value.function
-        if not isinstance(value, JSCallable):
-            raise LinkError("function import requires a callable")
-        return import_function(realm, value, wanted.type, function_index)
+def _read_function(
+    realm: Realm, wanted: Import, value: Value, index: int, to_wasm: Converters
+) -> External:
+    assert isinstance(wanted.type, FunctionType)
+    if isinstance(value, ExportedFunction):
+        return value.function
+    if not isinstance(value, JSCallable):
+        raise LinkError("function import requires a callable")
+    return import_function(realm, value, wanted.type, index, to_wasm)
+
+
+def _read_object(wanted: Import, value: Value) -> External:
     interface = _INTERFACES[wanted.kind]
     if found := interface.unwrap(value):
         return found  # type: ignore[no-any-return]

@@ -36,6 +36,8 @@ _VALUE_TYPES: Final = {
 
 class JSWasmObject(JSObject):
     __slots__ = ("wrapped",)
+    is_wasm = True
+
     wrapped: Any
 
 

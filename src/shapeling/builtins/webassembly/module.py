@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 from shapeling.limits.quota import reserve
+from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
 from shapeling.runtime.exotics.array_buffers import (
     BackingStore,
@@ -12,6 +15,7 @@ from shapeling.runtime.exotics.array_buffers import (
     create_array_buffer,
 )
 from shapeling.runtime.operations.conversions import to_string
+from shapeling.runtime.realm import Realm
 from shapeling.unicode.utf16 import from_utf16
 from shapeling.wasm.compiling import CompiledModule
 from shapeling.wasm.errors import CompileError
@@ -39,6 +43,15 @@ def compile_module(call: Call, data: bytes) -> CompiledModule:
         return CompiledModule(data, call.realm.compiler.cache)
     except CompileError as error:
         raise call.error("WebAssembly.CompileError", error) from None
+
+
+def clone_module(realm: Realm, value: Value) -> JSObject | None:
+    """Another object for the same code, if the value is a Module."""
+    if (compiled := module_interface.unwrap(value)) is None:
+        return None
+    shared = copy(compiled)
+    shared.wrapper = None
+    return module_interface.wrap(realm, shared)
 
 
 @module_interface.construct
@@ -69,7 +82,7 @@ def custom_sections(
     module, wanted, buffers = compiled.module, from_utf16(to_string(name)), []
     for section_name, start, end in module.custom_sections:
         if section_name == wanted:
-            copy = allocate_bytes(end - start)
-            copy[:] = memoryview(module.data)[start:end]
-            buffers.append(create_array_buffer(call.realm, BackingStore(copy)))
+            block = allocate_bytes(end - start)
+            block[:] = memoryview(module.data)[start:end]
+            buffers.append(create_array_buffer(call.realm, BackingStore(block)))
     return call.realm.create_array(buffers)

@@ -31,6 +31,10 @@ def create_handle(bridge: Bridge, target: JSObject, receiver: Value) -> Handle:
     if target.map.is_plain and target.map.count and target.map.instance_type is JSObject:
         return objects.JSObject(bridge, target)
     if isinstance(target, JSCallable):
+        if target.is_wasm:
+            from .webassembly import WasmFunction
+
+            return WasmFunction(bridge, target)
         lists_names = target.exotic or _lists_a_name(target)
         kind = functions.JSFunctionMapping if lists_names else functions.JSFunction
         return kind(bridge, target, receiver)
@@ -51,6 +55,10 @@ def handle_class(target: JSObject) -> type[Handle]:
         return iteration.JSIterator
     if isinstance(target, JSProxy):
         return _class_for_proxy(target)
+    if target.is_wasm:
+        from .webassembly import class_for
+
+        return class_for(target)
     return _rare_class(target)
 
 

@@ -65,13 +65,17 @@ class Files:
         return self._real_path(path) is not None and os.path.isdir(path)
 
     def read(self, path: str, name: str) -> Source:
+        try:
+            return decode_source(self.read_bytes(path), name)
+        except UnicodeError as error:
+            raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
+
+    def read_bytes(self, path: str) -> bytes:
         """`path` is what `find` gave."""
         try:
             reserve(os.path.getsize(path))
             with open(path, "rb") as file:
-                return decode_source(file.read(), name)
-        except UnicodeError as error:
-            raise ModuleError("ERR_ENCODING_INVALID_ENCODED_DATA", str(error)) from None
+                return file.read()
         except OSError as error:
             raise_if_from_handler(error)
             message = f"Cannot read '{path}': {error.strerror}"

@@ -164,6 +164,11 @@ class NodeLoader(ModuleLoader):
         found = self._known(name)
         if self.hooks:
             self.hooks.load(found, "import")
+        files, path = self.finder.files, found.path or ""
+        if files and path.endswith(".wasm") and not (kind or found.replacement):
+            from .wasm import WasmModule
+
+            return WasmModule(realm, name, files.read_bytes(path))
         check_import(found, kind)
         if found.format == "builtin":
             return BuiltinModule(realm, name, library_module(realm, name.replace(":", "/")))

@@ -201,6 +201,11 @@ class Cloner:
             return self._copy_view(value)
         if isinstance(value, JSErrorObject):
             return self._copy_error(value)
+        if value.is_wasm:
+            from shapeling.builtins.webassembly.module import clone_module
+
+            if module := clone_module(realm, value):
+                return module
         raise self._cannot_clone(value)
 
     def _fill(self, copy: JSObject, value: JSObject) -> None:

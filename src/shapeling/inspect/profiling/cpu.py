@@ -18,7 +18,7 @@ from shapeling.host.modules.specifiers import path_to_url
 from shapeling.runtime.errors.call_sites import locate
 from shapeling.unicode.utf16 import from_utf16
 
-from .sampler import Callee, Sampler
+from .sampler import Callee, Sampler, WasmFunction
 
 if TYPE_CHECKING:
     from shapeling.embed.context import Context
@@ -77,7 +77,9 @@ class _ScriptIds(dict[str, str]):
 
 def _call_frame(callee: Callee, scripts: _ScriptIds) -> dict[str, Any]:
     name, url, line, column = callee, "", 0, 0
-    if not isinstance(callee, str):
+    if isinstance(callee, WasmFunction):
+        name, url, line, column = callee.name, from_utf16(callee.url), 1, 1
+    elif not isinstance(callee, str):
         script, start, maps = callee.script, callee.literal.start, callee.realm.source_maps
         name, url = callee.debug_name, script.source_url or script.name
         line, column = locate(script, start)

@@ -9,21 +9,27 @@ from __future__ import annotations
 import time
 from array import array
 from types import FrameType
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from shapeling.compiler import Compiler
 from shapeling.limits.cpython.frames import frames_from, innermost_frames, locals_of
 from shapeling.limits.cpython.threads import Thread, native_lock, start_helper
 from shapeling.limits.limits import Limits
 from shapeling.limits.stops import SCRIPT_PATH
-from shapeling.runtime.errors.stack_traces import is_listed
+from shapeling.runtime.errors.stack_traces import FOREIGN_SITE, is_listed
 from shapeling.runtime.functions.closures import SharedFunctionInfo
 
 __stops__ = "never"
 __holds__ = "nothing"
 
-# A script's function, or the name of a built-in or of a state such as "(idle)".
-Callee: TypeAlias = SharedFunctionInfo | str
+
+class WasmFunction(NamedTuple):
+    name: str
+    url: str
+
+
+# A `str` is the name of a built-in, or of a state such as "(idle)".
+Callee: TypeAlias = SharedFunctionInfo | WasmFunction | str
 
 INTERVAL: Final = 0.001  # In seconds.
 # A deep stack takes long to read, so the next wait is at least this many times as long.
@@ -91,6 +97,9 @@ class Sampler:
                 if _is_call(frame, inner):
                     stack.append(shared)
                 builtin = None
+            elif make_site := frame.f_globals.get(FOREIGN_SITE):
+                site = make_site(frame.f_code, 0)
+                stack.append(WasmFunction(site.function_name() or site.numbered_name, site.url()))
             elif id(frame.f_code) in _COMPILING:
                 stack = ["(compile)"]
             elif frame.f_code.co_varnames[:1] == ("callee",):

@@ -148,9 +148,8 @@ def _call_sites(frames: Iterator[tuple[FrameType, int]], last: object) -> Iterat
                     yield site
                 last, part = site.function, None
         elif FOREIGN_SITE in frame.f_globals:
-            if code.co_name != "<module>":
-                yield frame.f_globals[FOREIGN_SITE](code, instruction)
-                last = None
+            yield frame.f_globals[FOREIGN_SITE](code, instruction)
+            last = None
         elif code is _RUN_JOBS:
             job = job or inner
         elif code.co_varnames[:1] == ("callee",) or id(code) in _site_makers:

@@ -25,6 +25,10 @@ class WasmCallSite(CallSite):
         self.module = module
         self.index = int(code.co_name.removeprefix("call"))
 
+    @property
+    def numbered_name(self) -> str:
+        return f"wasm-function[{self.index}]"
+
     def position(self) -> int:
         assert self.code is not None
         lines = (line for _, end, line in self.code.co_lines() if self.instruction < end)
@@ -34,7 +38,10 @@ class WasmCallSite(CallSite):
         return to_utf16(self.module.url)
 
     def is_toplevel(self) -> bool:
-        return True
+        return False
+
+    def is_method_call(self) -> bool:
+        return False
 
     def function_name(self) -> str:
         return to_utf16(self.module.names.functions.get(self.index, ""))
@@ -44,5 +51,5 @@ class WasmCallSite(CallSite):
 
     def __str__(self) -> str:
         name = ".".join(filter(None, (to_utf16(self.module.names.module), self.function_name())))
-        place = f"{self.url()}:wasm-function[{self.index}]:{self.position():#x}"
+        place = f"{self.url()}:{self.numbered_name}:{self.position():#x}"
         return f"{name} ({place})" if name else place
