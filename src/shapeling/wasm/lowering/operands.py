@@ -79,6 +79,8 @@ class Condition(Operand):
 
 
 def integer(type: ValueType, code: Code, low: int, high: int, is_index: bool = False) -> Operand:
+    if code.integer is not None:  # The others read a literal's value from its range.
+        return constant(type, code.integer)
     if low == high and MEMORY not in code.reads:
         return constant(type, low)
     operand = Operand(type, code)
