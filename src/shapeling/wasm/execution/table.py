@@ -68,6 +68,11 @@ class Table:
             raise table_out_of_bounds()
         self.items[target : target + count] = [item] * count
 
+    def init(self, segment: Sequence[object], target: int, source: int, count: int) -> None:
+        if target + count <= len(self.items) and source + count > len(segment):
+            raise Trap("element segment out of bounds")
+        self.copy(segment, target, source, count)
+
     def copy(self, items: Sequence[object], target: int, source: int, count: int) -> None:
         """From a table's items, or a segment's."""
         if target + count > len(self.items) or source + count > len(items):

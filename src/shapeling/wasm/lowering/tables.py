@@ -49,7 +49,7 @@ def table_copy(g: Lowering, _: Opcode, tables: tuple[int, int]) -> None:
 @lowers("table.init")
 def table_init(g: Lowering, _: Opcode, indices: tuple[int, int]) -> None:
     segment = py("element_segments[{}]", indices[0])
-    g.perform(member(indices[1], "copy"), [segment, *g.pop_values(3)])
+    g.perform(member(indices[1], "init"), [segment, *g.pop_values(3)])
 
 
 @lowers("elem.drop")
