@@ -26,6 +26,7 @@ from .modes import compiler_for
 # What ends the outcome of a program that does not finish. `node_runner.js` has the same.
 UNCAUGHT: Final = "uncaught exception"
 TIMED_OUT: Final = "timed out"
+_RUNNER: Final = Path(__file__).with_name("node_runner.js")
 
 
 def show(value: Value) -> str:
@@ -73,11 +74,11 @@ def run_in_mode(mode: str, program: str, seed: int = 0, time_limit: float = 60) 
 
 
 class Node:
-    """One Node process, which gives each program a new realm."""
+    """One Node process. The usual runner gives each program a new realm."""
 
-    def __init__(self, *flags: str) -> None:
+    def __init__(self, *flags: str, executable: str = "node", runner: Path = _RUNNER) -> None:
         self._process = subprocess.Popen(
-            ["node", *flags, str(Path(__file__).with_name("node_runner.js"))],
+            [executable, *flags, str(runner)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",

@@ -11,6 +11,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from tools.wasm_binary import Section, assemble, leb, sized, vector
+
 _TYPE_CODES: Final = {
     "i32": b"\x7f",
     "i64": b"\x7e",
@@ -22,8 +24,6 @@ _TYPE_CODES: Final = {
 }
 _CARRIERS: Final = {"f32": ["i32"], "f64": ["i64"], "v128": ["i64", "i64"]}
 
-_HEADER: Final = b"\0asm\1\0\0\0"
-_TYPE_SECTION, _IMPORT_SECTION, _FUNCTION_SECTION, _EXPORT_SECTION, _CODE_SECTION = 1, 2, 3, 7, 10
 _FUNCTION_TYPE, _FUNCTION_KIND = b"\x60", b"\x00"
 _END, _CALL, _LOCAL_GET, _LOCAL_SET = b"\x0b", b"\x10", b"\x20", b"\x21"
 _SPLAT, _EXTRACT_LANE, _REPLACE_LANE = b"\xfd\x12", b"\xfd\x1d", b"\xfd\x1e"  # Those of i64x2.
@@ -35,27 +35,27 @@ _TO_BITS: Final = {"f32": b"\xbc", "f64": b"\xbd"}
 def adapter_module(parameters: Sequence[str], results: Sequence[str]) -> bytes:
     """Type and function 0 are those of the import, and 1 those of the export."""
     types = [_signature(parameters, results), _signature(_carry(parameters), _carry(results))]
-    imported = _sized(b"test") + _sized(b"function") + _FUNCTION_KIND + _leb(0)
-    exported = _sized(b"adapted") + _FUNCTION_KIND + _leb(1)
+    imported = sized(b"test") + sized(b"function") + _FUNCTION_KIND + leb(0)
+    exported = sized(b"adapted") + _FUNCTION_KIND + leb(1)
     sections = {
-        _TYPE_SECTION: types,
-        _IMPORT_SECTION: [imported],
-        _FUNCTION_SECTION: [_leb(1)],
-        _EXPORT_SECTION: [exported],
-        _CODE_SECTION: [_sized(_body(parameters, results))],
+        Section.TYPE: types,
+        Section.IMPORT: [imported],
+        Section.FUNCTION: [leb(1)],
+        Section.EXPORT: [exported],
+        Section.CODE: [_body(parameters, results)],
     }
-    return _HEADER + b"".join(_leb(key) + _sized(_vector(each)) for key, each in sections.items())
+    return assemble(sections)
 
 
 def _body(parameters: Sequence[str], results: Sequence[str]) -> bytes:
-    code = _vector([_leb(1) + _TYPE_CODES[kind] for kind in results])  # A local for each result.
+    code = vector([leb(1) + _TYPE_CODES[kind] for kind in results])  # A local for each result.
     local = 0
     for kind in parameters:
         code += _join(kind, local)
         local += len(_carry([kind]))
-    code += _CALL + _leb(0)
+    code += _CALL + leb(0)
     for index in reversed(range(len(results))):
-        code += _LOCAL_SET + _leb(local + index)
+        code += _LOCAL_SET + leb(local + index)
     for index, kind in enumerate(results):
         code += _split(kind, local + index)
     return code + _END
@@ -80,22 +80,9 @@ def _carry(kinds: Iterable[str]) -> list[str]:
 
 
 def _signature(parameters: Iterable[str], results: Iterable[str]) -> bytes:
-    lists = (_vector([_TYPE_CODES[kind] for kind in kinds]) for kinds in (parameters, results))
+    lists = (vector([_TYPE_CODES[kind] for kind in kinds]) for kinds in (parameters, results))
     return _FUNCTION_TYPE + b"".join(lists)
 
 
 def _get(local: int) -> bytes:
-    return _LOCAL_GET + _leb(local)
-
-
-def _vector(items: Sequence[bytes]) -> bytes:
-    return _leb(len(items)) + b"".join(items)
-
-
-def _sized(data: bytes) -> bytes:
-    return _leb(len(data)) + data
-
-
-def _leb(number: int) -> bytes:
-    rest, low = divmod(number, 0x80)
-    return bytes([low | 0x80]) + _leb(rest) if rest else bytes([low])
+    return _LOCAL_GET + leb(local)
