@@ -20,6 +20,19 @@ MAX_PEAK: Final = 320_000_000
 MAX_OVERRUN: Final = 2.0
 _KILL_AFTER: Final = 20.0
 _MAX_ADDRESS_SPACE: Final = 2 << 30
+_PRELUDES: Final = {
+    "library": "const use = process.getBuiltinModule; ",
+    # `build` gives a module that exports one function, `f`, and has a memory, a table and a tag.
+    "wasm": """
+      const leb = (n) => (n < 128 ? [n] : [(n & 127) | 128, ...leb(n >>> 7)]);
+      const sized = (hex) => new Uint8Array(leb(hex.length / 2)).toHex() + hex;
+      const head = "0061736d01000000010401600000030201000404017000010503010001" +
+        "0d0301000007050101660000";
+      const build = (code) => Uint8Array.fromHex(`${head}0a${sized(`01${sized(`00${code}0b`)}`)}`);
+      const start = (module) => new WebAssembly.Instance(module).exports.f();
+      const run = (code) => start(new WebAssembly.Module(build(code)));
+    """,
+}
 
 
 class Result(NamedTuple):
@@ -30,12 +43,12 @@ class Result(NamedTuple):
 
 
 def programs(group: str, memory_limit: int) -> Iterator[tuple[str, str]]:
-    """The names and sources in "runaway", "endless", "greedy" or "library"."""
+    """The names and sources in "runaway", "endless", "greedy", "library" or "wasm"."""
     if group == "runaway":
         for path in sorted(CASES.glob("runaway/*.js")):
             yield path.stem, path.read_text(encoding="utf-8")
         return
-    prelude = "const use = process.getBuiltinModule; " * (group == "library")
+    prelude = _PRELUDES.get(group, "")
     for line in (CASES / f"{group}.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             name, source = line.split(": ", 1)
@@ -78,7 +91,7 @@ def main() -> int:
     options = parser.parse_args()
     results: list[Result] = []
     failures = 0
-    for group in ("runaway", "endless", "greedy", "library"):
+    for group in ("runaway", "endless", "greedy", "library", "wasm"):
         for name, source in programs(group, MEMORY_LIMIT):
             if not f"{group}/{name}".startswith(tuple(options.names) or ""):
                 continue

@@ -46,6 +46,11 @@ def test_the_limits_reach_the_hosts_library(source):
     assert_is_stopped(source, LimitError, 0.5, node=True)
 
 
+@pytest.mark.parametrize("source", cases("wasm"))
+def test_the_limits_reach_webassembly(source):
+    assert_is_stopped(source, LimitError, 0.3)
+
+
 @in_new_process
 def test_a_script_is_measured_at_the_end_of_its_stack():
     source = "(function f() { try { f() } finally { f() } })()"

@@ -396,6 +396,27 @@ var families = {
     return [data, new Uint8Array(digest)[0], interfaces.map((each) => each.name)];
   },
 
+  // It stores past its first page once it has grown, calls through its table, and catches.
+  async webAssembly(keep) {
+    const bytes = Uint8Array.fromHex(
+      "0061736d01000000010f0360000060017f017f60027f7f017f020c0103656e76046661696c00000303020102" +
+      "04040170000405030100010721040372756e0001066469766964650002066d656d6f72790200057461626c65" +
+      "01000909010041000b030001020a2e021600410140001a06401000190b410c200041021302000b1500418080" +
+      "04200020016e360000418080042800000b0b06010041000b00",
+    );
+    const fail = () => { throw 1; };
+    const { instance } = await WebAssembly.instantiate(bytes, { env: { fail } });
+    const { run, memory, table } = keep(instance).exports;
+    const before = keep(new Uint8Array(memory.buffer));
+    const results = [run(3), run(4), before.length, table.grow(1), table.get(1).name];
+    try {
+      run(0);
+    } catch (error) {
+      results.push(keep(error).message, keep(new Uint8Array(memory.buffer, 65536, 4))[0]);
+    }
+    return results;
+  },
+
   async nodeModules(keep) {
     const { Buffer, fs, path, stream, util, vm, zlib, async_hooks } = await import("node.mjs");
     const packed = keep(zlib.gzipSync(Buffer.from("68c3a9", "hex")));

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import mmap
 from typing import Final
 
-from shapeling.limits.cpython.signals import raise_if_from_handler
 from shapeling.limits.cpython.threads import process_lock
+from shapeling.limits.pages import map_pages
 from shapeling.objects.function import JSCallable
 from shapeling.objects.object import JSObject
 from shapeling.objects.values import Value, undefined
@@ -35,7 +34,6 @@ __stops__ = "anywhere"
 
 _INVALID_LENGTH: Final = "Invalid array buffer length"
 _INVALID_MAX_LENGTH: Final = "Invalid array buffer max length"
-_PRIVATE: Final = mmap.ACCESS_COPY if hasattr(mmap, "MAP_PRIVATE") else mmap.ACCESS_DEFAULT
 _growing = process_lock()
 
 buffer_prototype = Intrinsic("ArrayBuffer.prototype")
@@ -65,11 +63,8 @@ def _attached_store_of(this: Value, method: str, shared: bool = False) -> Backin
 def _reserve(byte_length: int, max_byte_length: int) -> memoryview:
     """Memory that grows without moving, since other agents may be writing to it."""
     try:
-        # By default, a forked child would share it too.
-        memory = mmap.mmap(-1, max_byte_length or 1, access=_PRIVATE)
-        return memoryview(memory)[:byte_length]
-    except (OSError, OverflowError) as error:
-        raise_if_from_handler(error)
+        return map_pages(max_byte_length, is_counted=False)[:byte_length]
+    except MemoryError:
         raise allocation_failed() from None
 
 

@@ -1,6 +1,6 @@
 """Gives generated text to CPython's `compile`.
 
-Nothing can stop that call, so a time limit has to see its cost coming.
+Nothing can stop that call, so a limit has to see its cost coming.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from functools import cache
 from types import CodeType
 from typing import Final
 
-from shapeling.limits.quota import LARGE, running
+from shapeling.limits.quota import LARGE, reserve, running
 from shapeling.limits.stops import SCRIPT_PATH
 
 __stops__ = "anywhere"
@@ -19,6 +19,9 @@ __stops__ = "anywhere"
 _SAMPLE: Final = "def f(a, s):\n" + "    t1 = s.add(a, t1)\n" * 200
 # A word of a huge function takes longer than one of the sample.
 _HUGE_FACTOR: Final = 1.5
+# What `compile` takes while it runs. As much as an ordinary function needs is the engine's own.
+_BYTES_PER_WORD: Final = 700
+_FREE_BYTES: Final = 32 << 20
 
 
 def _count_words(text: str) -> int:
@@ -42,6 +45,11 @@ def require_time_to_compile(text: str) -> None:
     if len(text) > LARGE and limits is not None and limits.time_limit is not None:
         if time.monotonic() + _count_words(text) * _seconds_per_word() > limits.deadline:
             limits.time_out()
+
+
+def require_memory_to_compile(text: str) -> None:
+    if len(text) > LARGE:
+        reserve(_count_words(text) * _BYTES_PER_WORD - _FREE_BYTES)
 
 
 def compile_definition(text: str, path: str) -> CodeType:

@@ -8,6 +8,12 @@ from functools import partial
 from types import CodeType
 from typing import Any, Final, NamedTuple
 
+from shapeling.codegen.compiling import (
+    compile_definition,
+    names_used,
+    require_memory_to_compile,
+    require_time_to_compile,
+)
 from shapeling.compiler.cache.code_cache import code_cache
 from shapeling.compiler.cache.entries import CacheEntry
 from shapeling.limits.cpython.garbage import without_collections
@@ -68,10 +74,10 @@ class CompiledModule:
 
 def _compile(module: Module, index: int) -> CompiledFunction:
     lower = import_whole(f"{__package__}.lowering").lower
-    from shapeling.codegen.compiling import compile_definition, names_used, require_time_to_compile
 
     text, offsets, has_tail_calls = without_collections(lower, module, index)
     require_time_to_compile(text)
+    require_memory_to_compile(text)
     # A stack trace tells a function by its code's name, even in the moment that it is defined.
     definition = compile_definition(text, _PATH).replace(co_name=f"call{index}")
     return CompiledFunction(definition, tuple(names_used(definition)), offsets, has_tail_calls)

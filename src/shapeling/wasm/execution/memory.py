@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Final, Protocol
 from weakref import ref
 
+from shapeling.limits.pages import map_pages
 from shapeling.limits.quota import reserve
 from shapeling.limits.stops import atomic
 from shapeling.runtime.exotics.array_buffers import JSArrayBuffer
@@ -17,6 +18,7 @@ from .views import Views
 __stops__ = "anywhere"
 
 _MAX_SIZE: Final = MAX_PAGES - 1  # An ArrayBuffer is shorter than 4 GiB.
+_FEWEST_MAPPED: Final = 16  # Modules ask for far more than they touch.
 _FILL_STEP: Final = 1 << 20
 
 
@@ -31,10 +33,9 @@ def _allocate(pages: int) -> memoryview:
     if pages > _MAX_SIZE:
         raise MemoryError
     reserve(pages * PAGE_SIZE)
-    try:
+    if pages < _FEWEST_MAPPED:
         return memoryview(bytearray(pages * PAGE_SIZE))
-    except OverflowError:  # On a 32-bit machine.
-        raise MemoryError from None
+    return map_pages(pages * PAGE_SIZE, is_counted=True)
 
 
 class Memory:

@@ -46,6 +46,8 @@ def _bounded(operand: Operand) -> Operand:
 @lowers("add sub", _INTEGERS)
 def add(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a = signed_constant(g.pop()), signed_constant(g.pop())
+    if opcode.operation == "add" and a.code.form == "literal":
+        a, b = b, a
     if opcode.operation == "sub":
         code, low, high = infix(a.code, "-", b.code), a.low - b.high, a.high - b.low
     else:
