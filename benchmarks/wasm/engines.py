@@ -11,13 +11,13 @@ import shapeling
 
 from .interface import HostFunction, Imports, Instance, find_import
 
-_INSTANTIATE: Final = """(binary, findImport) => {
-  const compiled = new WebAssembly.Module(binary);
+_INSTANTIATE: Final = """async (binary, findImport) => {
+  const compiled = await WebAssembly.compile(binary);
   const imports = {};
   for (const { module, name } of WebAssembly.Module.imports(compiled)) {
     (imports[module] ??= {})[name] = findImport(name);
   }
-  const { exports } = new WebAssembly.Instance(compiled, imports);
+  const { exports } = await WebAssembly.instantiate(compiled, imports);
   const memory = Object.values(exports).find((each) => each instanceof WebAssembly.Memory);
   return [
     (name, ...args) => exports[name](...args),
@@ -32,7 +32,8 @@ class Shapeling(Instance):
 
     def __init__(self, binary: bytes, imports: Imports) -> None:
         instantiate = shapeling.Context().eval(_INSTANTIATE)
-        self._call, self._view, self._write = instantiate(binary, partial(find_import, imports))
+        promise = instantiate(binary, partial(find_import, imports))
+        self._call, self._view, self._write = promise.result()
 
     def call(self, name: str, *arguments: int) -> int:
         return self._call(name, *arguments) or 0

@@ -52,3 +52,17 @@ def test_a_module_that_is_refused_is_refused_again(work):
         with pytest.raises(shapeling.JSError, match="CompileError"):
             shapeling.Context().load_wasm(module(f=Func(":i", "nop " * 5000)))
         code_cache.clear()
+
+
+@pytest.mark.parametrize(("padding", "compiled"), [(0, {0, 1, 2}), (300_000, set())])
+def test_a_small_module_that_is_awaited_is_ready(work, padding, compiled):
+    data = module(a=Func(":", "call 1"), b=Func(":", ""), c=Func(":", "nop " * padding))
+    shapeling.Context().call("WebAssembly.compile", data).result()
+    assert set(work) == {"all", *compiled}
+
+
+def test_what_no_export_calls_is_left(work):
+    data = module(a=Func(":", "call 1"), b=Func(":", ""), c=Func(":", ""))
+    hidden = data.replace(b"\1b\0\1", b"\1b\0\0").replace(b"\1c\0\2", b"\1c\0\0")
+    shapeling.Context().call("WebAssembly.compile", hidden).result()
+    assert work == ["all", 0, 1]

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import marshal
+import math
+import re
+import time
 import zlib
 from functools import partial
 from types import CodeType
@@ -18,6 +21,7 @@ from shapeling.compiler.cache.code_cache import code_cache
 from shapeling.compiler.cache.entries import CacheEntry
 from shapeling.limits.cpython.garbage import without_collections
 from shapeling.limits.lazy import import_whole, lazy_attribute
+from shapeling.limits.quota import running
 
 from .binary.decoder import decode
 from .binary.module import Module
@@ -27,6 +31,8 @@ from .binary.validator import validate_bodies
 __stops__ = "anywhere"
 
 _PATH: Final = "<wasm>"  # The file name of generated code.
+_CALL: Final = re.compile(r"call(\d+)")
+_MAX_PREPARED_SIZE: Final = 1 << 18  # Of all a module's code. Compiling that takes about a second.
 
 
 class CompiledFunction(NamedTuple):
@@ -34,6 +40,10 @@ class CompiledFunction(NamedTuple):
     names: tuple[str, ...]  # Of the globals and attributes that it uses.
     offsets: list[int]  # In the module, for each line.
     has_tail_calls: bool
+
+    @property
+    def callees(self) -> list[int]:
+        return [int(found[1]) for found in map(_CALL.fullmatch, self.names) if found]
 
 
 class ModuleCode(CacheEntry):
@@ -45,6 +55,7 @@ class ModuleCode(CacheEntry):
     def __init__(self, module: Module) -> None:
         validate_bodies(module)
         self.functions: dict[int, bytes] = {}
+        self.is_prepared = False
 
 
 class CompiledModule:
@@ -63,6 +74,27 @@ class CompiledModule:
     def url(self) -> str:
         name = self.names.module
         return f"wasm://wasm/{name and f'{name}-'}{zlib.crc32(self.module.data):08x}"
+
+    def prepare(self) -> None:
+        """If it is small, compile its exports and all that they call directly.
+
+        A script that has awaited a module takes it to be ready, and may give up on a first call
+        that is slow. For a large module, that wait would be long and mostly for nothing.
+        """
+        module, limits = self.module, running.limits
+        size = sum(end - start for start, end in module.bodies.values())
+        if self.code.is_prepared or size > _MAX_PREPARED_SIZE:
+            return
+        # Most of a time limit is left for what the script does need.
+        now = time.monotonic()
+        give_up_at = now + (limits.deadline - now) / 4 if limits else math.inf
+        pending = [each.number for each in module.exports.values() if each.kind == "function"]
+        seen: set[int] = set()
+        while pending and time.monotonic() < give_up_at:
+            if (index := pending.pop()) in module.bodies and index not in seen:
+                seen.add(index)
+                pending += self.function(index).callees
+        self.code.is_prepared = not pending
 
     def function(self, index: int) -> CompiledFunction:
         code = self.code

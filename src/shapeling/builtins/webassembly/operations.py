@@ -61,6 +61,7 @@ class _Work:
 
     def compile(self, data: bytes) -> None:
         realm, compiled = self.call.realm, compile_module(self.call, data)
+        compiled.prepare()
         module = module_interface.wrap(realm, compiled)
         if self.imports is None:
             self.promise.resolve(module)
