@@ -15,13 +15,13 @@
   // The checks of Web IDL take a global that they do not know to have next to no interfaces.
   if (path.includes("idlharness")) globalThis.Window = Object;
 
-  // This is how the tests get a SharedArrayBuffer, whose constructor browsers hide.
-  globalThis.WebAssembly ??= {
-    Memory: function ({ initial, shared }) {
-      if (!shared) throw new Error("There is no WebAssembly");
-      this.buffer = new SharedArrayBuffer(initial * 65536);
-    },
-  };
+  // A shared memory is how the tests get a SharedArrayBuffer, whose constructor browsers hide.
+  if (!path.startsWith("wasm/")) {
+    WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+      construct: (Memory, [type]) =>
+        type.shared ? { buffer: new SharedArrayBuffer(type.initial * 65536) } : new Memory(type),
+    });
+  }
 
   // The suite's data files come from the checkout. Any other request is the engine's to answer.
   const engineFetch = globalThis.fetch;

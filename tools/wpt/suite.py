@@ -25,7 +25,12 @@ AREAS: Final = (
     "streams",
     "url",
     "user-timing",
+    "wasm",
     "webmessaging",
+)
+# They need the suite's server, IndexedDB, or files that Node's copy of the suite lacks.
+_LEFT_OUT: Final = re.compile(
+    r"wasm/(jsapi/idlharness|webapi/(abort|contenttype|historical|idlharness|origin|status))\."
 )
 _ENVIRONMENT: Final = Path(__file__).with_name("environment.js")
 # What the suite's server has under another name.
@@ -41,10 +46,10 @@ def area_of(path: str) -> str:
 
 
 def find_cases(root: Path, prefixes: tuple[str, ...]) -> list[Case]:
-    """All but those that are only for a ShadowRealm."""
+    """All but those that are only for a ShadowRealm, or are left out."""
     files = sorted(file for area in AREAS for file in (root / area).rglob("*.any.js"))
     paths = (f.relative_to(root).as_posix() for f in files if _meta(f, "global") != ["shadowrealm"])
-    return [Case(path) for path in paths if path.startswith(prefixes)]
+    return [Case(path) for path in paths if path.startswith(prefixes) and not _LEFT_OUT.match(path)]
 
 
 def _meta(file: Path, key: str) -> list[str]:

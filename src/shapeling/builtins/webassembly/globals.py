@@ -31,8 +31,10 @@ def get_value(call: Call, this: Global, *_: Value) -> Value:
 
 
 @global_interface.setter("value")
-def set_value(call: Call, this: Global, value: Value = undefined, *_: Value) -> Value:
+def set_value(call: Call, this: Global, value: Value | None = None, *_: Value) -> Value:
     if not this.type.is_mutable:
         raise call.type_error("Can't set the value of an immutable global.")
+    if value is None:
+        raise call.type_error("Argument 0 is required")
     this.value = TO_WASM[this.type.value](value)
     return undefined
