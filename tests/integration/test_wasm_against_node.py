@@ -8,8 +8,6 @@ from shapeling.wasm.lowering.state import Lowering
 from tools.wasm_fuzz.comparison import differences
 from tools.wasm_fuzz.engines import WasmNode
 
-ONCE_FAILED = [674, 816, 1108, 1603]
-
 
 @pytest.fixture(scope="module")
 def node():
@@ -18,7 +16,7 @@ def node():
 
 
 def test_generated_modules(node):
-    assert not "\n".join(map(str, differences([*range(40), *ONCE_FAILED], node)))
+    assert not "\n".join(map(str, differences(range(40), node)))
 
 
 def test_a_planted_bug_is_found(node):

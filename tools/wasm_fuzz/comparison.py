@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Final, NamedTuple
@@ -13,8 +12,13 @@ from .engines import WasmNode, run_in_shapeling
 from .generator import generate
 
 _BATCH_SIZE: Final = 50
-# Releases of V8 differ in how they tell these traps apart.
-_TABLE_TRAPS: Final = re.compile(r"(null function|function signature mismatch).*")
+_BAD_CALLEE: Final = "null function or function signature mismatch"
+# The messages of V8's that may stand for another of ours.
+_ALSO_MEANS: Final = {
+    "null function": _BAD_CALLEE,  # Later releases tell the two apart.
+    "function signature mismatch": _BAD_CALLEE,
+    "table index is out of bounds": "element segment out of bounds",  # If the index is huge.
+}
 
 
 class Difference(NamedTuple):
@@ -30,6 +34,11 @@ class Difference(NamedTuple):
         )
 
 
+def _agree(expected: str, found: str) -> bool:
+    head, separator, message = expected.rpartition(": ")
+    return found in (expected, head + separator + _ALSO_MEANS.get(message, message))
+
+
 def differences(seeds: Sequence[int], node: WasmNode) -> Iterator[Difference]:
     for start in range(0, len(seeds), _BATCH_SIZE):
         batch = seeds[start : start + _BATCH_SIZE]
@@ -37,6 +46,6 @@ def differences(seeds: Sequence[int], node: WasmNode) -> Iterator[Difference]:
         outcomes = zip(batch, node.outcomes(modules), run_in_shapeling(modules), strict=True)
         for seed, expected, found in outcomes:
             for number, pair in enumerate(zip_longest(expected, found, fillvalue="nothing"), 1):
-                if pair[0] != pair[1] and len({_TABLE_TRAPS.sub("", line) for line in pair}) > 1:
+                if not _agree(*pair):
                     yield Difference(seed, number, *pair)
                     break

@@ -10,6 +10,7 @@ from shapeling.wasm.binary.types import (
     F64,
     FUNCREF,
     I32,
+    I64,
     PAGE_SIZE,
     REFERENCE_TYPES,
     TYPE_NAMES,
@@ -17,7 +18,6 @@ from shapeling.wasm.binary.types import (
 )
 
 from .body import Body
-from .constants import awkward
 from .instructions import BY_NAME, TYPED_SELECT, const, op
 from .observing import fix_bits, note, replace_nans
 from .plan import ROLL
@@ -26,6 +26,7 @@ _words = str.split
 
 _MAKE_NANS: Final = _words("add sub mul div sqrt min max ceil floor trunc nearest demote promote")
 _SHOW_BITS: Final = _words("store reinterpret copysign splat replace")
+_RELATIONS: Final = _words("eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u")
 _OFFSETS: Final = (0, 0, 0, 0, 1, 2, 3, 4, 7, 8, 16, 33)
 _FAR_OFFSETS: Final = (PAGE_SIZE - 64, PAGE_SIZE - 8, PAGE_SIZE, 2**31, 2**32 - 8, 2**32 - 1)
 
@@ -40,6 +41,10 @@ def produce(b: Body, type: ValueType, depth: int = 2) -> None:
         b.emit(op("local.tee", b.local(type)))
     elif roll < 0.3:
         select(b, type, depth - 1)
+    elif roll < 0.4 and type in (I32, I64):
+        _narrow(b, type, depth - 1)
+    elif roll < 0.48 and type == I32:
+        compare(b, depth - 1)
     elif makers := [each for each in b.plan.operations if type in each.results]:
         operate(b, b.rng.choice(makers), depth - 1)
     else:
@@ -50,6 +55,8 @@ def produce(b: Body, type: ValueType, depth: int = 2) -> None:
 
 def _leaf(b: Body, type: ValueType) -> None:
     roll = b.rng.random()
+    if type == I32 and b.chance(b.plan.risk / 4):
+        return load_out_of_bounds(b)
     if roll < 0.45:
         code = op("local.get", b.local(type))
     elif roll < 0.55:
@@ -58,8 +65,33 @@ def _leaf(b: Body, type: ValueType) -> None:
     elif type == FUNCREF and roll < 0.9:
         code = op("ref.func", b.rng.choice(b.plan.own_functions))
     else:
-        code = const(type, awkward(b.rng, type))
-    b.emit(code, pushes=type)
+        code = const(type, b.plan.constant(type))
+    return b.emit(code, pushes=type)
+
+
+def load_out_of_bounds(b: Body) -> None:
+    """It must trap, and in its turn, even if nothing uses its value."""
+    b.emit(const(I32, 2 * PAGE_SIZE), op("i32.load", 0, 0), pushes=I32)
+
+
+def _narrow(b: Body, type: ValueType, depth: int) -> None:
+    """Push an integer whose range is known."""
+    produce(b, type, depth)
+    name, bits = TYPE_NAMES[type], b.rng.randrange(1, 32 if type == I32 else 64)
+    operation = b.rng.choice(("and", "rem_u", "shr_u", "shr_s"))
+    operand = bits if operation.startswith("shr") else (1 << bits) - b.rng.choice((0, 1, 1))
+    b.emit(const(type, operand), op(f"{name}.{operation}"))
+
+
+def compare(b: Body, depth: int) -> None:
+    """Push 1 or 0."""
+    if b.chance(0.25):
+        compare(b, depth - 1)
+        compare(b, depth - 1)
+        b.emit(op(f"i32.{b.rng.choice(('and', 'or', 'xor'))}"), pops=1)
+    else:
+        name = "i64" if I64 in b.plan.value_types and b.chance(0.4) else "i32"
+        operate(b, BY_NAME[f"{name}.{b.rng.choice(_RELATIONS)}"], depth)
 
 
 def supply(b: Body, types: bytes, depth: int = 1) -> None:
@@ -120,7 +152,7 @@ def _avoid_trap(b: Body, opcode: Opcode, verb: str) -> None:
     type, name = opcode.type, TYPE_NAMES[opcode.type]
     if verb in ("div", "rem") and name.startswith("i"):
         if b.chance(0.5):
-            b.emit(op("drop"), const(type, awkward(b.rng, type) or 3))
+            b.emit(op("drop"), const(type, b.plan.constant(type) or 3))
         else:
             b.emit(const(type, 1), op(f"{name}.{b.rng.choice(('or', 'add'))}"))
     elif opcode.operation.startswith("trunc_f"):

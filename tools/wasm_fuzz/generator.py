@@ -9,14 +9,13 @@ from shapeling.wasm.binary.types import FUNCREF, I32, KINDS, FunctionType, Kind
 from tools.wasm_binary import Section, Sections, leb, sized, vector
 
 from .body import Body
-from .constants import awkward
 from .instructions import const, op
 from .observing import note, note_variables
 from .plan import IMPORTS, Plan
 from .statements import write_function
 
 _ENTRY: Final = FunctionType(b"", b"")
-_CALLS: Final = 3  # Of each function.
+_CALLS: Final = 4  # Of each function.
 _BOUNDED: Final = b"\1"  # Limits that have a maximum.
 _ACTIVE, _PASSIVE = b"\0", b"\1"
 
@@ -43,7 +42,7 @@ def generate(seed: int, can_try_table: bool = True, share_of_nests: float = 0.2)
         Section.MEMORY: [_BOUNDED + leb(1) + leb(2)],
         Section.TAG: [b"\0" + leb(plan.type_index(FunctionType(tag, b""))) for tag in plan.tags],
         Section.GLOBAL: [
-            bytes([type, is_mutable]) + const(type, awkward(rng, type)) + op("end")
+            bytes([type, is_mutable]) + const(type, plan.constant(type)) + op("end")
             for type, is_mutable in plan.globals
         ],
         Section.EXPORT: exports,
@@ -64,7 +63,7 @@ def _function(plan: Plan, index: int, has_nest: bool) -> bytes:
 
 def _caller(plan: Plan, index: int) -> bytes:
     b, (params, results) = Body(plan, _ENTRY), plan.functions[index]
-    arguments = [const(type, awkward(plan.rng, type)) for type in params]
+    arguments = [const(type, plan.constant(type)) for type in params]
     b.emit(*arguments, op("call", index), pushes=results)
     while b.stack:
         note(b)
@@ -83,4 +82,4 @@ def _export(kind: Kind, index: int) -> bytes:
 
 def _data(plan: Plan) -> bytes:
     types = plan.rng.choices(plan.value_types, k=24)
-    return b"".join((awkward(plan.rng, type) % 2**32).to_bytes(4, "little") for type in types)
+    return b"".join((plan.constant(type) % 2**32).to_bytes(4, "little") for type in types)

@@ -9,7 +9,7 @@ from shapeling.wasm.binary.types import EXNREF, I32
 from tools.wasm_binary import leb, vector
 
 from .body import Body
-from .expressions import confine, produce, roll_below, supply
+from .expressions import confine, load_out_of_bounds, produce, roll_below, supply
 from .instructions import const, op
 from .plan import FAIL, IS_SPENT
 
@@ -54,7 +54,7 @@ def call(b: Body, is_tail: bool = False) -> None:
     supply(b, type.params)
     if b.chance(0.7):
         return b.emit(op(f"{prefix}call", index), pops=len(type.params), pushes=type.results)
-    if b.chance(plan.risk):
+    if b.chance(2 * plan.risk):
         produce(b, I32)
         confine(b, 7)
     else:
@@ -126,6 +126,8 @@ _EXITS: Final[dict[Callable[[Body], None], int]] = {
 
 
 def leave(b: Body, how: Callable[[Body], None] | None = None) -> None:
+    if b.chance(b.plan.risk):
+        load_out_of_bounds(b)
     (how or b.rng.choices(list(_EXITS), list(_EXITS.values()))[0])(b)
     b.stack.clear()
     b.frames[-1].is_unreachable = True

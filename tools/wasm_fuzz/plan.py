@@ -5,6 +5,7 @@ Each module uses only some of the types and instructions, so that those meet eac
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 from typing import Final, TypeVar
@@ -20,7 +21,10 @@ from shapeling.wasm.binary.types import (
     V128,
     FunctionType,
     GlobalType,
+    ValueType,
 )
+
+from .constants import awkward
 
 T = TypeVar("T")
 
@@ -48,6 +52,7 @@ class Plan:
         self.keeps_nans = rng.random() < 0.4
         self.value_types = [I32, *rng.choice(_EXTRA_TYPES + _EXTRA_TYPES_WITH_VECTORS)]
         self.operations = self._operations()
+        self._constants: defaultdict[ValueType, list[int]] = defaultdict(list)
         # So few lists of types that labels, tags and functions often agree.
         self.shapes = [b"", b"", *(self._shape(length) for length in (1, 1, 2, rng.randint(2, 4)))]
         self.tags = rng.choices(self.shapes, k=rng.randint(1, 3))
@@ -64,6 +69,14 @@ class Plan:
     def some(self, items: Sequence[T]) -> list[T]:
         """One at least."""
         return self.rng.sample(items, self.rng.randint(1, len(items)))
+
+    def constant(self, type: ValueType) -> int:
+        """Often one that has been used, or its neighbour, so that comparisons are close."""
+        rng, used = self.rng, self._constants[type]
+        if used and rng.random() < 0.5:
+            return rng.choice(used[:2]) + rng.choice((-1, 0, 0, 0, 0, 1))
+        used.append(awkward(rng, type))
+        return used[-1]
 
     def type_index(self, type: FunctionType) -> int:
         return self.types.setdefault(type, len(self.types))

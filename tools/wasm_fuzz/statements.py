@@ -14,7 +14,7 @@ from . import expressions, jumps
 from .body import Body, Frame
 from .expressions import consume, operate, produce, supply
 from .instructions import op
-from .observing import note_variables
+from .observing import note, note_variables
 
 _KINDS: Final = ("block", "loop", "if", "else", "try", "catch")  # Of the clause that goes deeper.
 _NEST_DEPTHS: Final = (12, 20, 30, 30, 50, 80, 120, 300)
@@ -22,6 +22,8 @@ _NEST_DEPTHS: Final = (12, 20, 30, 30, 50, 80, 120, 300)
 
 def write_function(b: Body, has_nest: bool) -> None:
     jumps.spend_fuel(b)
+    for _ in range(b.rng.choice((0, 0, 25))):
+        _show(b)
     _steps(b, b.rng.choice((2, 6, 12)), room=3)
     if has_nest:
         _nest(b)
@@ -42,6 +44,16 @@ def _steps(b: Body, most: int, room: int = 0) -> None:
 
 def _push(b: Body) -> None:
     produce(b, b.rng.choice(b.plan.value_types), b.rng.choice((0, 1, 2, 3, 4)))
+
+
+def _show(b: Body) -> None:
+    """A short expression, since a long one tends to lose a wrong bit."""
+    if b.chance(0.3):
+        expressions.compare(b, b.rng.randint(0, 1))
+    else:
+        operate(b, b.rng.choice(b.plan.operations), b.rng.randint(0, 2))
+    if b.stack:
+        note(b)
 
 
 def _combine(b: Body) -> None:
@@ -78,6 +90,7 @@ _STEPS: Final[dict[Callable[[Body], None], float]] = {
     _push: 6,
     _combine: 6,
     _pop: 5,
+    _show: 2,
     _pile_up: 0.1,
     expressions.effect: 3,
     expressions.use_segment: 0.2,

@@ -1,0 +1,19 @@
+"""What `tools.wasm_fuzz` has found, cut down. A seed means another module once the tool changes."""
+
+import pytest
+
+import shapeling
+from tests.wasm.assembly import function
+
+
+@pytest.mark.parametrize("extract", ["i8x16.extract_lane_s", "i16x8.extract_lane_u"])
+def test_the_first_lane_of_a_constant(extract):
+    assert function(":i", f"v128.const 0x70000003a {extract} 0")() == 0x3A
+
+
+@pytest.mark.parametrize(
+    ("target", "message"), [(0, "element segment out of bounds"), (9, "table index is out")]
+)
+def test_table_init_names_what_is_too_short(target, message):
+    with pytest.raises(shapeling.JSError, match=message):
+        function("i:", "local.get 0 i32.const 0 i32.const 1 table.init 0,0")(target)
