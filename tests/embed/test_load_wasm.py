@@ -1,10 +1,12 @@
 import gc
+import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import shapeling
+from tests.processes import in_new_process
 from tests.wasm.assembly import Func, exports, module
 
 SPIN = Func(":", "loop br 0 end")
@@ -104,3 +106,24 @@ def test_an_instance_is_freed_though_its_memory_is_not():
     del made
     gc.collect()
     assert (code(), memory.grow(1)) == (None, 1)
+
+
+@in_new_process
+def test_recursion_by_any_route_overflows_safely_in_a_small_thread():
+    data = module(
+        imports=[("back", ":")],
+        direct=Func(":", "call 1"),
+        through_a_trampoline=Func(":", "call 2 return_call 2"),
+        through_a_script=Func(":", "call 0"),
+    )
+
+    def overflow(name):
+        context = shapeling.Context()
+        imports = context.eval("({ env: { back: () => made.through_a_script() } })")
+        made = context.globals["made"] = context.load_wasm(data, imports)
+        with pytest.raises(shapeling.JSError, match="Maximum call stack size exceeded"):
+            made[name]()
+
+    threading.stack_size(512 << 10)
+    with ThreadPoolExecutor(1) as pool:
+        list(pool.map(overflow, ["direct", "through_a_trampoline", "through_a_script"]))

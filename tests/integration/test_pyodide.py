@@ -7,9 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.wasm.assembly import Func, module
+
 ROOT = Path(__file__).parents[2]
 PACKAGES = ["pyodide@314.0.8", "marked@18.4.2"]
 MARKDOWN = "# Title\n\nSome *text*, `code` and [a link](page.html).\n\n- é\n- 😀\n"
+GROW_AND_STORE = (
+    "i32.const 20 memory.grow local.get 0 i32.const 6 i32.store local.get 0 i32.load i32.add"
+)
 
 RUNNER = """
 import fs from "node:fs";
@@ -47,6 +52,8 @@ results = {
     "recursion": context.eval("try { (function f() { f() })() } catch (e) { e.name }"),
     "delegation": context.eval("try { [...function* g() { yield* g() }()] } catch (e) { e.name }"),
 }
+with open("/app/grow.wasm", "rb") as file:
+    results["wasm"] = context.load_wasm(file.read()).f(70_001)
 try:
     context.eval("for (;;);", time_limit=0.1)
 except shapeling.LimitError as error:
@@ -66,6 +73,7 @@ def results(tmp_path_factory):
     run("npm", "install", "--silent", "--ignore-scripts", "--prefix", ".", *PACKAGES)
     (folder / "runner.mjs").write_text(RUNNER)
     (folder / "program.py").write_text(PROGRAM)
+    (folder / "grow.wasm").write_bytes(module(f=Func("i:i", GROW_AND_STORE)))
     wheels = [wheel.name for wheel in (folder / "wheels").iterdir()]
     return {**json.loads(run("node", "runner.mjs", MARKDOWN)), "wheels": wheels}
 
@@ -95,3 +103,7 @@ def test_runaway_scripts_are_stopped(results):
 
 def test_a_script_that_is_long_enough_for_the_disk_cache_runs(results):
     assert results["long"] == 1000
+
+
+def test_webassembly_runs_inside_webassembly(results):
+    assert results["wasm"] == 7

@@ -3,7 +3,7 @@
 import pytest
 
 import shapeling
-from shapeling.compiler.cache.code_cache import code_cache
+from shapeling.compiler.cache.code_cache import code_cache, eval_cache
 from shapeling.wasm import compiling
 from tests.wasm.assembly import Func, module
 
@@ -22,6 +22,7 @@ def work(monkeypatch, tmp_path):
     monkeypatch.setattr(compiling, "validate_bodies", lambda m: log.append("all") or validate(m))
     monkeypatch.setattr(compiling, "_compile", lambda m, i: log.append(i) or compile(m, i))
     code_cache.clear()
+    eval_cache.clear()
     yield log
     code_cache.clear()
 
@@ -45,6 +46,15 @@ def test_without_the_cache_nothing_is_kept(work, tmp_path):
         shapeling.Context(cache=False).load_wasm(LARGE).second()
     code_cache.clear()
     assert (work, list(tmp_path.iterdir())) == (["all", 1, "all", 1], [])
+
+
+def test_a_flood_of_small_modules_leaves_a_large_one(work, monkeypatch):
+    monkeypatch.setenv("SHAPELING_NO_DISK_CACHE", "1")
+    monkeypatch.setattr(code_cache, "max_scripts", 4)
+    context = shapeling.Context()
+    for data in (LARGE, *(module(data=bytes([each])) for each in range(9)), LARGE):
+        context.load_wasm(data)
+    assert work == ["all"] * 10
 
 
 def test_a_module_that_is_refused_is_refused_again(work):

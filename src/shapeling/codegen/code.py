@@ -168,8 +168,18 @@ def call(function: Code | str, *arguments: Code) -> Code:
     return Code(f"{name}({', '.join(texts)})", reads, (), "primary")
 
 
+class _Negation(Code):
+    __slots__ = ("operand",)
+    operand: Code
+
+
 def negated(test: Code) -> Code:
-    return Code(f"not {test.text}", test.reads)
+    """For where only its truth counts, so that two `not`s cancel out."""
+    if isinstance(test, _Negation):
+        return test.operand
+    negation = _Negation(f"not {test.text}", test.reads)
+    negation.operand = test
+    return negation
 
 
 def ungrouped(code: Code) -> Code:

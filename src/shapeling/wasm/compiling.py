@@ -17,7 +17,7 @@ from shapeling.codegen.compiling import (
     require_memory_to_compile,
     require_time_to_compile,
 )
-from shapeling.compiler.cache.code_cache import code_cache
+from shapeling.compiler.cache.code_cache import MIN_SCRIPT_LENGTH_ON_DISK, code_cache, eval_cache
 from shapeling.compiler.cache.entries import CacheEntry
 from shapeling.limits.cpython.garbage import without_collections
 from shapeling.limits.lazy import import_whole, lazy_attribute
@@ -63,7 +63,9 @@ class CompiledModule:
         """Raises `CompileError`."""
         self.module = without_collections(decode, data)
         make = partial(ModuleCode, self.module)
-        self.code = code_cache.find_module(data, make) if use_cache else make()
+        # Scripts make small modules by the thousand, to test for features or as a JIT.
+        cache = code_cache if len(data) >= MIN_SCRIPT_LENGTH_ON_DISK else eval_cache
+        self.code = cache.find_module(data, make) if use_cache else make()
         self.wrapper: Any = None
 
     @lazy_attribute

@@ -144,7 +144,9 @@ def _access(reader: Reader, size: int) -> int:
         if _HAS_MEMORY_INDEX <= alignment < 2 * _HAS_MEMORY_INDEX:
             raise unsupported("an access that names its memory", "multi-memory", start)
         raise CompileError(f"an access of {size} bytes has the alignment 2**{alignment}", start)
-    return reader.u32()
+    if (offset := reader.leb128(64, False)) >> 32:  # It may be padded as memory64's would be.
+        raise CompileError(f"the offset {offset} is too large for 32 bits", start)
+    return offset
 
 
 def _lane(reader: Reader, size: int, vectors: int = 1) -> int:

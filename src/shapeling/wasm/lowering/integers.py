@@ -13,6 +13,7 @@ from .operands import (
     OPERATORS,
     Condition,
     Operand,
+    constant,
     integer,
     low_bits,
     sign_extended,
@@ -46,14 +47,15 @@ def _bounded(operand: Operand) -> Operand:
 @lowers("add sub", _INTEGERS)
 def add(g: Lowering, opcode: Opcode, _: None) -> None:
     b, a = signed_constant(g.pop()), signed_constant(g.pop())
-    if opcode.operation == "add" and a.code.form == "literal":
+    is_sum = opcode.operation == "add"
+    if is_sum and a.code.form == "literal":
         a, b = b, a
-    if opcode.operation == "sub":
-        code, low, high = infix(a.code, "-", b.code), a.low - b.high, a.high - b.low
+    if b.code.form == "literal" and b.low < 0:
+        is_sum, b = not is_sum, constant(b.type, -b.low)
+    if is_sum:
+        code, low, high = infix(a.code, "+", b.code), a.low + b.low, a.high + b.high
     else:
-        is_negative = b.code.integer is not None and b.low < 0
-        parts = ("-", literal(-b.low)) if is_negative else ("+", b.code)
-        code, low, high = infix(a.code, *parts), a.low + b.low, a.high + b.high
+        code, low, high = infix(a.code, "-", b.code), a.low - b.high, a.high - b.low
     is_index = a.is_index or b.is_index or _is_constant_below(b, _MAX_DISPLACEMENT)
     g.push(integer(a.type, code, low, high, is_index))
 
@@ -185,7 +187,7 @@ def _is_at_least(operand: Operand, bound: int) -> Code:
     """A signed test of an unsigned number, in which the negative ones are the upper half."""
     modulus = MODULUS[operand.type]
     if bound < 0:
-        return py("not {} <= {} < {}", modulus >> 1, operand.code, modulus + bound)
+        return negated(py("{} <= {} < {}", modulus >> 1, operand.code, modulus + bound))
     return py("{}{} < {}", f"{bound} <= " if bound else "", operand.code, modulus >> 1)
 
 
