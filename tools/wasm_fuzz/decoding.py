@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 import traceback
 import warnings
@@ -16,8 +17,10 @@ from .mutation import mutant
 
 _BATCH_SIZE: Final = 500
 _MAX_SECONDS: Final = 1  # Of CPU time, to refuse a module.
-_NEEDS_PROPOSAL: Final = "proposal, which is not supported"
-_V8_ALONE_REFUSES: Final = "mix of legacy and new exception handling"
+# V8 lets a tag's attribute be padded, which the specification does not.
+_WE_ALONE_REFUSE: Final = re.compile("proposal, which is not supported|attribute of a tag")
+# Here, a table that is too large fails as it is made.
+_V8_ALONE_REFUSES: Final = re.compile("mix of legacy and new exception|initial table size")
 
 
 class Outcome(NamedTuple):
@@ -60,8 +63,8 @@ def _outcome(seed: int, data: bytes) -> Outcome:
 
 def _judged(outcome: Outcome, theirs: str | None) -> Outcome:
     ours = outcome.refusal
-    if ours and not theirs and _NEEDS_PROPOSAL not in ours:
+    if ours and not theirs and not _WE_ALONE_REFUSE.search(ours):
         return outcome._replace(fault=f"Node accepts what is refused with: {ours}")
-    if theirs and not (ours or outcome.fault) and _V8_ALONE_REFUSES not in theirs:
+    if theirs and not (ours or outcome.fault) and not _V8_ALONE_REFUSES.search(theirs):
         return outcome._replace(fault=f"It is accepted, but Node gives {theirs}")
     return outcome
