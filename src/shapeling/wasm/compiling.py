@@ -31,8 +31,14 @@ from .binary.validator import validate_bodies
 __stops__ = "anywhere"
 
 _PATH: Final = "<wasm>"  # The file name of generated code.
-_CALL: Final = re.compile(r"call(\d+)")
+_NUMBERED: Final = re.compile(r"([a-z]+)(\d+)")
 _MAX_PREPARED_SIZE: Final = 1 << 18  # Of all a module's code. Compiling that takes about a second.
+
+
+def split_name(name: str) -> tuple[str, int] | None:
+    """The parts of a global's name such as `table0`, or None if it has no index."""
+    found = _NUMBERED.fullmatch(name)
+    return (found[1], int(found[2])) if found else None
 
 
 class CompiledFunction(NamedTuple):
@@ -43,7 +49,8 @@ class CompiledFunction(NamedTuple):
 
     @property
     def callees(self) -> list[int]:
-        return [int(found[1]) for found in map(_CALL.fullmatch, self.names) if found]
+        numbered = filter(None, map(split_name, self.names))
+        return [index for space, index in numbered if space == "call"]
 
 
 class ModuleCode(CacheEntry):
@@ -108,7 +115,6 @@ class CompiledModule:
 
 def _compile(module: Module, index: int) -> CompiledFunction:
     lower = import_whole(f"{__package__}.lowering").lower
-
     text, offsets, has_tail_calls = without_collections(lower, module, index)
     require_time_to_compile(text)
     require_memory_to_compile(text)

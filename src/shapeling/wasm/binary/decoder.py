@@ -7,6 +7,7 @@ API: https://webassembly.github.io/spec/js-api/#limits
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Final
 
 from ..errors import CompileError, unsupported
@@ -142,7 +143,7 @@ class _Decoder:
             if limit is None:
                 read(self, section)
             else:
-                section.vector(read.__get__(self), limit, f"entries of the {name} section")
+                section.vector(partial(read, self), limit, f"entries of the {name} section")
             section.expect_end(f"the {name} section")
         if missing := len(module.functions) - self._first_own_function - len(module.bodies):
             raise CompileError(f"{missing} functions have no body", reader.end)

@@ -131,10 +131,15 @@ def _catch(reader: Reader) -> Catch:
     return Catch(reader.u32() if kind < 2 else None, bool(kind & 1), reader.u32())
 
 
-def _memory(reader: Reader, _: int = 0) -> None:
+def _memory(reader: Reader, _: int) -> None:
     start = reader.position
     if index := reader.u32():
         raise unsupported(f"memory {index}", "multi-memory", start)
+
+
+def _memories(reader: Reader, _: int) -> None:
+    _memory(reader, 0)
+    _memory(reader, 0)
 
 
 def _access(reader: Reader, size: int) -> int:
@@ -170,7 +175,7 @@ _IMMEDIATES: Final[dict[str, Callable[[Reader, int], Any]]] = {
         reader.vector(_catch, _MAX_CATCHES, "catches"),
     ),
     "memory": _memory,
-    "memories": lambda reader, _: (_memory(reader), _memory(reader)),  # type: ignore[func-returns-value]
+    "memories": _memories,
     "access": _access,
     "lane": _lane,
     "lane_access": lambda reader, size: (_access(reader, size), _lane(reader, size)),

@@ -11,7 +11,7 @@ from shapeling.runtime.errors.stack_traces import FOREIGN_SITE
 
 from ..binary.module import Constant, Import
 from ..binary.types import Kind, Limits, TableType
-from ..compiling import CompiledModule
+from ..compiling import CompiledModule, split_name
 from ..errors import LinkError, Trap
 from . import numerics
 from .call_sites import WasmCallSite
@@ -117,9 +117,8 @@ class Instance:
         module = self.compiled.module
         for segment, items in zip(module.element_segments, self.element_segments, strict=True):
             if segment.offset:
-                self.tables[segment.table].copy(
-                    items, self._evaluate(segment.offset), 0, len(items)
-                )
+                table = self.tables[segment.table]
+                table.copy(items, self._evaluate(segment.offset), 0, len(items))
                 items.clear()
         for index, (_, _, offset) in enumerate(module.data_segments):
             if offset:
@@ -143,11 +142,12 @@ class Instance:
 
     def _find(self, name: str) -> object:
         """None if the name is that of an attribute."""
-        space, prefix = name.rstrip("0123456789"), name.partition("_")[0]
-        if space == "call" != name:
-            return partial(self._first_call, name, self.functions[int(name[len(space) :])])
-        if space in self.spaces and space != name:
-            return self.spaces[space][int(name[len(space) :])]
+        match split_name(name):
+            case "call", index:
+                return partial(self._first_call, name, self.functions[index])
+            case space, index:
+                return self.spaces[space][index]
+        prefix = name.partition("_")[0]
         if prefix in FORMATS:
             return self.memories[0].views[name]
         if prefix in _VECTOR_SHAPES:

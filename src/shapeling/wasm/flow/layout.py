@@ -25,8 +25,20 @@ from shapeling.codegen.code import Code, assign, literal, local, negated, py, tu
 from shapeling.codegen.emitter import Emitter
 
 from .flattening import Segment, flatten
-from .nodes import CAUGHT, Block, Exit, Guard, If, Jump, Label, Loop, Node, Nodes, Switch
-from .nodes import falls_through as ends
+from .nodes import (
+    CAUGHT,
+    Block,
+    Exit,
+    Guard,
+    If,
+    Jump,
+    Label,
+    Loop,
+    Node,
+    Nodes,
+    Switch,
+    falls_through,
+)
 
 __stops__ = "anywhere"
 
@@ -104,7 +116,7 @@ class _Layout:
                     keyword = "break" if isinstance(node, Block) else "continue"
                     self.targets[node.label] = _Target(depth, keyword)
                     self.sequence(node.body, ())
-                    if ends(node.body):
+                    if falls_through(node.body):
                         emitter.emit("break")
             case Guard():
                 with emitter.try_():

@@ -13,7 +13,7 @@ from ..binary.instructions import Instruction, instructions, read_locals
 from ..binary.module import Module
 from ..binary.types import REFERENCE_TYPES, FunctionType
 from ..flow.layout import lay_out
-from . import calls, exceptions, floats, integers, memory, tables, variables, vectors  # noqa: F401
+from . import branches, calls, exceptions, floats, integers, memory, tables, variables, vectors  # noqa: F401
 from .blocks import Frame
 from .names import linked, local_variable
 from .operands import constant

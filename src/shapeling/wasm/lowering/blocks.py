@@ -1,4 +1,4 @@
-"""Blocks and branches. The values that a branch takes along go in temporaries of its label's."""
+"""Blocks, and the ways out of them. A branch leaves its values in its label's temporaries."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from shapeling.codegen.code import Code, listed, py, ungrouped, unpack
 from ..binary.instructions import BlockType
 from ..binary.opcodes import Opcode
 from ..binary.types import FunctionType
-from ..flow.nodes import CAUGHT, Exit, Guard, If, Jump, Label, Loop, Nodes, Switch, block
-from ..flow.nodes import falls_through as ends
-from .operands import MEMORY, Operand, truth, unsigned
+from ..flow.nodes import CAUGHT, Exit, Guard, If, Jump, Label, Loop, Nodes, block, falls_through
+from .operands import MEMORY, Operand, truth
 from .state import Lowering, lowers
 
 __stops__ = "anywhere"
@@ -71,7 +70,7 @@ def close_clause(g: Lowering, frame: Frame) -> Nodes:
 def _rethrow_delegated(g: Lowering, frame: Frame) -> None:
     if frame.delegation is not None:
         body, end, position = g.cut(frame.start), Label(), g.position
-        body += [Jump(end, position)] if ends(body) else []
+        body += [Jump(end, position)] if falls_through(body) else []
         nodes: Nodes = [
             block(frame.delegation, body, position),
             Exit(py(RETHROW, CAUGHT), position),
@@ -117,7 +116,7 @@ def end(g: Lowering, *_: object) -> None:
     elif frame.kind != "block" or frame.label.sources or frame.delegation:
         _end_block(g, frame)
     g.frames.pop()
-    g.is_reachable = ends(g.nodes)
+    g.is_reachable = falls_through(g.nodes)
 
 
 def _end_loop(g: Lowering, frame: Frame) -> None:
@@ -147,14 +146,11 @@ def finish_catch(g: Lowering, frame: Frame, nodes: Nodes, is_last: bool) -> Node
     if frame.test is None:
         frame.handler += nodes
         return frame.handler
-    nodes += [Jump(frame.label, g.position)] if ends(nodes) else []
+    nodes += [Jump(frame.label, g.position)] if falls_through(nodes) else []
     frame.handler.append(If(frame.test, nodes, [], g.position))
     if is_last:
         frame.handler.append(Exit(py(RETHROW, frame.exception or CAUGHT), g.position))
     return frame.handler
-
-
-# Branches
 
 
 def leave(g: Lowering, code: Code) -> None:
@@ -175,54 +171,3 @@ def branch(g: Lowering, depth: int) -> None:
     _move(g, frame.variables, operands)
     g.is_reachable = False
     return g.nodes.append(Jump(frame.label, g.position))
-
-
-def branch_aside(g: Lowering, depth: int) -> Nodes:
-    """The nodes of a branch that may not be taken. The stack has to be ready for it."""
-    start, count = len(g.nodes), len(g.frames[-1 - depth].variables)
-    values = g.stack[len(g.stack) - count :]
-    branch(g, depth)
-    g.stack += values
-    g.is_reachable = True
-    return g.cut(start)
-
-
-@lowers("br")
-def br(g: Lowering, _: Opcode, depth: int) -> None:
-    branch(g, depth)
-
-
-@lowers("return")
-def return_(g: Lowering, *_: object) -> None:
-    branch(g, len(g.frames) - 1)
-
-
-@lowers("unreachable")
-def unreachable(g: Lowering, *_: object) -> None:
-    leave(g, py("raise Trap('unreachable')"))
-
-
-@lowers("br_if")
-def br_if(g: Lowering, _: Opcode, depth: int) -> None:
-    test = truth(g.pop())
-    g.settle()
-    then = branch_aside(g, depth)
-    g.nodes.append(If(test, then, [], g.position))
-
-
-@lowers("br_table")
-def br_table(g: Lowering, _: Opcode, depths: list[int]) -> None:
-    index = g.atom(unsigned(g.pop(), is_index=True)).code
-    g.settle()
-    # A branch that is more than a jump gets a label of its own, which comes after the switch.
-    frames = {depth: g.frames[-1 - depth] for depth in depths}
-    labels = {
-        depth: Label() if frame.variables or frame.kind == "function" else frame.label
-        for depth, frame in frames.items()
-    }
-    nodes: Nodes = [Switch(index, [labels[depth] for depth in depths], g.position)]
-    for depth, label in labels.items():
-        if label is not frames[depth].label:
-            nodes = [block(label, nodes, g.position), *branch_aside(g, depth)]
-    g.nodes += nodes
-    g.is_reachable = False
