@@ -91,7 +91,8 @@ class Emitter:
     # Compound statements. What is emitted inside a `with` of one is indented, after any `lines`.
 
     def if_(self, template: str | Code, *parts: Part, lines: Lines | None = None) -> Diversion:
-        return self._suite(py("if {}:", ungrouped(py(template, *parts))), lines, 0)
+        test = ungrouped(py(template, *parts))
+        return self._suite(Code(f"if {test.text}:", test.reads, test.writes), lines, 0)
 
     def else_(self) -> Diversion:
         return self._suite(_ELSE, None, 0)

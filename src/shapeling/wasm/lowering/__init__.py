@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, pairwise
 from typing import Final, NamedTuple
 
 from shapeling.codegen.code import NONE, Code, assign_all, parameter
@@ -37,7 +35,7 @@ def lower(module: Module, index: int) -> Listing:
     start = reader.position
     g = Lowering(module, type, read_locals(reader, type.params))
     g.frames.append(Frame(g, "function", FunctionType(b"", type.results)))
-    _lower_instructions(g, instructions(reader))
+    _lower_instructions(g, list(instructions(reader)))
     emitter = g.emitter
     emitter.position = start
     _clear_locals(g)
@@ -47,18 +45,16 @@ def lower(module: Module, index: int) -> Listing:
     return Listing(*emitter.finish(linked("call", index).text, parameters), g.has_tail_calls)
 
 
-def _lower_instructions(g: Lowering, code: Iterable[Instruction]) -> None:
+def _lower_instructions(g: Lowering, code: list[Instruction]) -> None:
     skipped_blocks = 0  # That are open, in code that nothing reaches.
-    for instruction, g.following in pairwise(chain(code, [None])):
-        assert instruction is not None
-        g.position, opcode, immediate = instruction
+    stack, frames, emitter = g.stack, g.frames, g.emitter
+    for (g.position, opcode, immediate), g.following in zip(code, [*code[1:], None], strict=True):
         name = opcode.name
         if not g.is_reachable and (skipped_blocks or name not in _CLAUSES):
             skipped_blocks += (name in _OPENERS) - (name in _CLOSERS)
             continue
-        frame = g.frames[-1]
-        if len(g.stack) == frame.height:
-            g.emitter.temporaries = frame.temporaries
+        if emitter.temporaries > (frame := frames[-1]).temporaries and len(stack) == frame.height:
+            emitter.temporaries = frame.temporaries
         HANDLERS[name](g, opcode, immediate)
 
 

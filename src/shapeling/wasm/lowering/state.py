@@ -115,6 +115,8 @@ class Lowering:
 
     def spill_readers(self, *names: str) -> None:
         stack = self.stack
+        if len(stack) == self.settled:
+            return
         if len(stack) - self.settled > _MAX_WAITING:
             self.settle()
         for height in range(self.settled, len(stack)):
