@@ -10,7 +10,7 @@ from .first_result import FirstResult, first_results, peak_memory
 from .octane import compare, has_failure, installed, ratios
 from .report import Report, Row, format_time, print_row, quotient
 from .wasm import comparison
-from .wasm.drivers import DRIVERS
+from .wasm.drivers import DRIVERS, LONG_DRIVERS, SHORT_DRIVERS
 from .wasm.engines import ENGINES
 from .workload import WORKLOADS, Workload, prepare, read_manifest
 
@@ -72,11 +72,14 @@ def octane(report: Report, options: Options) -> None:
 
 
 def wasm(report: Report, options: Options) -> None:
-    table = comparison.compare(options.choose(DRIVERS), installed(*ENGINES))
+    table = comparison.compare(options.choose(SHORT_DRIVERS), installed(*ENGINES))
     work = "The {} WebAssembly modules, from bytes to result, empty cache"
-    report.add_mean(work, "pywasm", ratios(table, "pywasm"))
+    report.add_mean(work, "pywasm", ratios(table, "pywasm"), 1 / 40)
     report.add_mean("The same", "wasmtime", ratios(table, "wasmtime"))
-    report.has_failure |= has_failure(table)
+    print()
+    long = comparison.compare(options.choose(LONG_DRIVERS), installed("shapeling", "wasmtime"))
+    report.add_mean("SHA-256 of 6 MB in WebAssembly", "wasmtime", ratios(long, "wasmtime"))
+    report.has_failure |= has_failure(table) or has_failure(long)
 
 
 def rule_calls(report: Report, options: Options) -> None:

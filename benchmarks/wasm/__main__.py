@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 from ..octane import has_failure
 from .comparison import compare
-from .drivers import DRIVERS
+from .drivers import DRIVERS, SHORT_DRIVERS
 from .engines import ENGINES
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.wasm", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help=f"{', '.join(DRIVERS)} (default: all)")
+    add(
+        "names", nargs="*", metavar="NAME", help=f"{', '.join(DRIVERS)} (default: all but the last)"
+    )
     add("--engines", nargs="+", choices=ENGINES, default=["shapeling"], help="(default: shapeling)")
     add("--turns", type=int, default=1, help="processes for each figure (default: 1)")
     options = parser.parse_args(arguments)
@@ -28,7 +30,8 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_arguments(arguments)
-    return int(has_failure(compare(options.names or [*DRIVERS], options.engines, options.turns)))
+    names = options.names or [*SHORT_DRIVERS]
+    return int(has_failure(compare(names, options.engines, options.turns)))
 
 
 if __name__ == "__main__":

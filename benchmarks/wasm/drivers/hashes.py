@@ -37,6 +37,10 @@ def sha256(timed: Timed) -> None:
     _digest(timed, "sha256", bits=256, size=80_000)
 
 
+def long_sha256(timed: Timed) -> None:
+    _digest(timed, "sha256", bits=256, size=6_000_000)
+
+
 def blake2b(timed: Timed) -> None:
     _digest(timed, "blake2b", bits=512, size=220_000)
 
