@@ -9,10 +9,9 @@ from struct import pack
 from typing import NamedTuple
 
 import shapeling
-from shapeling.wasm.binary.opcodes import OPCODES
-from tools.wasm_binary import HEADER, leb, signed_leb, sized, vector
+from tools.wasm_binary import Section, assemble, leb, signed_leb, sized, vector
+from tools.wasm_fuzz.instructions import BY_NAME, op
 
-_NUMBERS = {opcode.name: number for number, opcode in reversed(OPCODES.items())}
 _TYPES = dict(zip("ilfdvrex", b"\x7f\x7e\x7d\x7c\x7b\x70\x6f\x69", strict=True))
 _KINDS = {"function": 0, "table": 1, "memory": 2, "global": 3, "tag": 4}
 
@@ -61,13 +60,9 @@ def _immediate(opcode, word, types):
 def _code(text, types):
     words, code = [*text.split(), "end"], []
     for word, following in zip(words, [*words[1:], "end"], strict=True):
-        if (number := _NUMBERS.get(word)) is not None:
-            code.append(
-                bytes([number >> 8]) + leb(number & 0xFF) if number > 0xFF else bytes([number])
-            )
-            code.append(
-                _immediate(OPCODES[number], "" if following in _NUMBERS else following, types)
-            )
+        if word in BY_NAME:
+            argument = "" if following in BY_NAME else following
+            code.append(op(word, _immediate(BY_NAME[word], argument, types)))
     return b"".join(code)
 
 
@@ -87,27 +82,29 @@ def module(*, imports=(), memory=(1,), tags=(), variables=(), data=b"", name=Non
     exports += [(f"tag{index}", "tag", index) for index in range(len(tags))]
     exports += [(f"global{index}", "global", index) for index in range(len(variables))]
     sections = {
-        1: [],
-        2: [sized(b"env") + sized(n.encode()) + b"\0" + leb(types[type]) for n, type in imports],
-        3: [leb(types[each.type]) for each in functions.values()],
-        4: [b"\x70" + _limits(len(names) + 1)],
-        5: [_limits(*memory)],
-        13: [b"\0" + leb(types[f"{each}:"]) for each in tags],
-        6: [bytes([_TYPES[type], 1]) + _code(value, types) for type, value in variables],
-        7: [sized(n.encode()) + bytes([_KINDS[kind]]) + leb(index) for n, kind, index in exports],
-        9: [b"\0\x41\0\x0b" + vector([leb(index) for index in range(len(names))])],
-        10: [
-            sized(
-                vector([bytes([1, _TYPES[type]]) for type in each.locals]) + _code(each.code, types)
-            )
+        Section.TYPE: [],
+        Section.IMPORT: [
+            sized(b"env") + sized(n.encode()) + b"\0" + leb(types[type]) for n, type in imports
+        ],
+        Section.FUNCTION: [leb(types[each.type]) for each in functions.values()],
+        Section.TABLE: [b"\x70" + _limits(len(names) + 1)],
+        Section.MEMORY: [_limits(*memory)],
+        Section.TAG: [b"\0" + leb(types[f"{each}:"]) for each in tags],
+        Section.GLOBAL: [
+            bytes([_TYPES[type], 1]) + _code(value, types) for type, value in variables
+        ],
+        Section.EXPORT: [
+            sized(n.encode()) + bytes([_KINDS[kind]]) + leb(index) for n, kind, index in exports
+        ],
+        Section.ELEMENT: [b"\0\x41\0\x0b" + vector([leb(index) for index in range(len(names))])],
+        Section.CODE: [
+            vector([bytes([1, _TYPES[type]]) for type in each.locals]) + _code(each.code, types)
             for each in functions.values()
         ],
-        11: [b"\0\x41\0\x0b" + sized(data)],
+        Section.DATA: [b"\0\x41\0\x0b" + sized(data)],
     }
-    sections[1] = [b"\x60" + b"".join(map(_types, each.split(":"))) for each in types]
-    binary = HEADER + b"".join(
-        bytes([key]) + sized(vector(each)) for key, each in sections.items() if each
-    )
+    sections[Section.TYPE] = [b"\x60" + b"".join(map(_types, each.split(":"))) for each in types]
+    binary = assemble({section: entries for section, entries in sections.items() if entries})
     if name is None:
         return binary
     listed = vector([leb(index) + sized(each.encode()) for index, each in enumerate(names)])

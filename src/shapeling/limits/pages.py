@@ -25,10 +25,9 @@ def map_pages(size: int, is_counted: bool) -> memoryview:
     if is_counted and (limits := running.limits) is not None:
         limits.received += size  # The process does not grow, so the meter has to be told.
         limits.count(limits.received)
+    kind = _Counted if is_counted else mmap.mmap
     try:
-        return memoryview((_Counted if is_counted else mmap.mmap)(-1, size or 1, access=_PRIVATE))[
-            :size
-        ]
+        return memoryview(kind(-1, size or 1, access=_PRIVATE))[:size]
     except (OSError, OverflowError) as error:
         raise_if_from_handler(error)
         raise MemoryError from None

@@ -17,5 +17,5 @@ def compile_ahead_of_time(data: bytes, folder: SharedFolder) -> None:
         compiled = CompiledModule(data, use_cache=False)
         if len(data) >= MIN_SCRIPT_LENGTH_ON_DISK:
             for index in compiled.module.bodies:
-                compiled.function(index)
+                compiled.ensure_compiled(index)
             folder.store(file, compiled.code)

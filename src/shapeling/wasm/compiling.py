@@ -90,9 +90,10 @@ class CompiledModule:
         A script that has awaited a module takes it to be ready, and may give up on a first call
         that is slow. For a large module, that wait would be long and mostly for nothing.
         """
+        if self.code.is_prepared:
+            return
         module, limits = self.module, running.limits
-        size = sum(end - start for start, end in module.bodies.values())
-        if self.code.is_prepared or size > _MAX_PREPARED_SIZE:
+        if sum(end - start for start, end in module.bodies.values()) > _MAX_PREPARED_SIZE:
             return
         # Most of a time limit is left for what the script does need.
         now = time.monotonic()
@@ -106,11 +107,15 @@ class CompiledModule:
         self.code.is_prepared = not pending
 
     def function(self, index: int) -> CompiledFunction:
+        return CompiledFunction(*marshal.loads(self.ensure_compiled(index)))
+
+    def ensure_compiled(self, index: int) -> bytes:
+        """The function as the code cache keeps it."""
         code = self.code
         if index not in code.functions:
             compiled = marshal.dumps(tuple(_compile(self.module, index)))
             code.functions[index], code.is_saved = compiled, False
-        return CompiledFunction(*marshal.loads(code.functions[index]))
+        return code.functions[index]
 
 
 def _compile(module: Module, index: int) -> CompiledFunction:

@@ -63,7 +63,7 @@ class Interface(Generic[T]):
     def wrap(self, realm: Realm, wrapped: T) -> JSWasmObject:
         """The one object that there is for it."""
         known: JSWasmObject | None = wrapped.wrapper  # type: ignore[attr-defined]
-        return known or _join(
+        return known or associate(
             allocate(JSWasmObject, realm.intrinsics[self.prototype.name]), wrapped
         )
 
@@ -76,7 +76,7 @@ class Interface(Generic[T]):
             created = ordinary_create_from_constructor(
                 JSWasmObject, new_target, self.prototype.name
             )
-            return _join(created, wrapped)
+            return associate(created, wrapped)
 
         return function
 
@@ -118,7 +118,7 @@ class Interface(Generic[T]):
         return record
 
 
-def _join(wrapper: JSWasmObject, wrapped: Any) -> JSWasmObject:
+def associate(wrapper: JSWasmObject, wrapped: Any) -> JSWasmObject:
     wrapper.wrapped, wrapped.wrapper = wrapped, wrapper
     return wrapper
 

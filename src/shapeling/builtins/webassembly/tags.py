@@ -10,7 +10,7 @@ from shapeling.runtime.realm import Realm
 from shapeling.wasm.binary.types import EXTERNREF, FunctionType
 from shapeling.wasm.execution.exceptions import Tag, Thrown
 
-from .interfaces import Call, Interface, JSWasmObject
+from .interfaces import Call, Interface, JSWasmObject, associate
 
 __stops__ = "anywhere"
 
@@ -30,8 +30,7 @@ def construct_tag(call: Call, type: Value = undefined, *_: Value) -> Tag:
 
 @js_tag_object.setup
 def _make_js_tag(realm: Realm, wrapper: JSWasmObject) -> None:
-    tag = wrapper.wrapped = Tag(FunctionType(bytes([EXTERNREF]), b""))
-    tag.wrapper = wrapper
+    associate(wrapper, Tag(FunctionType(bytes([EXTERNREF]), b"")))
 
 
 def js_tag(realm: Realm) -> Tag:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
-from shapeling.builtins.webassembly.boundary import to_js
+from shapeling.builtins.webassembly.globals import get_value
 from shapeling.builtins.webassembly.instance import instantiate, read_imports
 from shapeling.builtins.webassembly.interfaces import Call
 from shapeling.builtins.webassembly.module import compile_module
@@ -42,5 +42,5 @@ class WasmModule(Module):
         for slot, (name, (kind, _)) in enumerate(compiled.module.exports.items()):
             value: Any = exports.get(string_key(to_utf16(name)))
             if kind == "global":
-                value = to_js(self.realm, value.wrapped.type.value)(value.wrapped.value)
+                value = get_value(call, value.wrapped)
             values[slot] = value

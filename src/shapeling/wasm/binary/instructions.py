@@ -97,14 +97,14 @@ def read_instruction(reader: Reader) -> Instruction:
 
 
 def _read_prefixed(reader: Reader, prefix: int, start: int) -> Opcode:
-    name, proposal = f"opcode 0x{prefix:02x}", _PROPOSED.get(prefix)
+    number, proposal = None, _PROPOSED.get(prefix)
     if prefix in _PROPOSED_RANGES:
         number = reader.u32()
         if number <= 0xFF and (opcode := OPCODES.get(prefix << 8 | number)):
             return opcode
-        name += f" 0x{number:02x}"
         if number in _PROPOSED_RANGES[prefix][0]:
             proposal = _PROPOSED_RANGES[prefix][1]
+    name = f"opcode 0x{prefix:02x}" + ("" if number is None else f" 0x{number:02x}")
     raise unsupported(name, proposal, start) if proposal else CompileError(f"invalid {name}", start)
 
 

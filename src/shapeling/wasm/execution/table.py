@@ -55,9 +55,8 @@ class Table:
     def grow(self, item: object, count: int) -> int:
         """The size before, or `FAILED`."""
         before = len(self.items)
-        if before + count > min(
-            MAX_TABLE_SIZE if self.maximum is None else self.maximum, MAX_TABLE_SIZE
-        ):
+        after = before + count
+        if after > MAX_TABLE_SIZE or (self.maximum is not None and after > self.maximum):
             return FAILED
         reserve_list(count)
         self.items += [item] * count

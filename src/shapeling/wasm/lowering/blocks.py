@@ -24,7 +24,6 @@ class Frame:
 
     def __init__(self, g: Lowering, kind: str, type: FunctionType) -> None:
         self.kind = kind
-        self.type = type
         self.position = g.position
         self.label = Label()
         taken = type.params if kind == "loop" else type.results
@@ -149,7 +148,8 @@ def finish_catch(g: Lowering, frame: Frame, nodes: Nodes, is_last: bool) -> Node
     nodes += [Jump(frame.label, g.position)] if falls_through(nodes) else []
     frame.handler.append(If(frame.test, nodes, [], g.position))
     if is_last:
-        frame.handler.append(Exit(py(RETHROW, frame.exception or CAUGHT), g.position))
+        assert frame.exception is not None
+        frame.handler.append(Exit(py(RETHROW, frame.exception), g.position))
     return frame.handler
 
 

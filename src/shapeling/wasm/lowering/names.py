@@ -1,6 +1,6 @@
 """The names in generated code. An instance binds a global when a function first needs it.
 
-    v3                           Local 3
+v3                           Local 3
 call3                        What a call of function 3 runs
 function3, global3, table3   Those things themselves, and likewise `tag3` and `type3`
 U32, I8_20, F64_8            Views of the memory, some of which start at an offset

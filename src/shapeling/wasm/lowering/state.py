@@ -58,7 +58,6 @@ def lowers(names: str, prefixes: str = "") -> Callable[[H], H]:
 class Lowering:
     def __init__(self, module: Module, type: FunctionType, locals: Sequence[ValueType]) -> None:
         self.module = module
-        self.type = type
         self.locals = locals
         self.emitter = Emitter()
         self.position = 0
